@@ -1,0 +1,2 @@
+//! Port OpenCL C kernels to WebGPU, checked against native OpenCL.
+fn main() {}

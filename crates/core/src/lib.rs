@@ -1,0 +1,1 @@
+//! Translate OpenCL C to WGSL, run it and check it.

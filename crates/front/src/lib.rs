@@ -1,0 +1,1 @@
+//! OpenCL C's rules and built-ins, lowered to clport's IR.

@@ -1,0 +1,27 @@
+//! The intermediate form between OpenCL C and its consumers: the WGSL back end and the simulator.
+//!
+//! It is typed, with structured control flow. Expressions are trees without side effects, and
+//! memory is typed pointers with C's layout. It knows neither C's syntax nor WGSL's.
+
+mod arena;
+mod build;
+pub mod eval;
+mod expr;
+pub mod image;
+mod module;
+mod printf;
+mod scalar;
+mod stmt;
+mod types;
+mod walk;
+
+pub use arena::{Arena, Id};
+pub use expr::{BinaryOp, Expr, ExprKind, MathOp, Query, UnaryOp};
+pub use module::{
+    Function, FunctionId, Global, GlobalId, Kernel, Module, Parameter, ParameterKind, Var, VarId,
+};
+pub use printf::Format;
+pub use scalar::Scalar;
+pub use stmt::{AtomicOp, Block, Case, Fences, Loop, Stmt, StmtKind};
+pub use types::{Field, Record, RecordId, Space, Type, TypeId, Types};
+pub use walk::{walk_exprs, walk_exprs_mut, walk_stmts, walk_stmts_mut};

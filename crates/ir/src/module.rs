@@ -1,0 +1,157 @@
+use crate::image::{ImageAccess, ImageShape};
+use crate::{Arena, Block, Expr, ExprKind, Format, Id, Space, StmtKind, TypeId, Types, walk_stmts};
+use clport_source::Span;
+
+pub type FunctionId = Id<Function>;
+pub type GlobalId = Id<Global>;
+pub type VarId = Id<Var>;
+
+/// One compiled source. No function calls itself, however indirectly.
+#[derive(Clone, Debug)]
+pub struct Module {
+    pub types: Types,
+    pub globals: Arena<Global>,
+    pub functions: Arena<Function>,
+    pub kernels: Vec<Kernel>,
+    pub formats: Vec<Format>,
+    /// `-cl-fast-relaxed-math` or `-cl-unsafe-math-optimizations` was given.
+    pub fast_math: bool,
+}
+
+/// A `__constant` or `__local` variable, wherever it was declared. String literals too.
+#[derive(Clone, Debug)]
+pub struct Global {
+    pub name: String,
+    pub space: Space,
+    pub ty: TypeId,
+    /// For a `__constant`: a folded expression, which may hold addresses of other globals.
+    pub init: Option<Expr>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: String,
+    /// Parameters are variables: they may be assigned to, and have their address taken.
+    pub params: Vec<VarId>,
+    pub result: TypeId,
+    pub vars: Arena<Var>,
+    pub body: Block,
+    /// It changes nothing but its own variables, so an expression may call it.
+    pub pure: bool,
+    /// It is ours, not the user's: its name is as in `sin_f32`, and its spans are `Span::NONE`.
+    pub library: bool,
+    /// The lines of the comment above it.
+    pub comment: Vec<String>,
+    pub span: Span,
+}
+
+/// A variable in private memory.
+#[derive(Clone, Debug)]
+pub struct Var {
+    pub name: String,
+    pub ty: TypeId,
+    /// The compiler made it, so a later pass may fold it away.
+    pub temporary: bool,
+    pub span: Span,
+}
+
+/// What a host must know to launch a function.
+#[derive(Clone, Debug)]
+pub struct Kernel {
+    pub name: String,
+    pub function: FunctionId,
+    /// One for each parameter of the function.
+    pub params: Vec<Parameter>,
+    pub required_group_size: Option<[u32; 3]>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub name: String,
+    /// As the source has it: `__global const real *`.
+    pub type_name: String,
+    pub kind: ParameterKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ParameterKind {
+    /// A `__global` or `__constant` pointer.
+    Buffer {
+        element: TypeId,
+        is_const: bool,
+    },
+    Local {
+        element: TypeId,
+    },
+    Value(TypeId),
+    /// In the function, a `__global uint *` to the layout of [`crate::image`].
+    Image {
+        shape: ImageShape,
+        access: ImageAccess,
+    },
+    /// In the function, a `U32` of the bits in [`crate::image::sampler`].
+    Sampler,
+}
+
+impl Module {
+    pub fn new(address_bits: u32) -> Self {
+        Module {
+            types: Types::new(address_bits),
+            globals: Arena::default(),
+            functions: Arena::default(),
+            kernels: Vec::new(),
+            formats: Vec::new(),
+            fast_math: false,
+        }
+    }
+
+    pub fn kernel(&self, name: &str) -> Option<&Kernel> {
+        self.kernels.iter().find(|kernel| kernel.name == name)
+    }
+}
+
+impl Function {
+    pub fn new(name: impl Into<String>, result: TypeId) -> Self {
+        Function {
+            name: name.into(),
+            params: Vec::new(),
+            result,
+            vars: Arena::default(),
+            body: Vec::new(),
+            pure: false,
+            library: false,
+            comment: Vec::new(),
+            span: Span::NONE,
+        }
+    }
+
+    /// Adds a parameter, and gives the place that names it.
+    pub fn add_param(&mut self, name: &str, ty: TypeId) -> Expr {
+        let var = self.vars.add(Var { temporary: false, ..Var::temporary(name, ty) });
+        self.params.push(var);
+        Expr::var(var, ty)
+    }
+
+    /// Whether the body deserves [`Function::pure`], given that flag on the functions it calls.
+    pub fn body_is_pure(&self, functions: &Arena<Function>) -> bool {
+        let mut pure = true;
+        walk_stmts(&self.body, &mut |stmt| {
+            pure &= match &stmt.kind {
+                StmtKind::Assign(place, _) => matches!(place.root().kind, ExprKind::Var(_)),
+                StmtKind::Call { function, .. } => functions[*function].pure,
+                StmtKind::Atomic { .. } | StmtKind::Printf { .. } => false,
+                StmtKind::Barrier(_) | StmtKind::Fence(_) => false,
+                _ => true,
+            }
+        });
+        pure
+    }
+}
+
+impl Var {
+    pub fn temporary(name: &str, ty: TypeId) -> Self {
+        Var { name: name.into(), ty, temporary: true, span: Span::NONE }
+    }
+}

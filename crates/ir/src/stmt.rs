@@ -1,0 +1,111 @@
+use crate::{Expr, FunctionId, VarId};
+use clport_source::Span;
+
+/// A variable is used only after its declaration, in the same block or one nested in it.
+pub type Block = Vec<Stmt>;
+
+#[derive(Clone, Debug)]
+pub struct Stmt {
+    pub kind: StmtKind,
+    pub span: Span,
+}
+
+/// A statement with a `result` declares that variable, as `Declare` does. Each variable has one
+/// declaration.
+#[derive(Clone, Debug)]
+pub enum StmtKind {
+    /// With no value, the variable is unset again each time that this is reached.
+    Declare(VarId, Option<Expr>),
+    /// A place and its new value. `x += y` is `Assign(x, x + y)`.
+    Assign(Expr, Expr),
+    Call {
+        function: FunctionId,
+        arguments: Vec<Expr>,
+        result: Option<VarId>,
+    },
+    /// On the `I32` or `U32` (for `Exchange`, also `F32`) at `pointer`; the result is the old value.
+    /// There is one operand, or for `CompareExchange` two: the expected value, then the new one.
+    Atomic {
+        op: AtomicOp,
+        pointer: Expr,
+        operands: Vec<Expr>,
+        result: Option<VarId>,
+    },
+    Barrier(Fences),
+    /// Orders this work-item's own accesses, and waits for nobody.
+    Fence(Fences),
+    /// `format` indexes [`crate::Module::formats`]. The result is an `I32`: 0, or -1 if it was dropped.
+    Printf {
+        format: u32,
+        arguments: Vec<Expr>,
+        result: Option<VarId>,
+    },
+    /// A scalar `Bool`, then the blocks for true and for false.
+    If(Expr, Block, Block),
+    Loop(Box<Loop>),
+    /// Over an integer. No case falls through.
+    Switch(Expr, Vec<Case>),
+    /// Leaves the innermost loop or switch.
+    Break,
+    /// Goes to the `step` of the innermost loop.
+    Continue,
+    Return(Option<Expr>),
+    /// The author's words, without delimiters, on one line. A trailing one follows the statement
+    /// before it on the same line. An empty one is a blank line.
+    Comment {
+        text: String,
+        trailing: bool,
+    },
+}
+
+/// Each pass: leave unless `condition`; run `body`; run `step`; leave unless `repeat_if`.
+#[derive(Clone, Debug, Default)]
+pub struct Loop {
+    pub condition: Option<Expr>,
+    pub body: Block,
+    /// Nothing jumps out of it, and it sees no variable of `body`.
+    pub step: Block,
+    /// It sees the variables of `step`.
+    pub repeat_if: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    /// Bits, in the selector's type.
+    pub values: Vec<u64>,
+    pub is_default: bool,
+    pub body: Block,
+}
+
+/// Which memory a barrier or fence orders.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fences {
+    pub local: bool,
+    pub global: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AtomicOp {
+    Add,
+    Subtract,
+    Min,
+    Max,
+    And,
+    Or,
+    Xor,
+    Exchange,
+    CompareExchange,
+}
+
+impl Stmt {
+    /// The variable that this statement brings into scope.
+    pub fn declared(&self) -> Option<VarId> {
+        match self.kind {
+            StmtKind::Declare(var, _) => Some(var),
+            StmtKind::Call { result, .. }
+            | StmtKind::Atomic { result, .. }
+            | StmtKind::Printf { result, .. } => result,
+            _ => None,
+        }
+    }
+}

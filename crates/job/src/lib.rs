@@ -1,0 +1,1 @@
+//! Job files, launch plans, comparisons and reports for clport.

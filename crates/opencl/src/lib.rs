@@ -1,0 +1,1 @@
+//! The native OpenCL engine of clport.

@@ -1,0 +1,1 @@
+//! The checking OpenCL interpreter of clport.

@@ -1,0 +1,68 @@
+use crate::{Content, Launch, Manifest, Target, Value};
+
+/// One `dispatchWorkgroups` call.
+#[derive(Clone, Debug)]
+pub struct Dispatch {
+    pub groups: [u32; 3],
+    /// The bytes for the [`Content::Values`] binding; empty if there is none.
+    pub values: Vec<u8>,
+}
+
+impl Manifest {
+    /// The dispatches that together are `launch`. `arguments` holds, for each parameter, the bytes of
+    /// a value as C lays them out; it is not read for other kinds.
+    pub fn dispatches(
+        &self,
+        launch: &Launch,
+        target: &Target,
+        arguments: &[&[u8]],
+    ) -> Vec<Dispatch> {
+        let total = launch.groups();
+        let starts = |d: usize| (0..total[d]).step_by(target.max_groups as usize);
+        let mut dispatches = Vec::new();
+        for z in starts(2) {
+            for y in starts(1) {
+                dispatches.extend(starts(0).map(|x| [x, y, z]).map(|first| Dispatch {
+                    groups: [0, 1, 2].map(|d| (total[d] - first[d]).min(target.max_groups)),
+                    values: self.values(launch, arguments, first),
+                }));
+            }
+        }
+        dispatches
+    }
+
+    fn values(&self, launch: &Launch, arguments: &[&[u8]], first_group: [u32; 3]) -> Vec<u8> {
+        let words = |words: [u32; 3]| words.map(u32::to_le_bytes).concat();
+        let mut block = Vec::new();
+        for binding in &self.bindings {
+            let Content::Values { fields } = &binding.content else { continue };
+            block.resize(binding.min_bytes as usize, 0);
+            for field in fields {
+                let bytes = match field.value {
+                    Value::Argument { parameter, bytes } => {
+                        arguments[parameter].iter().take(bytes as usize).copied().collect()
+                    }
+                    Value::Widened { parameter, lanes, lane_bytes, signed } => arguments[parameter]
+                        .chunks(lane_bytes as usize)
+                        .take(lanes as usize)
+                        .flat_map(|lane| widen(lane, signed))
+                        .collect(),
+                    Value::GlobalOffset => words(launch.offset),
+                    Value::FirstGroup => words(first_group),
+                    Value::NumGroups => words(launch.groups()),
+                    Value::WorkDim => launch.dimensions.to_le_bytes().into(),
+                    Value::Zero => continue,
+                };
+                block[field.offset as usize..][..bytes.len()].copy_from_slice(&bytes);
+            }
+        }
+        block
+    }
+}
+
+fn widen(lane: &[u8], signed: bool) -> [u8; 4] {
+    let negative = signed && lane.last().is_some_and(|top| top & 0x80 != 0);
+    let mut word = [if negative { 0xff } else { 0 }; 4];
+    word[..lane.len()].copy_from_slice(lane);
+    word
+}

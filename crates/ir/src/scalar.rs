@@ -1,5 +1,6 @@
 /// The type of one lane. A value of it travels as a `u64`: its bits, zero-extended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(serde::Serialize, serde::Deserialize)]
 pub enum Scalar {
     /// 0 or 1; one byte in memory.
     Bool,

@@ -1,0 +1,102 @@
+//! A job made ready to run: what every engine takes.
+
+use crate::{Element, Image};
+use clport_source::Span;
+use serde::{Deserialize, Serialize};
+
+/// Buffers, and launches to run over them in order. It has been checked against the kernels.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Plan {
+    pub buffers: Vec<Buffer>,
+    pub programs: Vec<Program>,
+    pub launches: Vec<Launch>,
+    /// It came from a link: keep every run-time check, and read no file.
+    pub untrusted: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Buffer {
+    pub name: String,
+    pub element: Element,
+    /// In elements.
+    pub len: usize,
+    /// For an image, its pixels alone, tightly packed.
+    pub bytes: Vec<u8>,
+    /// If not, `bytes` are zeros that `sim` treats as never written.
+    pub has_content: bool,
+    /// How to draw it, in elements, width first. Empty if the job does not say.
+    pub shape: Vec<usize>,
+    pub image: Option<Image>,
+    /// Its entry in the job file.
+    pub span: Span,
+}
+
+/// A source as its author wrote it, decoded to UTF-8.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Program {
+    /// Its path, or for inline `code` the job's. `#include "…"` looks beside it first.
+    pub name: String,
+    pub source: String,
+    /// The words of `clBuildProgram`'s options. Folders are relative to the same place as `name`.
+    pub options: Vec<String>,
+    /// Every file that the preprocessor read, so that it compiles again with no disk.
+    pub includes: Vec<Include>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Include {
+    /// Relative to the same place as [`Program::name`].
+    pub path: String,
+    pub text: String,
+}
+
+/// Dimensions past the last have size 1 and offset 0.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Launch {
+    /// Indexes [`Plan::programs`].
+    pub program: usize,
+    pub kernel: String,
+    pub dimensions: u32,
+    /// A multiple of `local`.
+    pub global: [u32; 3],
+    pub local: [u32; 3],
+    /// The job gave no local size, so we chose this one.
+    pub local_is_chosen: bool,
+    pub offset: [u32; 3],
+    pub repeat: u32,
+    /// One for each parameter.
+    pub arguments: Vec<Argument>,
+    /// Its entry in the job file.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Argument {
+    /// Indexes [`Plan::buffers`]; an image too.
+    Buffer(usize),
+    Null,
+    Local {
+        bytes: u32,
+    },
+    /// A scalar, vector or struct, as C lays it out.
+    Value(Vec<u8>),
+    /// The bits of [`clport_ir::image::sampler`].
+    Sampler(u32),
+}
+
+impl Buffer {
+    /// In bytes.
+    pub fn size(&self) -> u64 {
+        self.len as u64 * u64::from(self.element.size)
+    }
+}
+
+impl Launch {
+    pub fn groups(&self) -> [u32; 3] {
+        [0, 1, 2].map(|d| self.global[d] / self.local[d])
+    }
+
+    pub fn work_items(&self) -> u64 {
+        self.global.iter().fold(1, |items, &size| items.saturating_mul(size.into()))
+    }
+}

@@ -1,0 +1,68 @@
+//! How to simulate, and what comes of it.
+
+use crate::{Trace, Traffic};
+use clport_job::{Outcome, Settings};
+use serde::{Deserialize, Serialize};
+
+/// A *step* is one instruction for one work-item. Counting them, not seconds, gives the same
+/// verdict on every machine.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Options {
+    /// A group that takes more steps is stopped, as `timeout`.
+    pub step_limit: u64,
+    /// A plan that needs more steps runs only a sample of its groups, and gives no buffers.
+    pub budget: Option<u64>,
+    /// 0 for one on each core. It changes nothing but the time taken; a browser uses one.
+    pub threads: usize,
+    /// Measure memory traffic.
+    pub traffic: bool,
+    /// Record this group's local memory.
+    pub trace: Option<Group>,
+}
+
+impl Options {
+    pub const STEP_LIMIT: u64 = 20_000_000_000;
+    pub const BUDGET: u64 = 2_000_000_000;
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let step_limit = Options::STEP_LIMIT;
+        Options { step_limit, budget: None, threads: 0, traffic: false, trace: None }
+    }
+}
+
+/// The timeout is left to the caller's [`Watcher`], which has a clock.
+impl From<&Settings> for Options {
+    fn from(settings: &Settings) -> Self {
+        Options { budget: settings.may_sample.then_some(Options::BUDGET), ..Options::default() }
+    }
+}
+
+/// One work-group of a plan. Of a repeated launch, the first round is meant.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Group {
+    /// Indexes the plan's launches.
+    pub launch: usize,
+    pub id: [u32; 3],
+}
+
+/// Work-groups, over all launches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Progress {
+    pub done: u64,
+    pub total: u64,
+}
+
+/// Called on the caller's thread every few milliseconds of work. Returning `false` stops the run,
+/// as `timeout`.
+pub type Watcher<'a> = &'a mut dyn FnMut(Progress) -> bool;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Simulation {
+    /// The findings are its diagnostics. It holds no time: there is no clock here.
+    pub outcome: Outcome,
+    /// One for each launch that ran to its end, if asked for.
+    pub traffic: Vec<Traffic>,
+    pub trace: Option<Trace>,
+}

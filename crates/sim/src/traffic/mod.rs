@@ -1,0 +1,73 @@
+//! How much memory a launch moved, and how well.
+
+use clport_source::Span;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Traffic {
+    /// Indexes the plan's launches. Of a repeated launch, the first round is measured.
+    pub launch: usize,
+    pub kernel: String,
+    pub work_items: u64,
+    pub objects: Vec<ObjectTraffic>,
+    /// What the figures mean, in sentences.
+    pub remarks: Vec<String>,
+}
+
+impl Traffic {
+    /// The device that requests and transactions are counted for.
+    pub const MODEL: &str = "32 neighbouring work-items make one request; global memory moves in \
+        32-byte sectors; local memory has 32 banks of 4 bytes";
+}
+
+/// A buffer, a `__constant` table or a `__local` object.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ObjectTraffic {
+    pub name: String,
+    pub is_local: bool,
+    pub loads: Flow,
+    pub stores: Flow,
+    pub atomics: Flow,
+    /// How often a byte that was read at all was read, on average; for local memory, in its group.
+    pub reuse: Option<f64>,
+    pub lines: Vec<LineTraffic>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LineTraffic {
+    pub line: u32,
+    /// The first access on the line.
+    pub span: Span,
+    pub loads: Flow,
+    pub stores: Flow,
+    pub atomics: Flow,
+}
+
+/// Accesses of one kind.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Flow {
+    /// One for each work-item and scalar or vector.
+    pub count: u64,
+    pub bytes: u64,
+    /// Sectors of global memory, or passes over the banks of local memory.
+    pub transactions: u64,
+    /// The fewest that could have moved the same bytes.
+    pub ideal: u64,
+}
+
+impl Flow {
+    /// Transactions over the ideal: 1 when coalesced or free of bank conflicts, 2 for a two-way
+    /// conflict.
+    pub fn cost(&self) -> f64 {
+        self.transactions.max(1) as f64 / self.ideal.max(1) as f64
+    }
+}
+
+impl std::ops::AddAssign for Flow {
+    fn add_assign(&mut self, other: Flow) {
+        self.count += other.count;
+        self.bytes += other.bytes;
+        self.transactions += other.transactions;
+        self.ideal += other.ideal;
+    }
+}

@@ -1,2 +1,44 @@
-//! The chores of the clport repository.
-fn main() {}
+//! The repository's chores: `cargo xtask TASK`.
+
+mod cache;
+mod dist;
+mod lint;
+mod shell;
+mod site;
+mod test;
+mod toolchain;
+
+use anyhow::{Result, bail};
+use shell::{Run, cargo};
+use site::Profile;
+
+const USAGE: &str = "\
+usage: cargo xtask TASK
+
+  serve [--quick] [ARG…]  build the playground and open it; ARGs go to `clport serve`
+  site [--quick]          write the playground to dist/; --quick leaves it unoptimised
+  test [--quick]          install what the tests need, then run them all
+  lint                    check formatting, lints and types in every language
+  dist                    write a release archive to target/dist/";
+
+fn main() -> Result<()> {
+    std::env::set_current_dir(shell::root())?;
+    let mut args: Vec<String> = std::env::args().skip(1).collect();
+    let quick = args.extract_if(.., |arg| arg == "--quick").count() > 0;
+    let profile = if quick { Profile::Quick } else { Profile::Small };
+    match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["site"] => site::build(profile),
+        ["serve", ref rest @ ..] => {
+            site::build(profile)?;
+            cargo("run -p clport -- serve").args(rest).run()
+        }
+        ["test"] => test::all(profile),
+        ["lint"] => lint::all(),
+        ["dist"] => dist::archive(),
+        [] | ["help" | "--help" | "-h"] => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        _ => bail!("no such task: {}\n\n{USAGE}", args.join(" ")),
+    }
+}

@@ -1,0 +1,101 @@
+//! The example kernels of `kernels/`, for the playground and `clport new`.
+//!
+//! An example is a job file that opens with comments: `# finding: CODE` if it shows a mistake,
+//! `# fix: NAME` if another example mends it, and then what it teaches.
+
+static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
+
+/// The example that the playground opens with.
+pub const FIRST: &str = "tiled-filter";
+
+/// Headings, and the names of their examples in reading order. A fix is reached from its mistake.
+const SECTIONS: [(&str, &str); 5] = [
+    (
+        "Five classic mistakes",
+        "read-local-mistake pointer-in-local-mistake search-mistake greeting-mistake \
+         image-to-local-mistake",
+    ),
+    ("Tiles", "tiled-filter plain-filter stereo transpose-conflicts matrix-product life"),
+    ("Working as a group", "reduce-mistake scan histogram primes sort fft n-body"),
+    ("Pictures", "balloon blur mandelbrot swirl"),
+    ("Numbers and text", "saxpy precision monte-carlo printf"),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Example {
+    pub name: &'static str,
+    /// The text of `NAME.toml`.
+    pub job: &'static str,
+}
+
+pub fn find(name: &str) -> Option<Example> {
+    FILES.iter().find_map(|&(file, bytes)| {
+        let name = file.strip_suffix(".toml").filter(|stem| *stem == name)?;
+        Some(Example { name, job: str::from_utf8(bytes).ok()? })
+    })
+}
+
+/// Headings with their examples, fixes left out.
+pub fn sections() -> impl Iterator<Item = (&'static str, impl Iterator<Item = Example>)> {
+    SECTIONS.into_iter().map(|(heading, names)| (heading, names.split(' ').filter_map(find)))
+}
+
+/// Every example in reading order, each mistake followed by its fix.
+pub fn examples() -> impl Iterator<Item = Example> {
+    let listed = sections().flat_map(|(_, examples)| examples);
+    listed.flat_map(|example| std::iter::once(example).chain(example.fix()))
+}
+
+impl Example {
+    pub fn title(self) -> &'static str {
+        self.field("title = ").map_or(self.name, |title| title.trim_matches('"'))
+    }
+
+    /// What it teaches. Code stands between backticks.
+    pub fn about(self) -> String {
+        let comments = self.job.lines().map_while(|line| line.strip_prefix("# "));
+        let prose = |line: &&str| !line.starts_with("finding: ") && !line.starts_with("fix: ");
+        comments.filter(prose).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The code of the diagnostic that this example is meant to give.
+    pub fn finding(self) -> Option<&'static str> {
+        self.field("# finding: ")
+    }
+
+    pub fn fix(self) -> Option<Example> {
+        find(self.field("# fix: ")?)
+    }
+
+    /// The files that the job names, with their contents.
+    pub fn files(self) -> impl Iterator<Item = (&'static str, &'static [u8])> {
+        FILES.iter().copied().filter(move |(name, _)| self.job.split('"').any(|part| part == *name))
+    }
+
+    fn field(self, prefix: &str) -> Option<&'static str> {
+        self.job.lines().find_map(|line| line.strip_prefix(prefix))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::collections::BTreeSet;
+
+    #[test]
+    fn every_file_belongs_to_a_listed_example() {
+        let jobs = examples().map(|example| format!("{}.toml", example.name));
+        let named = examples().flat_map(Example::files).map(|(name, _)| name.to_owned());
+        let files: BTreeSet<String> = FILES.iter().map(|(name, _)| name.to_string()).collect();
+        assert_eq!(jobs.chain(named).collect::<BTreeSet<_>>(), files);
+    }
+
+    #[test]
+    fn every_example_teaches_and_every_mistake_has_a_fix() {
+        for example in examples() {
+            assert!(example.about().ends_with('.'), "{}", example.name);
+            assert_ne!(example.title(), example.name);
+            assert!(example.finding().is_none() || example.fix().is_some(), "{}", example.name);
+        }
+    }
+}

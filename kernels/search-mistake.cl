@@ -1,0 +1,11 @@
+__kernel void search(__global const char *text, int text_len,
+                     __local char *pattern, int pattern_len,
+                     __global char *marks)
+{
+    int at = get_global_id(0);
+    if (at >= text_len) return;
+    bool found = at + pattern_len <= text_len;
+    for (int i = 0; found && i < pattern_len; i++)
+        found = text[at + i] == pattern[i];
+    marks[at] = found ? '^' : '.';
+}

@@ -1,0 +1,64 @@
+// Floats that are rounded in integer code, because a device may round either way or twice.
+
+#define SIGN 0x80000000u
+#define INFINITE 0x7f800000u
+
+// Shifts right, and sets the last bit if anything was lost, so that rounding still sees it.
+uint2 u64_shr_sticky(uint2 a, uint count) {
+    uint2 kept = u64_shr(a, min(count, 63u));
+    uint2 lost = a ^ u64_shl(kept, min(count, 63u));
+    return (uint2)(kept.x | (uint)((lost.x | lost.y) != 0u), kept.y);
+}
+
+// The float nearest to digits * 2^(exponent - 63).
+float f32_nearest(uint sign_bit, int exponent, uint2 digits) {
+    int zeros = (int)u64_clz(digits).x;
+    int field = exponent - zeros + 127;
+    if (zeros == 64 || field < -23) return as_float(sign_bit);
+    if (field > 254) return as_float(sign_bit | INFINITE);
+    uint2 top = u64_shl(digits, (uint)zeros);
+    uint dropped = (uint)max(1 - field, 0) + 7u;
+    uint kept = top.y >> 1 >> dropped;
+    uint rest = top.y << (31u - dropped) | (uint)(top.x != 0u);
+    // The leading bit adds one to the exponent field, and so does a carry out of the fraction.
+    uint bits = ((uint)max(field - 1, 0) << 23) + kept;
+    return as_float(sign_bit | (bits + (uint)(rest > SIGN - (kept & 1u))));
+}
+
+float u64_to_f32(uint2 a) {
+    return f32_nearest(0u, 63, a);
+}
+
+float i64_to_f32(uint2 a) {
+    return f32_nearest(a.y & SIGN, 63, i64_magnitude(a));
+}
+
+uint f32_significand(uint bits) {
+    return (bits & 0x7fffffu) | (uint)((bits & INFINITE) != 0u) << 23;
+}
+
+// The significand, moved up until its leading bit is bit 30.
+uint f32_digits(uint bits) {
+    return f32_significand(bits) << (clz(f32_significand(bits)) - 1u);
+}
+
+// The power of two that the leading bit stands for; for zero, less than that of any product.
+int f32_exponent(uint bits) {
+    int zeros = (int)clz(f32_significand(bits));
+    return zeros == 32 ? -1024 : max((int)(bits >> 23 & 0xffu), 1) - 119 - zeros;
+}
+
+// a * b + c, rounded once.
+float soft_fma_f32(float a, float b, float c) {
+    uint x = as_uint(a), y = as_uint(b), z = as_uint(c);
+    if ((x & INFINITE) == INFINITE || (y & INFINITE) == INFINITE) return a * b + c;
+    if ((z & INFINITE) == INFINITE) return c;
+    int product_exponent = f32_exponent(x) + f32_exponent(y);
+    int gap = product_exponent - f32_exponent(z);
+    uint2 product = u64_product(f32_digits(x), f32_digits(y));
+    uint2 addend = (uint2)(0u, f32_digits(z) >> 2);
+    uint2 lesser = u64_shr_sticky(gap < 0 ? product : addend, abs(gap));
+    uint2 sum = u64_add(gap < 0 ? addend : product, u64_negate_if(lesser, (int)(x ^ y ^ z) < 0));
+    uint sign_bit = (sum.x | sum.y) == 0u ? (x ^ y) & z : (gap < 0 ? z : x ^ y) ^ sum.y;
+    return f32_nearest(sign_bit & SIGN, product_exponent - min(gap, 0) + 3, i64_magnitude(sum));
+}

@@ -3,8 +3,13 @@
 pub mod ast;
 mod builtin_types;
 mod includes;
+mod lex;
 pub mod limits;
+mod operators;
 mod options;
+mod parse;
+mod preprocess;
+mod report;
 
 pub use builtin_types::is_builtin_type;
 pub use includes::{Includes, NoIncludes};
@@ -12,18 +17,31 @@ pub use options::BuildOptions;
 
 use clport_source::{Diagnostic, Sources};
 
+const CUT_SHORT: &str = "check that all of it was copied, and that the length given to \
+                         `clCreateProgramWithSource` is right";
+
 /// One translation unit, and all that decides how it reads.
 pub struct Input<'a> {
     pub name: &'a str,
     pub text: &'a str,
     pub options: &'a BuildOptions,
-    /// The body of the implementation's macro of this name. Asked once for each distinct name.
+    /// The body of the implementation's macro of this name; `(a, b) => body` if it has parameters.
+    /// Asked once for each distinct name.
     pub predefined: &'a dyn Fn(&str) -> Option<&'static str>,
     pub includes: &'a mut dyn Includes,
 }
 
 /// Preprocesses and parses `input`, and adds the files that it read to `sources`, its own first.
+///
+/// The unit is empty after an error that leaves the rest meaningless, such as a missing header.
 pub fn parse(input: Input, sources: &mut Sources) -> (ast::Unit, Vec<Diagnostic>) {
-    sources.add(input.name, input.text);
-    Default::default()
+    let preprocessed = preprocess::run(input, sources);
+    parse::run(preprocessed, sources)
+}
+
+/// The tokens that the parser would see, with a space between each two.
+pub fn preprocess(input: Input, sources: &mut Sources) -> (String, Vec<Diagnostic>) {
+    let out = preprocess::run(input, sources);
+    let words: Vec<&str> = out.tokens.iter().map(|&token| out.symbols.spelling(token)).collect();
+    (words[..words.len() - 1].join(" "), out.report.diagnostics)
 }

@@ -1,4 +1,4 @@
-use clport_source::Diagnostic;
+use clport_source::{Code, Diagnostic, closest};
 
 /// The options of `clBuildProgram`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -14,8 +14,123 @@ pub struct BuildOptions {
     pub warnings_are_errors: bool,
 }
 
+/// Each permits something, or asks for something that no result depends on.
+const WITHOUT_EFFECT: [&str; 12] = [
+    "-cl-denorms-are-zero",
+    "-cl-finite-math-only",
+    "-cl-fp32-correctly-rounded-divide-sqrt",
+    "-cl-kernel-arg-info",
+    "-cl-mad-enable",
+    "-cl-no-signed-zeros",
+    "-cl-no-subgroup-ifp",
+    "-cl-opt-disable",
+    "-cl-strict-aliasing",
+    "-cl-uniform-work-group-size",
+    "-cl-unsafe-math-optimizations",
+    "-g",
+];
+
+/// How the options that tune one vendor's compiler start.
+const TUNING: [&str; 7] =
+    ["-cl-nv-", "-cl-intel-", "-cl-arm-", "-qcom-", "-save-temps", "-O", "-W"];
+
+const FAST_MATH: &str = "-cl-fast-relaxed-math";
+const SINGLE_CONSTANTS: &str = "-cl-single-precision-constant";
+
 impl BuildOptions {
-    pub fn parse(_text: &str) -> Result<Self, Diagnostic> {
-        Ok(Self::default())
+    pub fn parse(text: &str) -> Result<Self, Diagnostic> {
+        let mut options = Self::default();
+        let mut words = split(text)?.into_iter();
+        while let Some(word) = words.next() {
+            match word.split_at_checked(2) {
+                Some((flag @ ("-D" | "-U" | "-I"), attached)) => {
+                    let value =
+                        if attached.is_empty() { words.next() } else { Some(attached.into()) };
+                    let value = value.ok_or_else(|| error(format!("`{flag}` needs a value")))?;
+                    options.set_value(flag, value)?;
+                }
+                _ => options.set_flag(&word)?,
+            }
+        }
+        Ok(options)
     }
+
+    fn set_value(&mut self, flag: &str, value: String) -> Result<(), Diagnostic> {
+        if flag == "-I" {
+            self.include_dirs.push(value);
+            return Ok(());
+        }
+        let (name, body) = value.split_once('=').unwrap_or((&value, "1"));
+        if !name.starts_with(|c: char| c.is_alphabetic() || c == '_') {
+            return Err(error(format!("`{flag}` needs a macro's name, not `{value}`")));
+        }
+        self.defines.push((name.into(), (flag == "-D").then(|| body.into())));
+        Ok(())
+    }
+
+    fn set_flag(&mut self, flag: &str) -> Result<(), Diagnostic> {
+        match flag {
+            FAST_MATH => self.fast_relaxed_math = true,
+            SINGLE_CONSTANTS => self.single_precision_constant = true,
+            "-w" => self.no_warnings = true,
+            "-Werror" => self.warnings_are_errors = true,
+            _ if WITHOUT_EFFECT.contains(&flag) => {}
+            _ if TUNING.iter().any(|start| flag.starts_with(start)) => {}
+            _ => {
+                self.standard =
+                    Some(standard(flag.strip_prefix("-cl-std=").ok_or_else(|| unknown(flag))?)?)
+            }
+        }
+        Ok(())
+    }
+}
+
+fn standard(name: &str) -> Result<u32, Diagnostic> {
+    Ok(match &*name.to_ascii_uppercase() {
+        "CL" | "CL1.0" => 100,
+        "CL1.1" => 110,
+        "CL1.2" => 120,
+        "CL2.0" => 200,
+        "CL3.0" => 300,
+        _ => {
+            let message = format!("`-cl-std={name}` names no version of OpenCL C");
+            return Err(error(message).hint("the versions are CL1.1, CL1.2, CL2.0 and CL3.0"));
+        }
+    })
+}
+
+fn unknown(flag: &str) -> Diagnostic {
+    let known = WITHOUT_EFFECT.into_iter().chain([FAST_MATH, SINGLE_CONSTANTS, "-cl-std=CL1.2"]);
+    error(format!("`{flag}` is not a build option")).hint(match closest(flag, known) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => "put a value that holds spaces in quotes, as in `-DT=\"unsigned int\"`".into(),
+    })
+}
+
+fn error(message: String) -> Diagnostic {
+    Diagnostic::error(Code::Job, message)
+}
+
+/// Splits at blanks outside quotes. A backslash escapes only a quote or a blank, which leaves
+/// Windows paths alone; single quotes group only at a word's start, which leaves `-DC='a'` alone.
+fn split(text: &str) -> Result<Vec<String>, Diagnostic> {
+    let (mut words, mut word, mut quote) = (Vec::new(), String::new(), None);
+    let mut chars = text.chars().peekable();
+    while let Some(c) = chars.next() {
+        match c {
+            '\\' => word.push(chars.next_if(|next| matches!(next, '"' | ' ')).unwrap_or(c)),
+            _ if quote == Some(c) => quote = None,
+            _ if quote.is_some() => word.push(c),
+            '"' => quote = Some(c),
+            '\'' if matches!(&*word, "" | "-I" | "-D") => quote = Some(c),
+            _ if c.is_whitespace() => words.push(std::mem::take(&mut word)),
+            _ => word.push(c),
+        }
+    }
+    if let Some(quote) = quote {
+        return Err(error(format!("the build options have a `{quote}` that is never closed")));
+    }
+    words.push(word);
+    words.retain(|word| !word.is_empty());
+    Ok(words)
 }

@@ -153,7 +153,10 @@ pub enum Derived {
     Pointer(Qualifiers),
     Array(Option<Box<Expr>>),
     /// `(void)` has no parameters.
-    Function { params: Vec<Param>, is_variadic: bool },
+    Function {
+        params: Vec<Param>,
+        is_variadic: bool,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -193,7 +196,10 @@ pub struct InitializerItem {
 pub enum Designator {
     Field(Ident),
     /// `[first]`, or `[first ... last]`.
-    Index { first: Expr, last: Option<Expr> },
+    Index {
+        first: Expr,
+        last: Option<Expr>,
+    },
 }
 
 /// One entry of `__attribute__((…))`. `_Alignas(n)` is given as `aligned(n)`.

@@ -19,28 +19,64 @@ pub enum ExprKind {
     String(Vec<u8>),
     Unary(UnaryOp, Box<Expr>),
     /// Applied from left to right: `a * b + c * d - e` is `a`, then `* b`, `+ (c * d)`, `- e`.
-    Binary { first: Box<Expr>, rest: Vec<Operation> },
+    Binary {
+        first: Box<Expr>,
+        rest: Vec<Operation>,
+    },
     /// `op` is that of a compound assignment.
-    Assign { op: Option<BinaryOp>, target: Box<Expr>, value: Box<Expr> },
+    Assign {
+        op: Option<BinaryOp>,
+        target: Box<Expr>,
+        value: Box<Expr>,
+    },
     /// No `then` in GNU's `a ?: b`.
-    Conditional { condition: Box<Expr>, then: Option<Box<Expr>>, otherwise: Box<Expr> },
+    Conditional {
+        condition: Box<Expr>,
+        then: Option<Box<Expr>>,
+        otherwise: Box<Expr>,
+    },
     /// Two or more.
     Comma(Vec<Expr>),
-    Call { callee: Box<Expr>, args: Vec<Expr> },
-    Index { base: Box<Expr>, index: Box<Expr> },
+    Call {
+        callee: Box<Expr>,
+        args: Vec<Expr>,
+    },
+    Index {
+        base: Box<Expr>,
+        index: Box<Expr>,
+    },
     /// A field or a swizzle; `arrow` for `->`.
-    Member { base: Box<Expr>, member: Ident, arrow: bool },
-    Cast { ty: Box<TypeName>, operand: Box<Expr> },
+    Member {
+        base: Box<Expr>,
+        member: Ident,
+        arrow: bool,
+    },
+    Cast {
+        ty: Box<TypeName>,
+        operand: Box<Expr>,
+    },
     /// `(float4)(a, b)`, one part or more, where the type is a vector: built in, or a typedef of one.
     /// For `typeof` and typedefs of it the parser cannot tell, and gives this whatever the type.
-    VectorLiteral { ty: Box<TypeName>, parts: Vec<Expr> },
+    VectorLiteral {
+        ty: Box<TypeName>,
+        parts: Vec<Expr>,
+    },
     /// `(type){…}`
-    CompoundLiteral { ty: Box<TypeName>, list: InitializerList },
+    CompoundLiteral {
+        ty: Box<TypeName>,
+        list: InitializerList,
+    },
     Query(Query, QueryOperand),
     /// `__builtin_offsetof(type, a.b[1])`
-    Offsetof { ty: Box<TypeName>, path: Vec<Designator> },
+    Offsetof {
+        ty: Box<TypeName>,
+        path: Vec<Designator>,
+    },
     /// `__builtin_astype(operand, type)`
-    Reinterpret { ty: Box<TypeName>, operand: Box<Expr> },
+    Reinterpret {
+        ty: Box<TypeName>,
+        operand: Box<Expr>,
+    },
     /// GNU's `({ …; value; })`.
     Statements(Box<Block>),
     /// Already reported.

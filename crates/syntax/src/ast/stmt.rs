@@ -24,12 +24,21 @@ pub enum StmtKind {
     StaticAssert(Box<StaticAssert>),
     Block(Block),
     /// The `if` and each `else if`.
-    If { arms: Vec<Arm>, otherwise: Option<Box<Stmt>> },
-    Switch { selector: Expr, body: Box<Stmt> },
+    If {
+        arms: Vec<Arm>,
+        otherwise: Option<Box<Stmt>>,
+    },
+    Switch {
+        selector: Expr,
+        body: Box<Stmt>,
+    },
     Loop(Box<Loop>),
     Label(Ident),
     /// `case first:`, or `case first ... last:`.
-    Case { first: Expr, last: Option<Box<Expr>> },
+    Case {
+        first: Expr,
+        last: Option<Box<Expr>>,
+    },
     Default,
     Goto(Ident),
     Break,

@@ -1,0 +1,156 @@
+//! C99's preprocessor, with clang's answers where the standard leaves a choice.
+
+mod condition;
+mod define;
+mod directive;
+mod dynamic;
+mod expand;
+mod files;
+mod pragma;
+mod substitute;
+
+use crate::ast::Ident;
+use crate::lex::{Kind, Symbol, Symbols, Token, pasted};
+use crate::report::{Report, syntax_error, truncated};
+use crate::{Input, limits};
+use clport_source::{Sources, Span};
+use define::Macro;
+use files::Files;
+use std::rc::Rc;
+
+/// What the parser starts from.
+pub(crate) struct Preprocessed {
+    /// With keywords told from words. The last is [`Kind::End`].
+    pub tokens: Vec<Token>,
+    pub symbols: Symbols,
+    pub extensions: Vec<Ident>,
+    /// From which token on `#pragma pack` has which value.
+    pub packing: Vec<(usize, Option<u64>)>,
+    pub report: Report,
+}
+
+struct Preprocessor<'a, 's> {
+    input: Input<'a>,
+    sources: &'s mut Sources,
+    out: Preprocessed,
+    files: Files,
+    /// By symbol.
+    words: Vec<Word>,
+    /// Tokens to read before the file's, the next one last.
+    pending: Vec<Token>,
+    pragmas: pragma::State,
+    argument_depth: u32,
+    macro_tokens: usize,
+    made_bytes: usize,
+    counter: u32,
+}
+
+/// What a word means at present.
+#[derive(Clone, Default)]
+struct Word {
+    /// `None` until the word is first met.
+    kind: Option<Kind>,
+    definition: Option<Rc<Macro>>,
+    is_expanding: bool,
+}
+
+pub(crate) fn run(input: Input, sources: &mut Sources) -> Preprocessed {
+    let out = Preprocessed {
+        tokens: Vec::with_capacity((input.text.len() / 3).min(limits::TOKENS)),
+        symbols: Symbols::new(),
+        extensions: Vec::new(),
+        packing: Vec::new(),
+        report: Report::default(),
+    };
+    let mut preprocessor = Preprocessor {
+        input,
+        sources,
+        out,
+        files: Files::default(),
+        words: Vec::new(),
+        pending: Vec::new(),
+        pragmas: pragma::State::default(),
+        argument_depth: 0,
+        macro_tokens: 0,
+        made_bytes: 0,
+        counter: 0,
+    };
+    preprocessor.define_options();
+    preprocessor.open_main();
+    preprocessor.emit_all();
+    preprocessor.out
+}
+
+impl Preprocessor<'_, '_> {
+    fn emit_all(&mut self) {
+        loop {
+            let mut token = self.next_expanded();
+            let kind = match token.kind {
+                Kind::End if self.close_file() => continue,
+                Kind::End => break,
+                Kind::Word if self.spelling(token) == "_Pragma" => self.pragma_operator(token),
+                Kind::Word => self.word(token.symbol).kind,
+                Kind::Stray => self.stray(token),
+                Kind::Unclosed => self.unclosed(token),
+                kind => Some(kind),
+            };
+            if let Some(kind) = kind {
+                token.kind = kind;
+                token.unroll = std::mem::take(&mut self.pragmas.unroll);
+                self.out.tokens.push(token);
+            }
+            if self.out.tokens.len() > limits::TOKENS {
+                let message = format!("the source has more than {} tokens", limits::TOKENS);
+                self.out.report.limit(token.span, message, "pass large tables in buffers");
+            }
+        }
+        let last = self.out.tokens.last().map_or(Span::NONE, |token| token.span);
+        self.out.tokens.push(Token::marker(Kind::End, last));
+        self.out.report.halted |= self.files.is_any_missing;
+    }
+
+    fn stray(&mut self, token: Token) -> Option<Kind> {
+        let (error, stand_in) = pasted::explain_stray(self.spelling(token), token.span);
+        self.out.report.add(error);
+        stand_in
+    }
+
+    fn unclosed(&mut self, token: Token) -> Option<Kind> {
+        let what = if self.spelling(token).starts_with('"') { "string" } else { "character" };
+        let file = self.sources.file(token.span.file);
+        let rest = file.and_then(|file| file.text.get(token.span.end as usize..));
+        if rest.is_some_and(|rest| rest.trim().is_empty()) {
+            let message = format!("the source ends inside a {what} literal");
+            self.out.report.add(truncated(token.span, message).hint(crate::CUT_SHORT));
+            self.out.report.halted = true;
+        }
+        let error = syntax_error(token.span, format!("this {what} literal is never closed"));
+        self.out.report.add(error.hint("a literal must end on the line where it starts"));
+        Some(Kind::Invalid)
+    }
+
+    fn spelling(&self, token: Token) -> &str {
+        self.out.symbols.spelling(token)
+    }
+
+    fn word(&mut self, symbol: Symbol) -> &mut Word {
+        if self.words.get(symbol.index()).is_none_or(|word| word.kind.is_none()) {
+            self.meet(symbol);
+        }
+        &mut self.words[symbol.index()]
+    }
+
+    /// Looks the word up once, so that a predefined macro costs nothing until it is named.
+    #[cold]
+    fn meet(&mut self, symbol: Symbol) {
+        let name = self.out.symbols.name(symbol);
+        let kind = Some(Kind::of_word(name));
+        let definition = match (self.input.predefined)(name) {
+            Some(text) => self.predefine(text),
+            None => dynamic::Dynamic::named(name).map(Macro::dynamic),
+        };
+        self.words.resize(self.out.symbols.names().len(), Word::default());
+        self.words[symbol.index()] =
+            Word { kind, definition: definition.map(Rc::new), is_expanding: false };
+    }
+}

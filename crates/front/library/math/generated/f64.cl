@@ -1,0 +1,181 @@
+// Written by tools/coefficients.py. Do not edit.
+
+// exp(x) = 1 + x + x^2 p(x)
+__constant double exp_coefficients[9] = {
+    2.763094092748177e-07, 2.7557215327721153e-06, 2.4801493000665836e-05, 0.0001984126991627528,
+    0.0013888888941690756, 0.00833333333330905, 0.04166666666654617, 0.16666666666666693,
+    0.5000000000000008
+};
+double exp_polynomial_f64(double x) {
+    double p = 2.5118648932355418e-08;
+    for (int i = 0; i < 9; i++) p = mad(p, x, exp_coefficients[i]);
+    return p;
+}
+
+// atanh(x) = x + x^3 p(x^2)
+__constant double atanh_coefficients[6] = {
+    0.07657026347808754, 0.09091782048844806, 0.11111099290240503, 0.14285714371143532,
+    0.19999999999707635, 0.3333333333333367
+};
+double atanh_polynomial_f64(double x) {
+    double p = 0.07397981899208243;
+    for (int i = 0; i < 6; i++) p = mad(p, x, atanh_coefficients[i]);
+    return p;
+}
+
+// atanh(x) = x + x^3 p(x^2)
+__constant double atanh_fine_coefficients[5] = {
+    0.09089798519696408, 0.11111115495577988, 0.14285714276969658, 0.20000000000008014,
+    0.3333333333333333
+};
+double atanh_fine_polynomial_f64(double x) {
+    double p = 0.07830427303417281;
+    for (int i = 0; i < 5; i++) p = mad(p, x, atanh_fine_coefficients[i]);
+    return p;
+}
+
+// sin(x) = x + x^3 p(x^2)
+__constant double sin_coefficients[5] = {
+    -2.505074082147457e-08, 2.7557313578393405e-06, -0.00019841269829469705, 0.008333333333321974,
+    -0.1666666666666663
+};
+double sin_polynomial_f64(double x) {
+    double p = 1.5895816259215957e-10;
+    for (int i = 0; i < 5; i++) p = mad(p, x, sin_coefficients[i]);
+    return p;
+}
+
+// cos(x) = 1 - x^2 / 2 + x^4 p(x^2)
+__constant double cos_coefficients[5] = {
+    2.087569541839204e-09, -2.7557314140329963e-07, 2.4801587288720204e-05, -0.0013888888888872852,
+    0.041666666666666595
+};
+double cos_polynomial_f64(double x) {
+    double p = -1.135824940740767e-11;
+    for (int i = 0; i < 5; i++) p = mad(p, x, cos_coefficients[i]);
+    return p;
+}
+
+// tan(x) = x + x^3 p(x^2)
+__constant double tan_coefficients[13] = {
+    -4.5338935370016636e-05, 9.030688208660052e-05, -2.7313896962022297e-05, 0.00013718231423597658,
+    0.00022206160077728492, 0.0005951724836446865, 0.0014547323944720473, 0.0035922932837863693,
+    0.00886321869858357, 0.021869489642029033, 0.05396825392529138, 0.13333333333417502,
+    0.33333333333332754
+};
+double tan_polynomial_f64(double x) {
+    double p = 2.097471740526495e-05;
+    for (int i = 0; i < 13; i++) p = mad(p, x, tan_coefficients[i]);
+    return p;
+}
+
+// asin(x) = x + x^3 p(x^2)
+__constant double asin_coefficients[11] = {
+    -0.016224607837370914, 0.01952848578356725, 0.006527897752072381, 0.012169228549603657,
+    0.013885233107922031, 0.017359704971378453, 0.022371758039402972, 0.030381959137276076,
+    0.04464285682832552, 0.07500000000337011, 0.16666666666665408
+};
+double asin_polynomial_f64(double x) {
+    double p = 0.03191251690209898;
+    for (int i = 0; i < 11; i++) p = mad(p, x, asin_coefficients[i]);
+    return p;
+}
+
+// atan(x) = x + x^3 p(x^2)
+__constant double atan_coefficients[18] = {
+    0.00022303288811618619, -0.0011641158162191167, 0.0038560871444604985, -0.00918475278843479,
+    0.01697827475528749, -0.025827014116282764, 0.03406795876998523, -0.040926457587303365,
+    0.04673952456584999, -0.05239233777986481, 0.058773079147025675, -0.06665860378072669,
+    0.07692212930540338, -0.09090901235145805, 0.11111110678712689, -0.1428571427133235,
+    0.19999999999754942, -0.3333333333333186
+};
+double atan_polynomial_f64(double x) {
+    double p = -2.025969642480388e-05;
+    for (int i = 0; i < 18; i++) p = mad(p, x, atan_coefficients[i]);
+    return p;
+}
+
+// sinh(x) = x + x^3 p(x^2)
+__constant double sinh_coefficients[6] = {
+    1.6057259751192832e-10, 2.5052123136959984e-08, 2.755731915707032e-06, 0.00019841269841431878,
+    0.008333333333333148, 0.16666666666666669
+};
+double sinh_polynomial_f64(double x) {
+    double p = 7.758749304178896e-13;
+    for (int i = 0; i < 6; i++) p = mad(p, x, sinh_coefficients[i]);
+    return p;
+}
+
+// tanh(x) = x + x^3 p(x^2)
+__constant double tanh_coefficients[10] = {
+    7.714449551054823e-05, -0.00022856432741135538, 0.0005863165993001408, -0.0014549588963712861,
+    0.003591989177434529, -0.008863221003073334, 0.021869487576126032, -0.05396825393126878,
+    0.13333333333262093, -0.33333333333332854
+};
+double tanh_polynomial_f64(double x) {
+    double p = -1.6072631111087128e-05;
+    for (int i = 0; i < 10; i++) p = mad(p, x, tanh_coefficients[i]);
+    return p;
+}
+
+// erf(x) = x p(x^2)
+__constant double erf_coefficients[10] = {
+    -1.5940876054921817e-07, 1.643078091938151e-06, -1.4924202708561506e-05, 0.00012055289823646671,
+    -0.0008548326195099554, 0.005223977615516076, -0.026866170644436752, 0.11283791670952632,
+    -0.37612638903183715, 1.1283791670955126
+};
+double erf_polynomial_f64(double x) {
+    double p = 1.1475376468236916e-08;
+    for (int i = 0; i < 10; i++) p = mad(p, x, erf_coefficients[i]);
+    return p;
+}
+
+// erfc(x) = exp(-x^2) p((x - c) / (x + c)) / (x + c), with c = ERFC_CENTRE
+__constant double erfc_coefficients[18] = {
+    -1.7928085441352623e-07, -4.7551308642720744e-07, 9.787783304178653e-07, 2.8106135885376584e-06,
+    -4.7491997223198174e-06, -1.748678619617314e-05, 3.040025489991627e-05, 0.00010756487184058958,
+    -0.00027677848888234166, -0.0005483101075947461, 0.003034062088780361, -0.0012124165983455092,
+    -0.026827234630263822, 0.11952776128627612, -0.3104672619004038, 0.5902283571041158,
+    -0.883394453169885, 1.0740069070883396
+};
+double erfc_polynomial_f64(double x) {
+    double p = 8.714013785002007e-08;
+    for (int i = 0; i < 18; i++) p = mad(p, x, erfc_coefficients[i]);
+    return p;
+}
+
+// 1 / gamma(1 + x) = 1 + x p(x)
+__constant double gamma_coefficients[13] = {
+    1.137804764708526e-06, -1.2525149401783282e-06, -2.0136425105685152e-05, 0.00012805069713551538,
+    -0.00021524141359041538, -0.001165167637698586, 0.007218943224334253, -0.009621971525256684,
+    -0.042197734554631175, 0.16653861138222484, -0.04200263503410923, -0.6558780715202533,
+    0.5772156649015329
+};
+double gamma_polynomial_f64(double x) {
+    double p = -2.0059784494990192e-07;
+    for (int i = 0; i < 13; i++) p = mad(p, x, gamma_coefficients[i]);
+    return p;
+}
+
+// lgamma(x) = (x - 1/2) log(x) - x + log(2 pi) / 2 + p(1 / x^2) / x
+__constant double stirling_coefficients[5] = {
+    0.0008364587722004856, -0.0005951896857587587, 0.0007936505764907141, -0.0027777777773586444,
+    0.0833333333333331
+};
+double stirling_polynomial_f64(double x) {
+    double p = -0.0016334362070194838;
+    for (int i = 0; i < 5; i++) p = mad(p, x, stirling_coefficients[i]);
+    return p;
+}
+
+// 2 / pi in binary; the point follows the first word.
+__constant ulong two_over_pi_words_f64[20] = {
+    0x0000000000000000ul, 0xa2f9836e4e441529ul, 0xfc2757d1f534ddc0ul, 0xdb6295993c439041ul,
+    0xfe5163abdebbc561ul, 0xb7246e3a424dd2e0ul, 0x06492eea09d1921cul, 0xfe1deb1cb129a73eul,
+    0xe88235f52ebb4484ul, 0xe99c7026b45f7e41ul, 0x3991d639835339f4ul, 0x9c845f8bbdf9283bul,
+    0x1ff897ffde05980ful, 0xef2f118b5a0a6d1ful, 0x6d367ecf27cb09b7ul, 0x4f463f669e5fea2dul,
+    0x7527bac7ebe5f17bul, 0x3d0739f78a5292eaul, 0x6bfb5fb11f8d5d08ul, 0x56033046fc7b6babul
+};
+ulong two_over_pi_word_f64(int index) {
+    return two_over_pi_words_f64[index];
+}

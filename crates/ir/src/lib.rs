@@ -9,7 +9,7 @@ pub mod eval;
 mod expr;
 pub mod image;
 mod module;
-mod printf;
+pub mod printf;
 mod scalar;
 mod stmt;
 mod types;

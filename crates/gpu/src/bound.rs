@@ -1,0 +1,163 @@
+//! A pipeline with all its bindings filled.
+
+use crate::{Argument, Gpu, fault, printf, transfer};
+use clport_ir::Module;
+use clport_job::Printed;
+use clport_source::{Code, Diagnostic};
+use clport_wgsl::{Access, Binding, Content, LOOP_BUDGET_SPENT, LOOP_CUT_SHORT, Launch, Manifest};
+use wgpu::{BindGroup, Buffer, BufferUsages, CommandEncoder, ComputePassTimestampWrites};
+
+/// One launch, ready to be encoded any number of times.
+#[derive(Debug)]
+pub struct BoundKernel {
+    pipeline: wgpu::ComputePipeline,
+    dispatches: Vec<(BindGroup, [u32; 3])>,
+    pooled: Vec<Pooled>,
+    printf: Option<Buffer>,
+    status: Option<Buffer>,
+}
+
+/// A buffer that shares its binding with others, and so is copied in and out.
+#[derive(Debug)]
+struct Pooled {
+    buffer: Buffer,
+    pool: Buffer,
+    offset: u64,
+    bytes: u64,
+    is_written: bool,
+}
+
+impl BoundKernel {
+    pub(crate) fn new(
+        gpu: &Gpu,
+        pipeline: wgpu::ComputePipeline,
+        manifest: &Manifest,
+        shape: &Launch,
+        arguments: &[Argument],
+    ) -> Result<Self, Diagnostic> {
+        let layout = pipeline.get_bind_group_layout(0);
+        let mut bound = BoundKernel {
+            pipeline,
+            dispatches: vec![],
+            pooled: vec![],
+            printf: None,
+            status: None,
+        };
+        let shared = manifest.bindings.iter().map(|slot| bound.fill(gpu, slot, shape, arguments));
+        let shared = shared.collect::<Result<Vec<_>, _>>()?;
+        let values: Vec<_> = arguments.iter().map(|argument| argument.value()).collect();
+        for dispatch in manifest.dispatches(shape, &gpu.target(false), &values) {
+            let usage = BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::COPY_DST;
+            let values = transfer::allocate(&gpu.device, dispatch.values.len() as u64, usage);
+            transfer::upload(&gpu.queue, &values, 0, &dispatch.values);
+            let entries: Vec<_> = (manifest.bindings.iter().zip(&shared))
+                .map(|(slot, buffer)| wgpu::BindGroupEntry {
+                    binding: slot.binding,
+                    resource: buffer.as_ref().unwrap_or(&values).as_entire_binding(),
+                })
+                .collect();
+            let group =
+                wgpu::BindGroupDescriptor { label: None, layout: &layout, entries: &entries };
+            bound.dispatches.push((gpu.device.create_bind_group(&group), dispatch.groups));
+        }
+        Ok(bound)
+    }
+
+    /// The buffer for `slot`; `None` for the values, of which each dispatch has its own.
+    fn fill(
+        &mut self,
+        gpu: &Gpu,
+        slot: &Binding,
+        shape: &Launch,
+        arguments: &[Argument],
+    ) -> Result<Option<Buffer>, Diagnostic> {
+        let zeros = |bytes: u64| transfer::storage(&gpu.device, bytes.max(slot.min_bytes.into()));
+        Ok(Some(match &slot.content {
+            Content::Values { .. } => return Ok(None),
+            Content::Buffer { parameter } => {
+                arguments[*parameter].buffer().cloned().unwrap_or_else(|| zeros(0))
+            }
+            Content::Printf => self.printf.insert(zeros(printf::BUFFER_BYTES)).clone(),
+            Content::Status => self.status.insert(zeros(0)).clone(),
+            Content::Pool { parts, bytes } => {
+                let what = format!("the binding that {} buffers share", parts.len());
+                fault::check_size(&gpu.device, &what, *bytes)?;
+                let pool = zeros(*bytes);
+                self.pooled.extend(parts.iter().filter_map(|part| {
+                    let clport_wgsl::Argument::Buffer { bytes, .. } =
+                        shape.arguments[part.parameter]
+                    else {
+                        return None;
+                    };
+                    Some(Pooled {
+                        buffer: arguments[part.parameter].buffer()?.clone(),
+                        pool: pool.clone(),
+                        offset: part.offset,
+                        bytes: transfer::whole_words(bytes),
+                        is_written: slot.access == Access::ReadWrite,
+                    })
+                }));
+                pool
+            }
+        }))
+    }
+
+    pub fn encode(&self, encoder: &mut CommandEncoder) {
+        self.encode_pass(encoder, 1, None);
+    }
+
+    pub(crate) fn encode_pass(
+        &self,
+        encoder: &mut CommandEncoder,
+        repeat: u32,
+        timestamp_writes: Option<ComputePassTimestampWrites>,
+    ) {
+        for Pooled { buffer, pool, offset, bytes, .. } in &self.pooled {
+            encoder.copy_buffer_to_buffer(buffer, 0, pool, *offset, *bytes);
+        }
+        let mut pass = encoder
+            .begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
+        pass.set_pipeline(&self.pipeline);
+        for (group, [x, y, z]) in (0..repeat).flat_map(|_| &self.dispatches) {
+            pass.set_bind_group(0, group, &[]);
+            pass.dispatch_workgroups(*x, *y, *z);
+        }
+        drop(pass);
+        for part in self.pooled.iter().filter(|part| part.is_written) {
+            encoder.copy_buffer_to_buffer(&part.pool, part.offset, &part.buffer, 0, part.bytes);
+        }
+    }
+
+    /// Waits for the runs submitted so far. Gives what they printed, and what went wrong in them:
+    /// after an error, the buffers do not hold the kernel's result.
+    pub async fn output(&self, gpu: &Gpu, module: &Module) -> (Vec<Printed>, Vec<Diagnostic>) {
+        let (mut printed, mut diagnostics) = (Vec::new(), Vec::new());
+        if let Some(buffer) = &self.printf {
+            match transfer::download(&gpu.device, &gpu.queue, buffer, 0..buffer.size()).await {
+                Ok(bytes) => diagnostics.extend(printf::decode(&bytes, module, &mut printed)),
+                Err(error) => diagnostics.push(error),
+            }
+        }
+        if let Some(buffer) = &self.status {
+            let word = transfer::download(&gpu.device, &gpu.queue, buffer, 0..4).await;
+            diagnostics.extend(word.and_then(|word| check_status(word[0].into())).err());
+        }
+        (printed, diagnostics)
+    }
+}
+
+fn check_status(status: u32) -> Result<(), Diagnostic> {
+    if status & LOOP_BUDGET_SPENT != 0 {
+        return Err(Diagnostic::error(Code::Timeout, "a loop ran for too long, and was stopped")
+            .hint(
+                "a browser cannot stop a shader, so loops have a budget; `clport run` has none",
+            ));
+    }
+    if status & LOOP_CUT_SHORT != 0 {
+        return Err(Diagnostic::error(Code::Engine, "the driver ended a long loop early").hint(
+            "old versions of Mesa's lavapipe stop after 65,535 passes: update Mesa, \
+             or pick another device with `--device`",
+        ));
+    }
+    Ok(())
+}

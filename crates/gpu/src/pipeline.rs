@@ -1,0 +1,88 @@
+//! Compiled shaders, kept for when the same one runs again.
+
+use crate::fault::Watch;
+use clport_source::Diagnostic;
+use clport_wgsl::{Access, Binding, Shader};
+use std::collections::HashMap;
+use wgpu::{ComputePipeline, Device};
+
+const MAX_KEPT: usize = 128;
+
+/// Whether wgpu adds a counter to every loop. It can double a kernel's time, and it is what keeps
+/// a driver from assuming that a stranger's loop ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Loops {
+    Counted,
+    Trusted,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Pipelines(HashMap<(String, Loops), ComputePipeline>);
+
+impl Pipelines {
+    pub async fn get(
+        &mut self,
+        device: &Device,
+        shader: &Shader,
+        loops: Loops,
+    ) -> Result<ComputePipeline, Diagnostic> {
+        let key = (shader.wgsl.clone(), loops);
+        if let Some(pipeline) = self.0.get(&key) {
+            return Ok(pipeline.clone());
+        }
+        #[cfg(feature = "validate")]
+        clport_wgsl::validate(&shader.wgsl)?;
+        let watch = Watch::start(device);
+        let pipeline = watch.finish(Ok(compile(device, shader, loops))).await?;
+        if self.0.len() == MAX_KEPT {
+            self.0.clear();
+        }
+        self.0.insert(key, pipeline.clone());
+        Ok(pipeline)
+    }
+}
+
+fn compile(device: &Device, shader: &Shader, loops: Loops) -> ComputePipeline {
+    let label = Some(shader.manifest.kernel.as_str());
+    let source = wgpu::ShaderSource::Wgsl(shader.wgsl.as_str().into());
+    let checks = wgpu::ShaderRuntimeChecks {
+        force_loop_bounding: loops == Loops::Counted,
+        ..wgpu::ShaderRuntimeChecks::checked()
+    };
+    // SAFETY: bounds checks stay on. Loops go uncounted only where they are known to end, or are
+    // the user's own code, run in a process with a time limit.
+    #[expect(unsafe_code)]
+    let module = unsafe {
+        device.create_shader_module_trusted(wgpu::ShaderModuleDescriptor { label, source }, checks)
+    };
+    // A derived layout would drop the bindings that the shader does not use.
+    let entries: Vec<_> = shader.manifest.bindings.iter().map(layout_entry).collect();
+    let group = device
+        .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
+    let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+        label,
+        bind_group_layouts: &[Some(&group)],
+        immediate_size: 0,
+    });
+    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label,
+        layout: Some(&layout),
+        module: &module,
+        entry_point: Some(&shader.manifest.entry_point),
+        compilation_options: Default::default(),
+        cache: None,
+    })
+}
+
+fn layout_entry(binding: &Binding) -> wgpu::BindGroupLayoutEntry {
+    let ty = match binding.access {
+        Access::Uniform => wgpu::BufferBindingType::Uniform,
+        access => wgpu::BufferBindingType::Storage { read_only: access == Access::Read },
+    };
+    wgpu::BindGroupLayoutEntry {
+        binding: binding.binding,
+        visibility: wgpu::ShaderStages::COMPUTE,
+        ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
+        count: None,
+    }
+}

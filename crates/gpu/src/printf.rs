@@ -1,0 +1,43 @@
+//! Reading the records that a shader's `printf` calls leave; see [`clport_wgsl::Content::Printf`].
+
+use clport_ir::Module;
+use clport_job::Printed;
+use clport_source::{Code, Diagnostic};
+
+/// For each launch. OpenCL promises 1 MiB of text.
+pub(crate) const BUFFER_BYTES: u64 = 4 << 20;
+
+/// Adds the records to `printed`, and gives a warning if some did not fit.
+pub(crate) fn decode(
+    buffer: &[u8],
+    module: &Module,
+    printed: &mut Vec<Printed>,
+) -> Option<Diagnostic> {
+    let mut words = buffer.as_chunks().0.iter().copied().map(u32::from_le_bytes);
+    let dropped = words.nth(1)?;
+    printed.extend(std::iter::from_fn(|| record(&mut words, module)));
+    // The order of the records is the order in which work-items happened to run.
+    printed.sort_by_key(|line| line.item.map(|[x, y, z]| [z, y, x]));
+    (dropped > 0).then(|| {
+        let (calls, size) = (printed.len() as u64 + u64::from(dropped), BUFFER_BYTES >> 20);
+        let message =
+            format!("printf's {size} MiB buffer filled: {dropped} of {calls} calls were dropped");
+        Diagnostic::warning(Code::Limit, message)
+            .hint("print from fewer work-items: `if (get_global_id(0) < 8) printf(…)`")
+    })
+}
+
+fn record(words: &mut impl Iterator<Item = u32>, module: &Module) -> Option<Printed> {
+    let format = module.formats.get(words.next()?.checked_sub(1)? as usize)?;
+    let item = [words.next()?, words.next()?, words.next()?];
+    let mut lanes = Vec::new();
+    for &argument in &format.arguments {
+        let bits = 8 * argument.lane()?.size();
+        for _ in 0..argument.lanes() {
+            let low = u64::from(words.next()?);
+            let high = if bits == 64 { u64::from(words.next()?) } else { 0 };
+            lanes.push((high << 32 | low) & u64::MAX >> (64 - bits));
+        }
+    }
+    Some(Printed { launch: 0, item: Some(item), text: format.render(&lanes) })
+}

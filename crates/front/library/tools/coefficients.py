@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mpmath import mp
+
 from remez import Function, Real, shortest_fit
 
 mp.prec = 200

@@ -251,8 +251,8 @@ def main() -> None:
     folder = Path(__file__).parent.parent / "math" / "generated"
     for form in (Format("float", "int", 32, 23, 12, 10.5), Format("double", "long", 64, 52, 24, 27.5)):
         parts = [NOTICE, *(evaluator(form, each) for each in polynomials(form)), two_over_pi(form)]
-        (folder / f"f{form.width}.h").write_text(header(form))
-        (folder / f"f{form.width}.cl").write_text("\n".join(parts))
+        (folder / f"constants_f{form.width}.h").write_text(header(form))
+        (folder / f"polynomials_f{form.width}.cl").write_text("\n".join(parts))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 // Whole and fractional parts, and remainders. All are exact.
 
+#include "generated/constants_real.h"
+
 real round_real(real x) {
     real whole = trunc(x);
     return copysign_real(fabs(x - whole) >= 0.5f ? fabs(whole) + 1.0f : whole, x);

@@ -1,5 +1,7 @@
 // The error function and its complement.
 
+#include "generated/constants_real.h"
+
 #define TAIL_START 0.75f
 
 real erf_near_zero_real(real x) {

@@ -1,5 +1,7 @@
 // The greater, the lesser and the difference of two numbers.
 
+#include "generated/constants_real.h"
+
 real fmin_real(real x, real y) {
     return isnan(x) ? y : isnan(y) ? x : min(x, y);
 }

@@ -1,4 +1,6 @@
-// Sine, cosine and tangent, of angles reduced as in angle.cl.
+// Sine, cosine and tangent, of angles reduced as in angle_real.cl.
+
+#include "generated/constants_real.h"
 
 real sin_near_zero_real(real r) {
     real square = r * r;

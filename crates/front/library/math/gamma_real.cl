@@ -1,6 +1,8 @@
 // The gamma function and its logarithm: by recurrence from near one for small arguments, else by
 // Stirling's series, with gamma(-x) gamma(x) = -pi / (x sin(pi x)) for negative ones.
 
+#include "generated/constants_real.h"
+
 #define STIRLING_START 8.0f
 
 // Zero, a negative whole number, or minus infinity.

@@ -1,6 +1,8 @@
 // Reducing an angle to quarter turns and a rest of at most an eighth of a turn. Each function gives
 // the rest of |x| in radians, and the number of quarter turns in the last two bits of *quadrant.
 
+#include "generated/constants_real.h"
+
 // One word of 2 / pi, from any bit on.
 word two_over_pi_bits_real(int position) {
     int index = position / WORD_BITS, shift = position % WORD_BITS;

@@ -1,5 +1,7 @@
 // Powers and roots.
 
+#include "generated/constants_real.h"
+
 // |x|^y. The logarithms of zero and infinity carry those cases through by themselves.
 real pow_of_magnitude_real(real x, real y) {
     if (magnitude_bits_real(x) == bits_of((real)1.0f) || (isfinite(y) && y == 0.0f)) return 1.0f;

@@ -1,6 +1,8 @@
 // Inverse sine, cosine and tangent. Each is found as a pair (quarters, rest), which stands for that
 // many quarter turns plus a rest in radians, and then put in the unit that was asked for.
 
+#include "generated/constants_real.h"
+
 real in_radians_real(real2 angle) {
     return mad(angle.x, HALF_PI_HIGH, __opaque(mad(angle.x, HALF_PI_LOW, angle.y)));
 }

@@ -1,5 +1,7 @@
 // Logarithms: log(x) = k log(2) + log(m), with k whole and m near one.
 
+#include "generated/constants_real.h"
+
 // (m, k), with m between the roots of 1/2 and 2. Where the logarithm is not finite, k is that
 // logarithm and m is one.
 real2 log_parts_real(real x) {

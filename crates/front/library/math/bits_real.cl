@@ -1,6 +1,8 @@
 // Taking a number apart and putting it together. Infinities and NaNs are always told by their
 // bits, because a driver may assume that there are none.
 
+#include "generated/constants_real.h"
+
 word magnitude_bits_real(real x) {
     return bits_of(x) & ~SIGN_MASK;
 }

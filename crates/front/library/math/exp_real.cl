@@ -1,5 +1,7 @@
 // Exponentials: exp(x) = 2^k exp(r), with k whole and |r| <= log(2) / 2.
 
+#include "generated/constants_real.h"
+
 real exp_near_zero_real(real r) {
     return mad(mad(exp_polynomial_real(r), r, (real)1.0f), r, (real)1.0f);
 }

@@ -1,5 +1,7 @@
 // Hyperbolic functions and their inverses.
 
+#include "generated/constants_real.h"
+
 // (exp(|x|) + weight * exp(-|x|)) / 2, which is in range a little beyond where exp(|x|) is.
 real exp_mean_real(real x, real weight) {
     real2 parts = exp_parts_real(fabs(x), 0.0f);

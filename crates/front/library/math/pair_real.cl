@@ -1,6 +1,8 @@
 // Twice the precision: a pair stands for x + y, where y is far smaller than x. Each rounding whose
 // error is recovered is pinned, or a driver would simplify that error to zero.
 
+#include "generated/constants_real.h"
+
 // For |a| >= |b|, or a zero a.
 real2 exact_sum_real(real a, real b) {
     real sum = __opaque(a + b);

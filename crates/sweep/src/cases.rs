@@ -8,6 +8,7 @@ pub struct Case {
     pub expression: &'static str,
     /// In ULP, as OpenCL 1.2 gives them for `float` and for `double`. Zero: correctly rounded.
     bounds: [Option<f64>; 2],
+    pub(crate) signed_zeros: bool,
     /// Correctly rounded to a `double`.
     pub(crate) reference: fn(Input) -> f64,
 }
@@ -20,20 +21,25 @@ impl Case {
 }
 
 const fn within(ulp: f64, expression: &'static str, reference: fn(Input) -> f64) -> Case {
-    Case { expression, bounds: [Some(ulp); 2], reference }
+    Case { expression, bounds: [Some(ulp); 2], signed_zeros: true, reference }
 }
 
 const fn exact(expression: &'static str, reference: fn(Input) -> f64) -> Case {
     within(0.0, expression, reference)
 }
 
+/// Of two zeros, either may be chosen.
+const fn choice(expression: &'static str, reference: fn(Input) -> f64) -> Case {
+    Case { signed_zeros: false, ..exact(expression, reference) }
+}
+
 /// What a device does by itself for a `float`, and we may do in software for a `double`.
 const fn double(expression: &'static str, reference: fn(Input) -> f64) -> Case {
-    Case { expression, bounds: [None, Some(0.0)], reference }
+    Case { bounds: [None, Some(0.0)], ..exact(expression, reference) }
 }
 
 const fn exact_in_double(ulp: f64, expression: &'static str, reference: fn(Input) -> f64) -> Case {
-    Case { expression, bounds: [Some(ulp), Some(0.0)], reference }
+    Case { bounds: [Some(ulp), Some(0.0)], ..exact(expression, reference) }
 }
 
 pub const CASES: &[Case] = &[
@@ -81,7 +87,7 @@ pub const CASES: &[Case] = &[
     within(16.0, "tgamma(x)", |a| pxfm::f_tgamma(a.x)),
     // OpenCL sets no bound. This one is ours, and leaves out the zeros between -12 and -2.
     within(16.0, "lgamma(x > -12 && x < -2 ? -x : x)", |a| {
-        pxfm::f_lgamma(if a.x > -12.0 && a.x < -2.0 { -a.x } else { a.x })
+        reference::lgamma(if a.x > -12.0 && a.x < -2.0 { -a.x } else { a.x })
     }),
     exact("lgamma_r(x, &count), count", |a| reference::gamma_sign(a.x)),
     exact("fma(x, y, z)", reference::fma),
@@ -104,10 +110,10 @@ pub const CASES: &[Case] = &[
     exact("nextafter(x, y)", reference::nextafter),
     exact("copysign(x, y)", |a| a.x.copysign(a.y)),
     exact("fdim(x, y)", |a| libm::fdim(a.x, a.y)),
-    exact("fmin(x, y)", |a| a.x.min(a.y)),
-    exact("fmax(x, y)", |a| a.x.max(a.y)),
-    exact("minmag(x, y)", |a| reference::minmag(a.x, a.y)),
-    exact("maxmag(x, y)", |a| reference::maxmag(a.x, a.y)),
+    choice("fmin(x, y)", |a| a.x.min(a.y)),
+    choice("fmax(x, y)", |a| a.x.max(a.y)),
+    choice("minmag(x, y)", |a| reference::minmag(a.x, a.y)),
+    choice("maxmag(x, y)", |a| reference::maxmag(a.x, a.y)),
     double("x + y", |a| a.x + a.y),
     double("x - y", |a| a.x - a.y),
     double("x * y", |a| a.x * a.y),

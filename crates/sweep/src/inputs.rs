@@ -15,7 +15,9 @@ pub(crate) struct Input {
 
 impl Input {
     fn new(precision: Precision, values: [f64; 3]) -> Self {
-        let [x, y, z] = values.map(|value| precision.round(value));
+        // Neither OpenCL nor WGSL has signalling NaNs.
+        let quiet = |value: f64| if value.is_nan() { f64::NAN.copysign(value) } else { value };
+        let [x, y, z] = values.map(|value| precision.round(quiet(value)));
         Input { precision, x, y, z, n: values[1] as i32 }
     }
 }

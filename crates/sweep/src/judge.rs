@@ -10,8 +10,6 @@ const SHOWN_FAILURES: usize = 4;
 pub struct Verdict {
     /// In ULP. For `double`, the distance from the correctly rounded result.
     pub worst: f64,
-    /// Results that have the wrong sign and are zero, and are right otherwise.
-    pub wrong_zeros: usize,
     failures: Vec<String>,
 }
 
@@ -20,18 +18,14 @@ impl Verdict {
         let mut verdict = Verdict::default();
         for (&input, &got) in inputs.iter().zip(results) {
             let Input { precision, x, y, z, n } = input;
-            let wanted = (case.reference)(input);
             // A rounded reference may itself be half a unit off.
             let allowed = precision.choose(bound, (bound - 0.5).max(0.0));
-            let error_from = |wanted| error(precision, got, wanted, bound == 0.0);
-            let error = error_from(wanted);
-            if error > allowed && flushed(case, input).any(|other| error_from(other) <= allowed) {
-                continue;
-            }
+            let errors =
+                right_answers(case, input).map(|wanted| error(case, precision, got, wanted));
+            let error = errors.fold(f64::INFINITY, f64::min);
             verdict.worst = verdict.worst.max(error);
-            let wrong_zero = wanted == 0.0 && got.to_bits() == (-wanted).to_bits();
-            verdict.wrong_zeros += usize::from(wrong_zero);
             if error > allowed {
+                let wanted = (case.reference)(input);
                 let arguments = format!("x = {x:e}, y = {y:e}, z = {z:e}, n = {n}");
                 verdict.failures.push(format!("{got:e} for {wanted:e} at {arguments}"));
             }
@@ -52,17 +46,21 @@ impl fmt::Display for Verdict {
     }
 }
 
-fn error(precision: Precision, got: f64, wanted: f64, round_first: bool) -> f64 {
+/// Infinite where a special value is wrong: an infinity, a NaN, or the sign of a zero.
+fn error(case: &Case, precision: Precision, got: f64, wanted: f64) -> f64 {
     let nearest = precision.round(wanted);
+    if case.signed_zeros && wanted == 0.0 && got.to_bits() != wanted.to_bits() {
+        return f64::INFINITY;
+    }
     if got.is_finite() && nearest.is_finite() {
-        let wanted = if round_first { nearest } else { wanted };
+        let wanted = if case.bound(precision) == Some(0.0) { nearest } else { wanted };
         return (got - wanted).abs() / precision.ulp(wanted);
     }
     if got == nearest || (got.is_nan() && wanted.is_nan()) { 0.0 } else { f64::INFINITY }
 }
 
-/// The other results that OpenCL allows a device that flushes subnormal `float`s to zero.
-fn flushed(case: &Case, input: Input) -> impl Iterator<Item = f64> {
+/// The reference, and what OpenCL also allows a device that flushes subnormal `float`s to zero.
+fn right_answers(case: &Case, input: Input) -> impl Iterator<Item = f64> {
     let flushes = input.precision == Precision::Float;
     let choices = move |value: f64| {
         let subnormal = flushes && value != 0.0 && value.abs() < input.precision.least_normal();

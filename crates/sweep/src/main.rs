@@ -35,7 +35,7 @@ impl Arguments {
             Ok(None) => (String::new(), None),
             Ok(Some(verdict)) => {
                 let fault = (!verdict.passed()).then(|| verdict.to_string());
-                (format!("{:.1} z{}", verdict.worst, verdict.wrong_zeros), fault)
+                (format!("{:.1}", verdict.worst), fault)
             }
             Err(error) => ("failed".into(), Some(error.to_string())),
         };

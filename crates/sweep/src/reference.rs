@@ -76,6 +76,11 @@ pub(crate) fn tanpi(x: f64) -> f64 {
     if (x % 0.5) == 0.0 { sinpi(x) / cospi(x) } else { pxfm::f_tanpi(x) }
 }
 
+/// `pxfm` gives a NaN for the greatest arguments.
+pub(crate) fn lgamma(x: f64) -> f64 {
+    if x > 1e300 { libm::lgamma(x) } else { pxfm::f_lgamma(x) }
+}
+
 pub(crate) fn gamma_sign(x: f64) -> f64 {
     let pole = x <= 0.0 && x == x.trunc();
     if pole || x.is_nan() { 0.0 } else { libm::lgamma_r(x).1.into() }

@@ -18,40 +18,43 @@ real fract_real(real x, real *whole) {
     return min(x - floor(x), real_from_bits(bits_of((real)1.0f) - 1));
 }
 
-// |x| modulo |y| by long division of the significands, and the last bits of the quotient.
-real long_division_real(real x, real y, uint *quotient) {
+// x - n y by long division of the significands, where n is x / y rounded toward zero or to the
+// nearest. *quotient gets the last bits of |n|.
+real division_rest_real(real x, real y, bool to_nearest, uint *quotient) {
     *quotient = 0u;
     if (!isfinite(x) || isnan(y) || magnitude_bits_real(y) == 0) return NAN;
-    if (magnitude_bits_real(x) < magnitude_bits_real(y)) return fabs(x);
-    word rest = significand_real(x), divisor = significand_real(y);
-    int exponent = exponent_real(y);
+    // One bit lower than y's, so as to take in an x between y / 2 and y.
+    int exponent = exponent_real(y) - 1;
     int gap = exponent_real(x) - exponent;
-    do {
-        int places = min(gap, EXPONENT_BITS);
+    if (gap < 0 || isinf(y) || magnitude_bits_real(x) == 0) return x;
+    word rest = significand_real(x), divisor = significand_real(y) << 1;
+    while (gap > 0) {
+        int places = min(gap, EXPONENT_BITS - 1);
         word digit = (rest << places) / divisor;
         rest = (rest << places) - digit * divisor;
         *quotient = (*quotient << places) + (uint)digit;
         gap -= places;
-    } while (gap > 0);
-    return scale_real((real)rest, (real)(exponent - FRACTION_BITS));
+    }
+    bool upward = to_nearest && 2 * rest + (*quotient & 1u) > divisor;
+    *quotient += (uint)upward;
+    real size = scale_real((real)(upward ? divisor - rest : rest), (real)(exponent - FRACTION_BITS));
+    return negate_if_real(size, upward != (bool)signbit(x));
 }
 
 real fmod_real(real x, real y) {
     uint quotient;
-    return copysign_real(long_division_real(x, y, &quotient), x);
+    return division_rest_real(x, y, false, &quotient);
+}
+
+real remainder_real(real x, real y) {
+    uint quotient;
+    return division_rest_real(x, y, true, &quotient);
 }
 
 real remquo_real(real x, real y, int *last_bits) {
     uint quotient;
-    real rest = long_division_real(x, y, &quotient);
-    real lack = fabs(y) - rest;
-    bool upward = !isnan(rest) && bits_of(lack) < bits_of(rest) + (quotient & 1u);
-    int size = (int)((quotient + (uint)upward) & 0x7fu);
+    real rest = division_rest_real(x, y, true, &quotient);
+    int size = (int)(quotient & 0x7fu);
     *last_bits = signbit(x) == signbit(y) ? size : -size;
-    return negate_if_real(upward ? lack : rest, upward != (bool)signbit(x));
-}
-
-real remainder_real(real x, real y) {
-    int last_bits;
-    return remquo_real(x, y, &last_bits);
+    return rest;
 }

@@ -11,10 +11,10 @@ real in_half_turns_real(real2 angle) {
     return mad(angle.y, INVERSE_PI, angle.x * 0.5f);
 }
 
-// Of |x|. From 1/2 on, asin(x) = pi / 2 - 2 asin(sqrt((1 - x) / 2)).
+// Of |x|. From 9/16 on, asin(x) = pi / 2 - 2 asin(sqrt((1 - x) / 2)).
 real2 asin_angle_real(real x) {
     if (magnitude_bits_real(x) > bits_of((real)1.0f)) return (real2)(0.0f, NAN);
-    bool steep = fabs(x) > 0.5f;
+    bool steep = fabs(x) > 0.5625f;
     real square = steep ? mad(fabs(x), (real)-0.5f, (real)0.5f) : x * x;
     real sine = steep ? sqrt(square) : fabs(x);
     real rest = mad(sine * square, asin_polynomial_real(square), sine);

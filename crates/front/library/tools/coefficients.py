@@ -104,7 +104,7 @@ def polynomials(form: Format) -> list[Polynomial]:
             eighth_turn**2,
         ),
         odd_tail("tan", mp.tan, eighth_turn, 0.3),
-        odd_tail("asin", mp.asin, 0.5),
+        odd_tail("asin", mp.asin, 0.5625),
         odd_tail("atan", mp.atan, 1, 0.3),
         odd_tail("sinh", mp.sinh, 1),
         odd_tail("tanh", mp.tanh, 0.625),

@@ -56,11 +56,12 @@ float tan_polynomial_f32(float x) {
 
 // asin(x) = x + x^3 p(x^2)
 float asin_polynomial_f32(float x) {
-    float p = 0.042166203f;
-    p = mad(p, x, 0.024179578f);
-    p = mad(p, x, 0.04547036f);
-    p = mad(p, x, 0.074952975f);
-    p = mad(p, x, 0.16666752f);
+    float p = 0.04751118f;
+    p = mad(p, x, 0.00671504f);
+    p = mad(p, x, 0.03402131f);
+    p = mad(p, x, 0.044230305f);
+    p = mad(p, x, 0.07502113f);
+    p = mad(p, x, 0.16666631f);
     return p;
 }
 

@@ -27,7 +27,8 @@ pub struct MappedLine {
 pub struct Manifest {
     pub kernel: String,
     pub entry_point: String,
-    /// With `overrides`, their default.
+    /// With `overrides`, their default. It may divide the local size, where that is too large for the
+    /// device; each dimension takes global size / `workgroup_size` groups.
     pub workgroup_size: [u32; 3],
     /// Empty when the shader was made for a launch.
     pub overrides: Vec<Override>,

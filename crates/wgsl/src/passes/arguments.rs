@@ -1,0 +1,211 @@
+//! Turns the kernel's parameters into what WGSL has: bindings, workgroup arrays and a uniform block.
+//!
+//! ```text
+//! kernel f(global int *p, int n) { … n … }   →   kernel f() { global int *p = &P[0]; … params.n … }
+//! ```
+
+use crate::ir_ext::{construct, type_contains};
+use crate::layout::matches_c;
+use crate::unit::{Home, Unit};
+use crate::usage::Usage;
+use crate::{Argument, Content, PoolPart, Value};
+use clport_ir::*;
+use rustc_hash::FxHashMap;
+
+/// Parts of a pool start at multiples of this, which suits every type.
+const POOL_ALIGN: u64 = 256;
+
+pub fn run(unit: &mut Unit) {
+    let entry = unit.entry;
+    let params = std::mem::take(&mut unit.module.functions[entry].params);
+    let usage = Usage::of(&unit.module.functions[entry].body);
+    let used: Vec<_> = (0..params.len()).filter(|&i| usage.get(params[i]).mentions > 0).collect();
+    let buffers = bind_buffers(unit, &used, &params);
+    let (mut prologue, mut replaced) = (Vec::new(), FxHashMap::default());
+    for index in used {
+        let (param, var) = (&unit.kernel.params[index], params[index]);
+        let ty = unit.module.functions[entry].vars[var].ty;
+        let value = match param.kind {
+            ParameterKind::Buffer { .. } | ParameterKind::Image { .. } => match buffers.get(&index)
+            {
+                Some(&(global, offset)) => pointer_into(unit, global, offset, ty),
+                None => Expr::zero(ty),
+            },
+            ParameterKind::Local { element } => {
+                let global = local_array(unit, index, element);
+                pointer_into(unit, global, 0, ty)
+            }
+            ParameterKind::Value(_) | ParameterKind::Sampler => {
+                by_value(unit, index, ty, &mut prologue)
+            }
+        };
+        if matches!(value.kind, ExprKind::Global(_)) && !usage.get(var).is_mutable() {
+            replaced.insert(var, value.kind);
+        } else {
+            prologue.push(StmtKind::Declare(var, Some(value)).at(param.span));
+        }
+    }
+    let body = &mut unit.module.functions[entry].body;
+    walk_exprs_mut(body, &mut |expr| {
+        if let ExprKind::Var(var) = expr.kind
+            && let Some(member) = replaced.get(&var)
+        {
+            expr.kind = member.clone();
+        }
+    });
+    body.splice(..0, prologue);
+}
+
+fn argument(unit: &Unit, index: usize) -> Option<Argument> {
+    unit.options.launch.as_ref()?.arguments.get(index).copied()
+}
+
+fn pointer_into(unit: &mut Unit, global: GlobalId, offset: u64, ty: TypeId) -> Expr {
+    let bytes =
+        unit.module.types.pointer(unit.module.globals[global].space, TypeId::scalar(Scalar::U8));
+    let start = unit.address_of(unit.global(global)).convert(bytes);
+    start
+        .wrap(bytes, |start| ExprKind::Offset(start, Box::new(Expr::u32(offset as u32))))
+        .convert(ty)
+}
+
+/// The parameters that are given one buffer.
+struct Buffer {
+    id: u32,
+    bytes: Option<u64>,
+    parameters: Vec<usize>,
+}
+
+/// For each parameter that has a buffer: its binding, and the byte at which it starts there.
+fn bind_buffers(
+    unit: &mut Unit,
+    used: &[usize],
+    vars: &[VarId],
+) -> FxHashMap<usize, (GlobalId, u64)> {
+    let mut buffers = distinct_buffers(unit, used);
+    let pooled = take_surplus(unit, &mut buffers);
+    let mut bound = FxHashMap::default();
+    for buffer in buffers {
+        let parameter = buffer.parameters[0];
+        let ty = unit.module.functions[unit.entry].vars[vars[parameter]].ty;
+        let element = unit.module.types.pointee(ty).map_or(TypeId::U32, |(_, element)| element);
+        let home = Home::Storage { content: Content::Buffer { parameter }, bytes: buffer.bytes };
+        let global = add_array(unit, parameter, Space::Global, (element, 0), Some(home));
+        bound.extend(buffer.parameters.iter().map(|&index| (index, (global, 0))));
+    }
+    if !pooled.is_empty() {
+        let ty = unit.module.types.array(TypeId::U32, 0);
+        let pool = unit.add_global("pool", Space::Global, ty, None);
+        let (mut parts, mut offset) = (Vec::new(), 0);
+        for buffer in pooled {
+            parts.push(PoolPart { parameter: buffer.parameters[0], offset });
+            bound.extend(buffer.parameters.iter().map(|&index| (index, (pool, offset))));
+            offset += buffer.bytes.unwrap_or(0).max(1).next_multiple_of(POOL_ALIGN);
+        }
+        let content = Content::Pool { parts, bytes: offset };
+        unit.homes.insert(pool, Home::Storage { content, bytes: Some(offset) });
+    }
+    bound
+}
+
+fn distinct_buffers(unit: &mut Unit, used: &[usize]) -> Vec<Buffer> {
+    let mut buffers: Vec<Buffer> = Vec::new();
+    for &index in used {
+        let kind = unit.kernel.params[index].kind;
+        let (id, bytes) = match argument(unit, index) {
+            Some(Argument::Buffer { id, bytes }) => (id, Some(bytes)),
+            None if matches!(kind, ParameterKind::Buffer { .. } | ParameterKind::Image { .. }) => {
+                unit.assume("a buffer of its own for each pointer");
+                (index as u32, None)
+            }
+            _ => continue,
+        };
+        match buffers.iter_mut().find(|buffer| buffer.id == id) {
+            Some(buffer) => buffer.parameters.push(index),
+            None => buffers.push(Buffer { id, bytes, parameters: vec![index] }),
+        }
+    }
+    buffers
+}
+
+/// Removes the smallest buffers, which are the cheapest to copy, until the rest and a pool fit.
+fn take_surplus(unit: &Unit, buffers: &mut Vec<Buffer>) -> Vec<Buffer> {
+    let options = unit.options;
+    let prints = unit.any_stmt(|stmt| matches!(stmt.kind, StmtKind::Printf { .. }));
+    let reports = options.loop_budget.is_some() || options.target.cuts_loops;
+    let room =
+        options.target.max_storage_buffers.saturating_sub(u32::from(prints) + u32::from(reports));
+    if options.launch.is_none() || buffers.len() <= room as usize {
+        return Vec::new();
+    }
+    buffers.sort_by_key(|buffer| std::cmp::Reverse(buffer.bytes));
+    let surplus = buffers.split_off(room.saturating_sub(1) as usize);
+    buffers.sort_by_key(|buffer| buffer.parameters[0]);
+    surplus
+}
+
+fn add_array(
+    unit: &mut Unit,
+    index: usize,
+    space: Space,
+    shape: (TypeId, u32),
+    home: Option<Home>,
+) -> GlobalId {
+    let param = &unit.kernel.params[index];
+    let element = if shape.0 == TypeId::VOID { TypeId::scalar(Scalar::U8) } else { shape.0 };
+    let ty = unit.module.types.array(element, shape.1);
+    let global = unit.add_global(&param.name, space, ty, home);
+    unit.module.globals[global].span = param.span;
+    global
+}
+
+fn local_array(unit: &mut Unit, index: usize, element: TypeId) -> GlobalId {
+    let param = &unit.kernel.params[index];
+    unit.explain(param.span, "WGSL has no `__local` arguments: the array is declared here, at the size that the launch gives");
+    if let Some(Argument::Local { bytes }) = argument(unit, index) {
+        let len = bytes.div_ceil(unit.module.types.size(element).max(1)).max(1);
+        return add_array(unit, index, Space::Local, (element, len), None);
+    }
+    let home = Home::Override {
+        meaning: format!("the elements of `{}`, as it is declared in the WGSL", param.name),
+    };
+    let len =
+        unit.add_global(&format!("{}_len", param.name), Space::Constant, TypeId::U32, Some(home));
+    let extents = (0..3).map(|d| super::launch::extent(unit, d));
+    let extents = extents.filter(|extent| extent.as_constant() != Some(1));
+    let mut items = extents.reduce(|a, b| a.binary(BinaryOp::Multiply, b)).unwrap_or(Expr::u32(1));
+    eval::fold_tree(&mut items);
+    unit.module.globals[len].init = Some(items);
+    add_array(unit, index, Space::Local, (element, 0), Some(Home::SizedBy(len)))
+}
+
+/// Types that a uniform block cannot hold travel as words, which the shader reads as the type.
+fn by_value(unit: &mut Unit, parameter: usize, ty: TypeId, prologue: &mut Block) -> Expr {
+    let name = &unit.kernel.params[parameter].name;
+    let types = &unit.module.types;
+    let bytes = types.size(ty);
+    let is_plain = |ty: TypeId| {
+        ty.lane().is_some_and(|lane| ty.lanes() == 1 || ty.lanes() <= 4 && lane.size() < 8)
+    };
+    if let Some(lane) = ty.lane().filter(|lane| lane.size() < 4 && is_plain(ty)) {
+        let (lanes, lane_bytes, signed) = (ty.lanes().into(), lane.size(), lane.is_signed());
+        return unit.value(name, ty, Value::Widened { parameter, lanes, lane_bytes, signed });
+    }
+    let is_flat =
+        matches_c(types, ty) && !type_contains(types, ty, &|part| part != ty && !is_plain(part));
+    if is_plain(ty) || is_flat && ty.lane().is_none() {
+        let bytes = ty.lane().map_or(bytes, |lane| lane.size() * u32::from(ty.lanes()));
+        return unit.value(name, ty, Value::Argument { parameter, bytes });
+    }
+    let quad = TypeId::vector(Scalar::U32, 4);
+    let count = bytes.div_ceil(16).max(1);
+    let quads = unit.module.types.array(quad, count);
+    let member = unit.value(name, quads, Value::Argument { parameter, bytes });
+    let word = |i: u32| member.clone().index(Expr::u32(i / 4), quad).lane(i as u8 % 4);
+    let count = bytes.div_ceil(4).max(1);
+    let words =
+        construct(unit.module.types.array(TypeId::U32, count), (0..count).map(word).collect());
+    let words = unit.bind(unit.entry, &format!("{name}_words"), words, prologue);
+    let pointer = unit.module.types.pointer(Space::Private, ty);
+    unit.address_of(words).convert(pointer).wrap(ty, ExprKind::Deref)
+}

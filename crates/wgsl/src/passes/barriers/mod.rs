@@ -1,0 +1,78 @@
+//! WGSL allows a barrier only where it can prove that the whole group arrives. Code that our analysis
+//! accepts stays as written. Elsewhere the barrier is lifted out, and the rest runs under a mask.
+//!
+//! ```text
+//! if (i >= n) return; a(); barrier(); b();
+//!    →   live = i < n; if (live) a(); barrier(); if (live) b();
+//! ```
+
+pub mod fences;
+mod jumps;
+mod mask;
+mod uniformity;
+
+use crate::ir_ext::any_stmt;
+use crate::unit::Unit;
+use clport_ir::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use uniformity::{Entry, Sources, Uniformity};
+
+/// The functions that hold a barrier, themselves or through a call.
+pub struct Barriers(FxHashSet<FunctionId>);
+
+impl Barriers {
+    pub fn of(unit: &Unit) -> Barriers {
+        let mut barriers = Barriers(FxHashSet::default());
+        for id in unit.functions() {
+            if unit.module.functions[id].body.iter().any(|stmt| barriers.in_stmt(stmt)) {
+                barriers.0.insert(id);
+            }
+        }
+        barriers
+    }
+
+    pub fn in_stmt(&self, stmt: &Stmt) -> bool {
+        !self.0.is_empty()
+            && any_stmt(std::slice::from_ref(stmt), &|stmt| match stmt.kind {
+                StmtKind::Barrier(_) => true,
+                StmtKind::Call { function, .. } => self.0.contains(&function),
+                _ => false,
+            })
+    }
+}
+
+pub fn run(unit: &mut Unit) {
+    let barriers = Barriers::of(unit);
+    if barriers.0.is_empty() {
+        return;
+    }
+    let sources = Sources::of(unit);
+    let callers_first: Vec<_> =
+        unit.functions().into_iter().rev().filter(|id| barriers.0.contains(id)).collect();
+    let mut entries: FxHashMap<FunctionId, Entry> = FxHashMap::default();
+    for &id in &callers_first {
+        let entry = entries.remove(&id).unwrap_or_default();
+        unit.edit_body(id, |unit, body| {
+            let uniformity = loop {
+                let uniformity =
+                    Uniformity::of(&unit.module.functions[id], body, &entry, &barriers, &sources);
+                if !jumps::remove_divergent(unit, id, body, &uniformity.divergent_jumps) {
+                    break uniformity;
+                }
+            };
+            let active =
+                entry.masked.then(|| unit.module.functions[id].add_param("live", TypeId::BOOL));
+            mask::Masker::new(unit, id, body, &uniformity, &mut entries).apply(body, active);
+        });
+    }
+    // Every call was given a mask, before it was known which functions would take one.
+    for id in callers_first {
+        unit.edit_body(id, |unit, body| {
+            walk_stmts_mut(body, &mut |stmt| {
+                if let StmtKind::Call { function, arguments, .. } = &mut stmt.kind {
+                    arguments.truncate(unit.module.functions[*function].params.len());
+                }
+            });
+        });
+    }
+}

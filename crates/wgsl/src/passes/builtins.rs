@@ -1,0 +1,68 @@
+//! Hands the work-item's ids down as parameters. Kept in variables, they would make the group's id
+//! as non-uniform as the others.
+//!
+//! ```text
+//! f() { … get_local_id(1) … }   →   f(local_id: vec3u) { … local_id.y … }
+//! ```
+
+use crate::ir_ext::for_each_callee;
+use crate::unit::Unit;
+use clport_ir::*;
+use rustc_hash::FxHashMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Our name for it, and WGSL's.
+fn names(query: Query) -> (&'static str, &'static str) {
+    match query {
+        Query::GlobalId => ("global_id", "global_invocation_id"),
+        Query::LocalId => ("local_id", "local_invocation_id"),
+        Query::GroupId => ("group_id", "workgroup_id"),
+        _ => ("num_groups", "num_workgroups"),
+    }
+}
+
+pub fn run(unit: &mut Unit) {
+    let mut needs: FxHashMap<FunctionId, BTreeSet<Query>> = FxHashMap::default();
+    unit.edit_bodies(|unit, id, body| {
+        let mut own = BTreeSet::new();
+        for_each_callee(body, &mut |callee| own.extend(needs.get(&callee).into_iter().flatten()));
+        walk_exprs(body, &mut |expr| {
+            if let ExprKind::WorkItem(query, _) = expr.kind {
+                own.insert(query);
+            }
+        });
+        if own.is_empty() {
+            return;
+        }
+        let function = &mut unit.module.functions[id];
+        let add =
+            |&query| (query, function.add_param(names(query).0, TypeId::vector(Scalar::U32, 3)));
+        let params: BTreeMap<_, _> = own.iter().map(add).collect();
+        if id == unit.entry {
+            unit.builtins = function
+                .params
+                .iter()
+                .zip(&own)
+                .map(|(&var, &query)| (var, names(query).1))
+                .collect();
+        }
+        let pass_on = |callee: FunctionId, arguments: &mut Vec<Expr>| {
+            arguments.extend(
+                needs.get(&callee).into_iter().flatten().map(|query| params[query].clone()),
+            );
+        };
+        walk_exprs_mut(body, &mut |expr| match &mut expr.kind {
+            ExprKind::WorkItem(query, dimension) => {
+                *expr = params[query].clone().lane(*dimension).at(expr.span)
+            }
+            ExprKind::Call(callee, arguments) => pass_on(*callee, arguments),
+            _ => {}
+        });
+        walk_stmts_mut(body, &mut |stmt| {
+            if let StmtKind::Call { function, arguments, .. } = &mut stmt.kind {
+                pass_on(*function, arguments);
+            }
+        });
+        needs.insert(id, own);
+    });
+}

@@ -1,0 +1,147 @@
+//! Sees through named constants. WGSL's compilers do too, and refuse what C only leaves undefined,
+//! even in code that never runs; so whatever they would evaluate is evaluated here first.
+
+use super::peephole::simplify_node;
+use crate::ir_ext::take_operands;
+use crate::unit::Unit;
+use clport_ir::{BinaryOp::*, *};
+use rustc_hash::FxHashMap;
+
+/// The variables of one function that hold a constant for good.
+#[derive(Default)]
+pub struct Constants {
+    values: FxHashMap<VarId, Expr>,
+}
+
+fn is_literal(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Constant(_) | ExprKind::Zero => true,
+        ExprKind::Splat(lane) => is_literal(lane),
+        ExprKind::Construct(parts) => parts.iter().all(is_literal),
+        _ => false,
+    }
+}
+
+impl Constants {
+    pub fn define(&mut self, unit: &Unit, var: VarId, value: &Expr) {
+        if let Some(value) = self.value(unit, value) {
+            self.values.insert(var, value);
+        }
+    }
+
+    /// The literal that `expr` stands for.
+    pub fn value(&self, unit: &Unit, expr: &Expr) -> Option<Expr> {
+        match &expr.kind {
+            ExprKind::Construct(parts) => {
+                let parts =
+                    parts.iter().map(|part| self.value(unit, part)).collect::<Option<_>>()?;
+                Some(Expr::new(ExprKind::Construct(parts), expr.ty))
+            }
+            ExprKind::Splat(lane) => Some(self.value(unit, lane)?.splat(expr.ty.lanes())),
+            ExprKind::Index(vector, index) if vector.ty.lane().is_some() => {
+                let index = usize::try_from(self.value(unit, index)?.as_integer()?).ok()?;
+                Some(Expr::constant(expr.ty, *eval::lanes(&self.value(unit, vector)?)?.get(index)?))
+            }
+            _ => self.stored(unit, expr).map(|part| part.map_or(Expr::zero(expr.ty), Expr::clone)),
+        }
+    }
+
+    /// Borrows, since a table may be large. The inner `None` is a part that was left zero.
+    fn stored<'a>(&'a self, unit: &'a Unit, expr: &'a Expr) -> Option<Option<&'a Expr>> {
+        let (whole, index) = match &expr.kind {
+            ExprKind::Var(var) => return self.values.get(var).map(Some),
+            ExprKind::Global(id) if !unit.homes.contains_key(id) => {
+                return unit.module.globals[*id]
+                    .init
+                    .as_ref()
+                    .filter(|init| is_literal_table(init))
+                    .map(Some);
+            }
+            ExprKind::Field(whole, field) => (whole, *field as usize),
+            ExprKind::Index(whole, index) => {
+                (whole, usize::try_from(self.value(unit, index)?.as_integer()?).ok()?)
+            }
+            _ => return is_literal(expr).then_some(Some(expr)),
+        };
+        let part = match self.stored(unit, whole)?.map(|whole| &whole.kind) {
+            Some(ExprKind::Construct(parts)) => parts.get(index),
+            None | Some(ExprKind::Zero) => None,
+            _ => return None,
+        };
+        part.is_none_or(is_literal_table).then_some(part)
+    }
+
+    /// Simplifies a node whose operands are simplified. Names stay wherever they do no harm.
+    pub fn fold(&self, unit: &Unit, expr: &mut Expr) {
+        use ExprKind::*;
+        if matches!(
+            expr.kind,
+            Unary(..) | Binary(..) | Select(..) | Convert(_) | Bitcast(_) | Math(..) | Swizzle(..)
+        ) {
+            let mut values = Some(Vec::new());
+            expr.operands(|operand| {
+                values = values.take().and_then(|mut values| {
+                    values
+                        .push(self.value(unit, operand).filter(|value| value.ty.lane().is_some())?);
+                    Some(values)
+                });
+            });
+            if let Some(mut values) = values.map(Vec::into_iter) {
+                expr.operands_mut(|operand| {
+                    *operand = values.next().unwrap_or_else(|| operand.take())
+                });
+            }
+        }
+        self.defuse(unit, expr);
+        simplify_node(expr);
+    }
+
+    pub fn resolve(&self, unit: &Unit, expr: &mut Expr) {
+        if let Some(value) = self.value(unit, expr) {
+            *expr = value.at(expr.span);
+        }
+    }
+
+    fn defuse(&self, unit: &Unit, expr: &mut Expr) {
+        let lanes = |operand: &Expr| eval::lanes(&self.value(unit, operand)?);
+        let scalar = expr.ty.lane();
+        match &mut expr.kind {
+            ExprKind::Select(condition, ..)
+            | ExprKind::Binary(LogicalAnd | LogicalOr, condition, _) => {
+                self.resolve(unit, condition);
+            }
+            ExprKind::Binary(ShiftLeft | ShiftRight, _, count) => self.resolve(unit, count),
+            ExprKind::Binary(Divide | Remainder, _, divisor)
+                if scalar.is_some_and(Scalar::is_integer) =>
+            {
+                if let Some(lanes) = lanes(divisor).filter(|lanes| lanes.contains(&0)) {
+                    let lanes: Vec<_> = lanes.iter().map(|&lane| lane.max(1)).collect();
+                    **divisor = eval::from_lanes(divisor.ty, &lanes);
+                }
+            }
+            ExprKind::Math(MathOp::Clamp, operands) => {
+                if let (Some(scalar), Some(low), Some(high)) =
+                    (scalar, lanes(&operands[1]), lanes(&operands[2]))
+                    && low
+                        .iter()
+                        .zip(&high)
+                        .any(|(&low, &high)| eval::binary(Greater, scalar, low, high) == 1)
+                {
+                    let mut operands = take_operands(expr);
+                    let high = operands.remove(2);
+                    *expr = Expr::math(MathOp::Min, vec![Expr::math(MathOp::Max, operands), high]);
+                    eval::fold_tree(expr);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// A quick test for parts of tables, which hold anything but literals only before pointers are gone.
+fn is_literal_table(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Construct(_) if expr.ty.lane().is_none() => true,
+        _ => is_literal(expr),
+    }
+}

@@ -1,0 +1,89 @@
+//! Recognises loops that count.
+
+use crate::ir_ext::*;
+use crate::unit::Unit;
+use crate::usage::Usage;
+use clport_ir::{BinaryOp::*, *};
+
+/// `for (…; condition; counter = next)`, where nothing else changes the counter.
+pub struct Counted<'a> {
+    pub counter: VarId,
+    condition: &'a Expr,
+    next: &'a Expr,
+}
+
+impl<'a> Counted<'a> {
+    pub fn of(parts: &'a Loop) -> Option<Self> {
+        let (Some(condition), [step], None) = (&parts.condition, &parts.step[..], &parts.repeat_if)
+        else {
+            return None;
+        };
+        let StmtKind::Assign(Expr { kind: ExprKind::Var(counter), .. }, next) = &step.kind else {
+            return None;
+        };
+        let changes = |stmt: &Stmt| {
+            let mut found = matches!(&stmt.kind, StmtKind::Assign(place, _) if root_var(place) == Some(*counter));
+            let points = |node: &Expr| matches!(&node.kind, ExprKind::AddressOf(place) if root_var(place) == Some(*counter));
+            stmt.exprs(|expr| found = found || expr.any(&points));
+            found
+        };
+        (!any_stmt(&parts.body, &changes)).then_some(Counted { counter: *counter, condition, next })
+    }
+
+    /// The counter's value in each pass, then its last; if there are at most `limit` passes.
+    pub fn values(
+        &self,
+        start: &Expr,
+        limit: usize,
+        fold: &dyn Fn(&mut Expr),
+    ) -> Option<Vec<Expr>> {
+        let evaluate = |expr: &Expr, value: &Expr| {
+            let mut expr = expr.clone();
+            expr.walk_mut(&mut |node| match node.kind {
+                ExprKind::Var(var) if var == self.counter => *node = value.clone(),
+                _ => fold(node),
+            });
+            expr.as_constant().map(|_| expr)
+        };
+        let mut values = vec![start.clone()];
+        start.as_constant()?;
+        while evaluate(self.condition, values.last()?)?.as_constant() == Some(1) {
+            if values.len() > limit {
+                return None;
+            }
+            values.push(evaluate(self.next, values.last()?)?);
+        }
+        Some(values)
+    }
+
+    /// Steps of one toward a strict bound cannot skip it, wherever the bound moves.
+    fn is_finite(&self) -> bool {
+        let is_counter = |expr: &Expr| expr.kind == ExprKind::Var(self.counter);
+        let (ExprKind::Binary(test, tested, bound), ExprKind::Binary(step, stepped, amount)) =
+            (&self.condition.kind, &self.next.kind)
+        else {
+            return false;
+        };
+        is_counter(tested)
+            && is_counter(stepped)
+            && amount.as_integer() == Some(1)
+            && match (test, step) {
+                (Less, Add) | (Greater, Subtract) => true,
+                (Greater, ShiftRight) => bound.as_integer() == Some(0),
+                _ => false,
+            }
+    }
+}
+
+pub fn all_loops_end(unit: &Unit) -> bool {
+    unit.functions().into_iter().all(|id| {
+        let body = &unit.module.functions[id].body;
+        let usage = Usage::of(body);
+        !any_stmt(body, &|stmt| match &stmt.kind {
+            StmtKind::Loop(parts) => !Counted::of(parts).is_some_and(|counted| {
+                counted.is_finite() && !usage.get(counted.counter).address_taken
+            }),
+            _ => false,
+        })
+    })
+}

@@ -1,0 +1,45 @@
+//! The address of a pointer whose object is known only at run time: a tag in the top bits, and the byte
+//! offset below them. Tag 0 is null. Each address space numbers its own objects.
+
+use crate::unit::{Home, Unit};
+use clport_ir::*;
+use clport_source::{Code, Diagnostic};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
+
+#[derive(Clone, Copy, Default)]
+pub struct Tag {
+    pub number: u32,
+    pub shift: u32,
+}
+
+impl Tag {
+    /// The address of the object's first byte.
+    pub fn base(self) -> i64 {
+        i64::from(self.number) << self.shift
+    }
+}
+
+pub fn assign_tags(unit: &mut Unit, objects: &BTreeSet<GlobalId>) -> FxHashMap<GlobalId, Tag> {
+    // A buffer may be given for a `__constant` pointer and a `__global` one.
+    let space = |id: &GlobalId| unit.module.globals[*id].space.min(Space::Global);
+    let mut tags = FxHashMap::default();
+    for wanted in [Space::Private, Space::Local, Space::Global] {
+        let members: Vec<_> = objects.iter().filter(|id| space(id) == wanted).collect();
+        let shift = (members.len() as u32).leading_zeros();
+        tags.extend((1..).zip(members).map(|(number, &id)| (id, Tag { number, shift })));
+    }
+    for id in objects {
+        let (global, room) = (&unit.module.globals[*id], 1u64 << tags[id].shift);
+        if matches!(unit.homes.get(id), Some(Home::Storage { bytes: Some(bytes), .. }) if *bytes >= room)
+        {
+            let message = format!(
+                "`{}` must be under {room} bytes, because a pointer chooses it at run time",
+                global.name
+            );
+            let hint = "such a pointer holds its buffer's number and an offset in 32 bits: split the buffer, or choose with an `if`";
+            unit.report(Diagnostic::error(Code::DeviceLimit, message).at(global.span).hint(hint));
+        }
+    }
+    tags
+}

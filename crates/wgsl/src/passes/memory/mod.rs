@@ -1,0 +1,42 @@
+//! Removes pointers. WGSL's cannot be stored, chosen, compared, cast or moved, so each becomes an
+//! integer, and each access names its object.
+//!
+//! ```text
+//! float *p = in + 4 * i; x = p[1];   →   int p = 4 * i; x = in[p + 1];
+//! ```
+//! [`analysis`] finds what each pointer may point to. [`rewrite`] then runs twice: the first time it
+//! only notes the accesses, from which [`storage`] chooses how each object is declared.
+
+mod access;
+mod analysis;
+mod atomics;
+mod flat;
+mod objects;
+mod offset;
+mod path;
+mod pointees;
+mod pointer;
+mod prepare;
+mod rewrite;
+mod storage;
+mod tables;
+mod types;
+mod words;
+
+use crate::unit::Unit;
+
+pub fn run(unit: &mut Unit) {
+    prepare::separate_objects(unit);
+    let facts = loop {
+        let facts = analysis::analyze(unit);
+        if !prepare::move_to_module_scope(unit, &facts.escaped) {
+            break facts;
+        }
+    };
+    let mut rewriter = rewrite::Rewriter::new(unit, &facts);
+    rewriter.rewrite_all();
+    rewriter.choose_storage();
+    let entry = rewriter.rewrite_all();
+    rewriter.redeclare_globals();
+    unit.entry = entry;
+}

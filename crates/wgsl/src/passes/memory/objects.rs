@@ -1,0 +1,194 @@
+//! The objects of a kernel: what is done to each, and how it is then declared.
+
+use super::offset::{Base, split_pointer};
+use super::pointees::Target;
+use super::rewrite::Rewriter;
+use super::storage::{Access, Action, Object, Storage};
+use super::tables;
+use crate::layout::Layout;
+use crate::unit::Home;
+use clport_ir::*;
+use clport_source::{Code, Diagnostic, Span};
+use rustc_hash::FxHashMap;
+
+/// Objects that are declared alike. Private variables of one type are, so that a function that borrows
+/// one serves for all.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Class {
+    Global(GlobalId),
+    Private(TypeId),
+}
+
+impl From<Target> for Class {
+    fn from(target: Target) -> Class {
+        match target {
+            Target::Global(id) => Class::Global(id),
+            Target::Private(_, ty) => Class::Private(ty),
+        }
+    }
+}
+
+impl Rewriter<'_, '_> {
+    pub fn note(&mut self, target: Target, access: Access) {
+        let accesses = self.accesses.entry(target.into()).or_default();
+        // Accesses repeat, and mostly soon.
+        if !accesses.iter().rev().take(16).any(|known| *known == access) {
+            accesses.push(access);
+        }
+    }
+
+    fn storage_of(&mut self, class: Class, ty: TypeId) -> Option<Storage> {
+        let known = self.storage.as_ref()?.get(&class).copied();
+        Some(known.unwrap_or_else(|| Storage { ty: self.plain(ty), word: None, atomic: false }))
+    }
+
+    /// The type that private objects of type `ty` are declared with.
+    pub fn stored_type(&mut self, ty: TypeId) -> TypeId {
+        self.storage_of(Class::Private(ty), ty).map_or(ty, |storage| storage.ty)
+    }
+
+    /// The place that is the whole object; `None` during the survey.
+    pub fn object(&mut self, target: Target) -> Option<(Expr, Storage)> {
+        let storage = self.storage_of(target.into(), target.ty(&self.unit.module))?;
+        let place = match target {
+            Target::Global(id) => Expr::new(ExprKind::Global(id), storage.ty),
+            Target::Private(var, _) => {
+                self.lent.get(&var).cloned().unwrap_or(Expr::var(var, storage.ty))
+            }
+        };
+        Some((place, storage))
+    }
+
+    pub fn choose_storage(&mut self) {
+        let handover = self.handover_between_groups();
+        let mut chosen = self.choose_all(handover, false);
+        let is_local = |class: &Class| matches!(class, Class::Global(id) if self.unit.module.globals[*id].space == Space::Local);
+        let local = chosen.iter().filter(|(class, _)| is_local(class));
+        let bytes: u64 = local
+            .map(|(_, storage)| {
+                u64::from(Layout::of(&self.unit.module.types, storage.ty).size) + 16
+            })
+            .sum();
+        if bytes > self.unit.options.target.max_local_bytes.into() {
+            chosen = self.choose_all(handover, true);
+        }
+        self.storage = Some(chosen);
+    }
+
+    /// "The last group sums up" needs its plain accesses to be seen by other groups.
+    fn handover_between_groups(&mut self) -> bool {
+        let mut fence = None;
+        for id in self.unit.functions() {
+            walk_stmts(&self.unit.module.functions[id].body, &mut |stmt| {
+                fence = fence.or(matches!(stmt.kind, StmtKind::Fence(Fences { global: true, .. }))
+                    .then_some(stmt.span));
+            });
+        }
+        let is_buffer = |class: &Class| matches!(class, Class::Global(id) if self.unit.module.globals[*id].space == Space::Global);
+        let mut on_buffers = self
+            .accesses
+            .iter()
+            .filter(|(class, _)| is_buffer(class))
+            .flat_map(|(_, accesses)| accesses);
+        let fence: Option<Span> =
+            fence.filter(|_| on_buffers.any(|access| access.action == Action::Atomic));
+        if let Some(span) = fence {
+            let warning = Diagnostic::warning(
+                Code::Unsupported,
+                "WebGPU has no fence that orders memory between work-groups",
+            );
+            let hint = "the buffers that this kernel writes are accessed atomically instead, which most devices keep in order; \
+                        for a guarantee, hand the data over in a second launch";
+            self.unit.report(warning.at(span).hint(hint));
+        }
+        fence.is_some()
+    }
+
+    fn choose_all(&mut self, handover: bool, pack_local: bool) -> FxHashMap<Class, Storage> {
+        let all = std::mem::take(&mut self.accesses);
+        let chosen = all.iter().map(|(&class, accesses)| {
+            let (ty, space, home, needs_bits) = match class {
+                Class::Private(ty) => (ty, Space::Private, None, false),
+                Class::Global(id) => {
+                    let global = &self.unit.module.globals[id];
+                    (
+                        global.ty,
+                        global.space,
+                        self.unit.homes.get(&id),
+                        global.init.as_ref().is_some_and(tables::has_non_finite),
+                    )
+                }
+            };
+            let bytes = match home {
+                Some(Home::Storage { bytes, .. }) => *bytes,
+                Some(Home::SizedBy(_)) => None,
+                _ => Some(self.unit.module.types.size(ty).into()),
+            };
+            let needs_coherence = handover && space == Space::Global && is_written(accesses);
+            let must_pack = pack_local && space == Space::Local;
+            let object = Object {
+                ty: self.plain(ty),
+                space,
+                bytes,
+                accesses,
+                needs_bits,
+                needs_coherence,
+                must_pack,
+            };
+            (class, object.choose(&mut self.unit.module.types))
+        });
+        let chosen = chosen.collect();
+        self.accesses = all;
+        chosen
+    }
+
+    /// Gives each global its chosen type. Pointers are measured by the old ones, so this comes last.
+    pub fn redeclare_globals(&mut self) {
+        let mut changes = Vec::new();
+        for id in self.unit.module.globals.ids() {
+            let (class, ty) = (Class::Global(id), self.unit.module.globals[id].ty);
+            let Some(storage) = self.storage_of(class, ty) else { continue };
+            self.unit.atomic.extend(storage.atomic.then_some(id));
+            self.unit.written.extend(
+                self.accesses
+                    .get(&class)
+                    .is_some_and(|accesses| is_written(accesses))
+                    .then_some(id),
+            );
+            if storage.word.is_some() {
+                let reason =
+                    "its accesses do not all agree with one WGSL type, so it is an array of words";
+                self.unit.explain(self.unit.module.globals[id].span, reason);
+            }
+            let content =
+                (!self.unit.homes.contains_key(&id)).then(|| self.content(id, storage.ty));
+            changes.push((id, storage.ty, content));
+        }
+        for (id, ty, content) in changes {
+            let global = &mut self.unit.module.globals[id];
+            global.ty = ty;
+            global.init = content.unwrap_or(global.init.take());
+        }
+    }
+
+    fn content(&self, id: GlobalId, ty: TypeId) -> Option<Expr> {
+        let module = &self.unit.module;
+        let global = Some(&module.globals[id]).filter(|global| global.space == Space::Constant)?;
+        let mut bytes = vec![0; module.types.size(global.ty) as usize];
+        let address = |pointer: &Expr| match split_pointer(module, pointer) {
+            (Base::Global(id), offset) => {
+                (self.base_of(Target::Global(id)) + offset.constant) as u64
+            }
+            _ => 0,
+        };
+        global
+            .init
+            .iter()
+            .for_each(|init| tables::write(&module.types, init, &mut bytes, &address));
+        Some(tables::read(&module.types, ty, &bytes))
+    }
+}
+
+fn is_written(accesses: &[Access]) -> bool {
+    accesses.iter().any(|access| access.action != Action::Load)
+}

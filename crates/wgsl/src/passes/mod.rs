@@ -1,0 +1,62 @@
+//! The passes, each from IR to IR, and their order.
+
+mod arguments;
+mod barriers;
+mod builtins;
+mod cancellation;
+mod conditionals;
+mod constants;
+pub mod counted;
+mod emulate;
+pub mod extract;
+pub mod launch;
+mod legalize;
+mod memory;
+mod normalize;
+mod parameters;
+mod peephole;
+mod printf;
+mod simplify;
+mod tidy;
+mod unroll;
+mod watchdog;
+
+use crate::unit::Unit;
+
+pub const PIPELINE: &[fn(&mut Unit)] = &[
+    // The launch.
+    printf::add_ids,
+    launch::run,
+    arguments::run,
+    normalize::run,
+    simplify::run,
+    cancellation::run,
+    // Operations that WGSL lacks.
+    emulate::split::run,
+    emulate::floats::run,
+    emulate::double::run,
+    emulate::split::run,
+    emulate::long::run,
+    // Pointers.
+    memory::run,
+    printf::run,
+    // Types that WGSL lacks.
+    simplify::run,
+    emulate::bitcasts::run,
+    emulate::chunks::run,
+    emulate::words::run,
+    simplify::run,
+    unroll::run,
+    // Control flow.
+    watchdog::run,
+    parameters::run,
+    tidy::run,
+    barriers::fences::run,
+    barriers::run,
+    conditionals::run,
+    // WGSL's own rules.
+    builtins::run,
+    simplify::run,
+    tidy::run,
+    legalize::run,
+];

@@ -1,0 +1,124 @@
+//! Unrolls short loops whose passes can be counted here. WebGPU guards each loop against running for
+//! ever, and that guard keeps the driver from unrolling it.
+//!
+//! ```text
+//! for (int k = 0; k < 2; k++) sum += a[k];   →   sum += a[0]; sum += a[1];
+//! ```
+
+use super::constants::Constants;
+use super::counted::Counted;
+use super::simplify::simplify_body;
+use crate::ir_ext::*;
+use crate::unit::Unit;
+use crate::usage::Usage;
+use clport_ir::*;
+use rustc_hash::FxHashMap;
+
+const MAX_PASSES: usize = 32;
+/// In expression nodes, once unrolled, with what the loop calls. Drivers compile slowly past this.
+const MAX_WEIGHT: usize = 1200;
+
+pub fn run(unit: &mut Unit) {
+    if !unit.options.optimize {
+        return;
+    }
+    let mut weights = FxHashMap::default();
+    unit.edit_bodies(|unit, function, body| {
+        let usage = Usage::of(body);
+        let mut unroller = Unroller {
+            unit,
+            function,
+            usage,
+            weights: &weights,
+            constants: Constants::default(),
+            changed: false,
+        };
+        unroller.block(body);
+        if unroller.changed {
+            simplify_body(unit, function, body);
+        }
+        weights.insert(function, weight(body, &weights));
+    });
+}
+
+fn weight(block: &[Stmt], callees: &FxHashMap<FunctionId, usize>) -> usize {
+    let mut total = 0usize;
+    walk_exprs(block, &mut |_| total += 1);
+    for_each_callee(block, &mut |callee| {
+        total = total.saturating_add(callees.get(&callee).copied().unwrap_or(0))
+    });
+    total
+}
+
+struct Unroller<'a, 'b> {
+    unit: &'a mut Unit<'b>,
+    function: FunctionId,
+    usage: Usage,
+    weights: &'a FxHashMap<FunctionId, usize>,
+    constants: Constants,
+    changed: bool,
+}
+
+impl Unroller<'_, '_> {
+    fn block(&mut self, block: &mut Block) {
+        expand_stmts(block, &mut |stmt, out| {
+            match &stmt.kind {
+                StmtKind::Declare(var, Some(value)) if !self.usage.get(*var).is_mutable() => {
+                    self.constants.define(self.unit, *var, value);
+                }
+                StmtKind::Loop(parts) => {
+                    if let Some(mut passes) = self.unroll(parts, out.last()) {
+                        self.changed = true;
+                        return out.append(&mut passes);
+                    }
+                }
+                _ => {}
+            }
+            out.push(stmt);
+        });
+    }
+
+    fn unroll(&mut self, parts: &Loop, before: Option<&Stmt>) -> Option<Block> {
+        let counted = Counted::of(parts)?;
+        let counter = counted.counter;
+        let start = match &before?.kind {
+            StmtKind::Declare(var, Some(start)) if *var == counter => start,
+            StmtKind::Assign(place, start) if place.kind == ExprKind::Var(counter) => start,
+            _ => return None,
+        };
+        if has_loop_jump(&parts.body)
+            || ends_in_jump(&parts.body)
+            || self.usage.get(counter).address_taken
+        {
+            return None;
+        }
+        let limit = MAX_PASSES.min(MAX_WEIGHT / weight(&parts.body, self.weights).max(1));
+        let start = self.constants.value(self.unit, start)?;
+        let mut values =
+            counted.values(&start, limit, &|node| self.constants.fold(self.unit, node))?;
+        let last = values.pop()?;
+        let mut block: Block =
+            values.iter().flat_map(|value| self.one_pass(&parts.body, counter, value)).collect();
+        block.push(assign(Expr::var(counter, last.ty), last));
+        Some(block)
+    }
+
+    fn one_pass(&mut self, body: &Block, counter: VarId, value: &Expr) -> Block {
+        let vars = &mut self.unit.module.functions[self.function].vars;
+        let (mut body, mut renamed) = (body.clone(), FxHashMap::default());
+        walk_stmts_mut(&mut body, &mut |stmt| {
+            if let Some(old) = stmt.declared() {
+                let new = vars.add(vars[old].clone());
+                *self.usage.entry(new) = self.usage.get(old);
+                renamed.insert(old, new);
+                redeclare(stmt, new);
+            }
+        });
+        walk_exprs_mut(&mut body, &mut |expr| match &mut expr.kind {
+            ExprKind::Var(var) if *var == counter => *expr = value.clone().at(expr.span),
+            ExprKind::Var(var) => *var = renamed.get(var).copied().unwrap_or(*var),
+            _ => {}
+        });
+        body
+    }
+}

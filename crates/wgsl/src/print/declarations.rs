@@ -1,0 +1,171 @@
+//! All that stands above the functions, and the manifest that describes it.
+
+use super::Printer;
+use super::names::Names;
+use crate::interface::Interface;
+use crate::unit::Home;
+use crate::{Access, Binding, Content, Manifest, Override, ValueField};
+use clport_ir::*;
+use clport_source::Span;
+
+impl Printer<'_> {
+    pub(super) fn declarations(
+        &mut self,
+        interface: &Interface,
+        functions: &[FunctionId],
+    ) -> Manifest {
+        for &id in interface.buffers.iter().chain(&interface.overrides).chain(&interface.variables)
+        {
+            self.globals.insert(id, self.names.give(&self.module.globals[id].name));
+        }
+        self.header(interface);
+        let overrides = interface.overrides.iter().map(|&id| self.declare_override(id)).collect();
+        self.records_in_use(interface, functions);
+        let values = self.declare_values(interface);
+        self.blank();
+        let mut bindings: Vec<_> = (0..)
+            .zip(&interface.buffers)
+            .filter_map(|(at, &id)| self.declare_buffer(at, id))
+            .collect();
+        if let Some((name, ty, fields)) = values {
+            let binding = bindings.len() as u32;
+            self.line(
+                &format!("@group(0) @binding({binding}) var<uniform> {name}: {ty};"),
+                Span::NONE,
+            );
+            let content = Content::Values { fields };
+            bindings.push(Binding {
+                binding,
+                name,
+                access: Access::Uniform,
+                min_bytes: interface.value_bytes,
+                content,
+            });
+        }
+        interface.variables.iter().for_each(|&id| self.declare_variable(id));
+        Manifest {
+            kernel: self.unit.kernel.name.clone(),
+            entry_point: self.functions[&self.unit.entry].clone(),
+            workgroup_size: self.unit.group_size.map(|extent| extent.size),
+            overrides,
+            bindings,
+        }
+    }
+
+    fn header(&mut self, interface: &Interface) {
+        let mut assumptions = self.unit.assumptions.clone();
+        assumptions
+            .retain(|assumption| interface.buffers.len() > 1 || !assumption.contains("buffer"));
+        if !assumptions.is_empty() {
+            self.comment(&format!("Assumes {}.", assumptions.join(", and ")), false);
+            self.blank();
+        }
+    }
+
+    fn records_in_use(&mut self, interface: &Interface, functions: &[FunctionId]) {
+        let (module, values) = (self.module, interface.values.iter().map(|member| &member.global));
+        let type_of = |id: &GlobalId| module.globals[*id].ty;
+        let shared: Vec<_> = interface.buffers.iter().chain(values).map(type_of).collect();
+        let mut declare = |ty| self.declare_records(ty, &shared);
+        shared
+            .iter()
+            .copied()
+            .chain(interface.variables.iter().map(type_of))
+            .for_each(&mut declare);
+        for function in functions.iter().map(|&id| &module.functions[id]) {
+            function.params.iter().for_each(|&param| declare(function.vars[param].ty));
+            walk_exprs(&function.body, &mut |expr| declare(expr.ty));
+        }
+    }
+
+    fn declare_override(&mut self, id: GlobalId) -> Override {
+        let name = self.globals[&id].clone();
+        let default =
+            self.module.globals[id].init.as_ref().map(|init| self.typed(init)).unwrap_or_default();
+        self.line(&format!("override {name}: u32 = {default};"), Span::NONE);
+        let meaning = match self.unit.homes.get(&id) {
+            Some(Home::Override { meaning }) => meaning.clone(),
+            _ => String::new(),
+        };
+        Override { name, meaning }
+    }
+
+    /// The uniform block's name, its type's, and its fields.
+    fn declare_values(
+        &mut self,
+        interface: &Interface,
+    ) -> Option<(String, String, Vec<ValueField>)> {
+        interface.values.first()?;
+        let (block, ty) = (self.names.give("params"), self.names.give("Params"));
+        let (mut names, mut members, mut fields) = (Names::new(), Vec::new(), Vec::new());
+        for (index, member) in interface.values.iter().enumerate() {
+            let global = &self.module.globals[member.global];
+            let name = names.give(&global.name);
+            self.globals.insert(member.global, format!("{block}.{name}"));
+            members.push((
+                name.clone(),
+                global.ty,
+                interface.values.get(index + 1).map(|next| next.offset - member.offset),
+            ));
+            fields.push(ValueField { name, offset: member.offset, value: member.value });
+        }
+        self.declare_struct(&ty, members);
+        Some((block, ty, fields))
+    }
+
+    fn declare_buffer(&mut self, binding: u32, id: GlobalId) -> Option<Binding> {
+        let (global, name) = (&self.module.globals[id], self.globals[&id].clone());
+        let (Some(Home::Storage { content, .. }), Type::Array(element, _)) =
+            (self.unit.homes.get(&id), self.module.types[global.ty])
+        else {
+            return None;
+        };
+        let (access, mode) = if self.unit.written.contains(&id) {
+            (Access::ReadWrite, "read_write")
+        } else {
+            (Access::Read, "read")
+        };
+        let ty = self.stored_type_name(id, element);
+        self.line(
+            &format!("@group(0) @binding({binding}) var<storage, {mode}> {name}: array<{ty}>;"),
+            global.span,
+        );
+        Some(Binding {
+            binding,
+            name,
+            access,
+            min_bytes: self.module.types.size(element),
+            content: content.clone(),
+        })
+    }
+
+    fn stored_type_name(&self, id: GlobalId, ty: TypeId) -> String {
+        match self.module.types[ty] {
+            Type::Array(element, len) => {
+                let len = match self.unit.homes.get(&id) {
+                    Some(Home::SizedBy(size)) if len == 0 => self.globals[size].clone(),
+                    _ => len.max(1).to_string(),
+                };
+                format!("array<{}, {len}>", self.stored_type_name(id, element))
+            }
+            _ if self.unit.atomic.contains(&id) => format!("atomic<{}>", self.type_name(ty)),
+            _ => self.type_name(ty),
+        }
+    }
+
+    fn declare_variable(&mut self, id: GlobalId) {
+        let (global, name) = (&self.module.globals[id], &self.globals[&id]);
+        let ty = self.stored_type_name(id, global.ty);
+        match (&global.init, global.space) {
+            (Some(Expr { kind: ExprKind::Construct(parts), .. }), _) if !parts.is_empty() => {
+                let items: Vec<_> = parts.iter().map(|part| self.typed(part)).collect();
+                self.list(&format!("const {name} = {ty}("), &items, ");", global.span);
+            }
+            (Some(init), _) => {
+                self.line(&format!("const {name}: {ty} = {};", self.typed(init)), global.span)
+            }
+            (_, Space::Local) => self.line(&format!("var<workgroup> {name}: {ty};"), global.span),
+            _ => self.line(&format!("var<private> {name}: {ty};"), global.span),
+        }
+    }
+}

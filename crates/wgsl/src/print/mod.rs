@@ -1,0 +1,122 @@
+//! Prints a unit that the passes have left in WGSL's own terms.
+
+mod declarations;
+mod expr;
+mod function;
+mod literal;
+mod names;
+mod stmt;
+mod types;
+
+use crate::interface::Interface;
+use crate::unit::Unit;
+use crate::usage::Usage;
+use crate::{Manifest, MappedLine};
+use clport_ir::*;
+use clport_source::Span;
+use names::Names;
+use rustc_hash::FxHashMap;
+
+const INDENT: &str = "    ";
+const LINE_WIDTH: usize = 100;
+
+struct Printer<'a> {
+    unit: &'a Unit<'a>,
+    module: &'a Module,
+    text: String,
+    lines: u32,
+    depth: usize,
+    source_map: Vec<MappedLine>,
+    names: Names,
+    globals: FxHashMap<GlobalId, String>,
+    functions: FxHashMap<FunctionId, String>,
+    /// A record's name, and those of its fields.
+    records: FxHashMap<RecordId, (String, Vec<String>)>,
+    /// Of the function being printed.
+    function: &'a Function,
+    usage: Usage,
+    vars: FxHashMap<VarId, String>,
+}
+
+pub fn print(unit: &Unit, interface: &Interface) -> (String, Vec<MappedLine>, Manifest) {
+    let mut printer = Printer {
+        unit,
+        module: &unit.module,
+        text: String::new(),
+        lines: 0,
+        depth: 0,
+        source_map: Vec::new(),
+        names: Names::new(),
+        globals: FxHashMap::default(),
+        functions: FxHashMap::default(),
+        records: FxHashMap::default(),
+        function: &unit.module.functions[unit.entry],
+        usage: Usage::of(&[]),
+        vars: FxHashMap::default(),
+    };
+    let order = printer.name_functions();
+    let manifest = printer.declarations(interface, &order);
+    for id in order {
+        printer.blank();
+        printer.function(id);
+    }
+    (printer.text, printer.source_map, manifest)
+}
+
+impl Printer<'_> {
+    fn line(&mut self, text: &str, span: Span) {
+        self.explained_line(text, span, self.unit.reasons.get(&span).copied());
+    }
+
+    fn explained_line(&mut self, text: &str, span: Span, reason: Option<&'static str>) {
+        (0..self.depth).for_each(|_| self.text.push_str(INDENT));
+        self.text.push_str(text);
+        self.text.push('\n');
+        self.lines += 1;
+        if !span.is_none() {
+            self.source_map.push(MappedLine { line: self.lines, span, reason });
+        }
+    }
+
+    /// At most one in a row, and none at the start of the text or of a block.
+    fn blank(&mut self) {
+        if !(self.text.is_empty() || self.text.ends_with("\n\n") || self.text.ends_with("{\n")) {
+            self.text.push('\n');
+            self.lines += 1;
+        }
+    }
+
+    fn comment(&mut self, words: &str, trailing: bool) {
+        // WGSL ends a line at more characters than C does.
+        let words =
+            words.replace(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'), " ");
+        let comment = format!("// {}", words.trim());
+        if trailing && !self.text.ends_with("\n\n") && self.text.pop().is_some() {
+            self.text.extend([" ", comment.trim_end(), "\n"]);
+        } else {
+            self.line(comment.trim_end(), Span::NONE);
+        }
+    }
+
+    /// `items` between `open` and `close`, on one line if they fit.
+    fn list(&mut self, open: &str, items: &[String], close: &str, span: Span) {
+        let joined = items.join(", ");
+        if open.len() + joined.len() + close.len() <= LINE_WIDTH || items.len() < 2 {
+            return self.line(&format!("{open}{joined}{close}"), span);
+        }
+        self.line(open, span);
+        self.depth += 1;
+        let mut row = String::new();
+        for item in items {
+            if !row.is_empty()
+                && (item.starts_with('@') || INDENT.len() + row.len() + item.len() >= LINE_WIDTH)
+            {
+                self.line(std::mem::take(&mut row).trim_end(), span);
+            }
+            row.extend([item.as_str(), ", "]);
+        }
+        self.line(row.trim_end(), span);
+        self.depth -= 1;
+        self.line(close, span);
+    }
+}

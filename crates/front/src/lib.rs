@@ -1,11 +1,31 @@
 //! OpenCL C's rules and built-ins, lowered to clport's IR.
+//!
+//! One walk over the syntax tree checks types and writes IR. An expression gives a pure
+//! [`value::Value`], and emits its side effects as statements before it. `flow` then removes
+//! `goto`, and `lint` looks over the result.
 
+mod builtins;
+mod constant;
+mod context;
+mod convert;
+mod decl;
+mod emit;
+mod expr;
+mod flow;
 pub mod library;
+pub mod limits;
+mod lint;
+mod order;
+mod scope;
+mod stmt;
+mod types;
+mod value;
 
 pub use clport_syntax::{BuildOptions, Includes, NoIncludes};
 
 use clport_ir::Module;
-use clport_source::{Diagnostic, Sources};
+use clport_source::{Diagnostic, Severity, Sources};
+use clport_syntax::Input;
 
 /// How a source is compiled.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,9 +41,61 @@ pub fn compile(
     name: &str,
     text: &str,
     options: &Options,
-    _includes: &mut dyn Includes,
+    includes: &mut dyn Includes,
     sources: &mut Sources,
 ) -> (Option<Module>, Vec<Diagnostic>) {
-    sources.add(name, text);
-    (Some(Module::new(options.address_bits)), Vec::new())
+    let (module, diagnostics) = lower(name, text, options, includes, sources);
+    (Some(module).filter(|_| !diagnostics.iter().any(Diagnostic::is_error)), diagnostics)
+}
+
+/// The kernels whose parameters can be understood, whatever errors the source has. It serves to
+/// launch them on a native driver: the module's functions must not be run.
+pub fn signatures(
+    name: &str,
+    text: &str,
+    options: &Options,
+    includes: &mut dyn Includes,
+) -> Module {
+    lower(name, text, options, includes, &mut Sources::default()).0
+}
+
+fn lower(
+    name: &str,
+    text: &str,
+    options: &Options,
+    includes: &mut dyn Includes,
+    sources: &mut Sources,
+) -> (Module, Vec<Diagnostic>) {
+    let predefined = &|name: &str| builtins::predefined(name, &options.build, options.address_bits);
+    let input = Input { name, text, options: &options.build, predefined, includes };
+    let (unit, mut diagnostics) = clport_syntax::parse(input, sources);
+
+    let mut module = Module::new(options.address_bits);
+    module.fast_math = options.build.fast_relaxed_math;
+    let mut cx = context::Context::new(&mut module, options, sources);
+    cx.has_syntax_errors = diagnostics.iter().any(Diagnostic::is_error);
+    cx.skipped_names = unit.skipped_names.into_iter().collect();
+    // Each item's tree is freed as soon as it is lowered, and its memory serves the next.
+    unit.items.into_iter().for_each(|item| cx.item(&item));
+    cx.check_calls();
+
+    diagnostics.append(&mut cx.diagnostics);
+    arrange(&mut diagnostics, &options.build);
+    (module, diagnostics)
+}
+
+/// Applies `-w` and `-Werror`, and puts the diagnostics in the source's order.
+fn arrange(diagnostics: &mut Vec<Diagnostic>, options: &BuildOptions) {
+    use clport_source::Code::{AddressBits, Precision};
+    if options.no_warnings {
+        diagnostics.retain(|it| it.severity != Severity::Warning || it.code == AddressBits);
+    }
+    // A driver does not know our own warnings, so `-Werror` would not fail on them there.
+    let is_drivers = |it: &&mut Diagnostic| !matches!(it.code, Precision | AddressBits);
+    for diagnostic in diagnostics.iter_mut().filter(is_drivers) {
+        if options.warnings_are_errors && diagnostic.severity == Severity::Warning {
+            diagnostic.severity = Severity::Error;
+        }
+    }
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span().map(|span| (span.file, span.start)));
 }

@@ -1,6 +1,6 @@
 //! An image is a buffer: a header of eight words, then tightly packed pixels in their own format.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ImageShape {
     D1,
     D1Buffer,
@@ -10,7 +10,7 @@ pub enum ImageShape {
     D3,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ImageAccess {
     Read,
     Write,

@@ -1,0 +1,201 @@
+//! The state of one compilation, and how it reports faults.
+
+use crate::decl::Signature;
+use crate::flow::Labels;
+use crate::scope::{FileScope, Locals};
+use crate::stmt::{CommentCursor, Enclosing};
+use crate::types::{Ty, TypeTable};
+use crate::{BuildOptions, Options, library, limits};
+use clport_ir::{Arena, Block, Expr, Function, FunctionId, GlobalId, Module, TypeId, VarId};
+use clport_source::{Code, Diagnostic, Sources, Span};
+use clport_syntax::ast::Name;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// A fault that has been reported. Lowering goes on with the next statement or declarator.
+#[derive(Clone, Copy, Debug)]
+pub struct Failed;
+
+pub type Lowered<T> = Result<T, Failed>;
+
+pub struct Context<'a> {
+    pub module: &'a mut Module,
+    pub sources: &'a Sources,
+    options: &'a Options,
+    pub diagnostics: Vec<Diagnostic>,
+    error_count: usize,
+    warning_count: usize,
+    /// The parser dropped text, so what seems to be missing may have been there.
+    pub has_syntax_errors: bool,
+    pub skipped_names: FxHashSet<Name>,
+    pub types: TypeTable,
+    pub signatures: Arena<Signature>,
+    /// The user's source is `None`; the others are the library's files.
+    pub files: FxHashMap<Option<usize>, FileScope>,
+    pub library_functions: FxHashMap<String, FunctionId>,
+    pub strings: FxHashMap<Vec<u8>, GlobalId>,
+    implied_values: u64,
+    pub body: Body,
+}
+
+/// The function being lowered. At file scope, a scratch one stands in.
+pub struct Body {
+    pub function: Function,
+    pub library_file: Option<usize>,
+    pub is_kernel: bool,
+    /// Its signature had an error, so nothing is known of its result.
+    pub is_orphan: bool,
+    pub result: Ty,
+    /// Where statements are emitted.
+    pub block: Block,
+    /// Declarations that no jump may skip.
+    pub prologue: Block,
+    pub locals: Locals,
+    /// The values of the `const` variables that have constant ones.
+    pub constants: FxHashMap<VarId, Expr>,
+    pub address_taken: FxHashSet<VarId>,
+    /// Set once a variable may be used outside the block that declares it. It holds those that
+    /// may be so used through a pointer.
+    pub outliving: Option<FxHashSet<VarId>>,
+    pub labels: Labels,
+    pub enclosing: Vec<Enclosing>,
+    pub comments: CommentCursor,
+}
+
+impl Body {
+    pub fn new(library_file: Option<usize>) -> Self {
+        Body {
+            function: Function::new("", TypeId::VOID),
+            library_file,
+            is_kernel: false,
+            is_orphan: false,
+            result: Ty::Void,
+            block: Block::new(),
+            prologue: Block::new(),
+            locals: Locals::default(),
+            constants: FxHashMap::default(),
+            address_taken: FxHashSet::default(),
+            outliving: None,
+            labels: Labels::default(),
+            enclosing: Vec::new(),
+            comments: CommentCursor::default(),
+        }
+    }
+}
+
+impl<'a> Context<'a> {
+    pub fn new(module: &'a mut Module, options: &'a Options, sources: &'a Sources) -> Self {
+        let linked = module.functions.iter().filter(|(_, function)| function.library);
+        Context {
+            library_functions: linked.map(|(id, function)| (function.name.clone(), id)).collect(),
+            module,
+            sources,
+            options,
+            diagnostics: Vec::new(),
+            error_count: 0,
+            warning_count: 0,
+            has_syntax_errors: false,
+            skipped_names: FxHashSet::default(),
+            types: TypeTable::default(),
+            signatures: Arena::default(),
+            files: FxHashMap::default(),
+            strings: FxHashMap::default(),
+            implied_values: 0,
+            body: Body::new(None),
+        }
+    }
+
+    /// Runs `lower` in another function, and comes back to this one.
+    pub fn within<T>(&mut self, body: Body, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.body, body);
+        let result = lower(self);
+        self.body = outer;
+        result
+    }
+
+    pub fn in_library(&self) -> bool {
+        self.body.library_file.is_some()
+    }
+
+    /// Whether the user gave this option, and it is the user's code that is being lowered.
+    pub fn has_option(&self, option: impl FnOnce(&BuildOptions) -> bool) -> bool {
+        !self.in_library() && option(&self.options.build)
+    }
+
+    /// `-cl-std` asked for OpenCL C 2.0 or later.
+    pub fn is_opencl_2(&self) -> bool {
+        self.has_option(|options| options.standard >= Some(200))
+    }
+
+    /// Reports an error.
+    pub fn fail(&mut self, diagnostic: Diagnostic) -> Failed {
+        self.error_count += 1;
+        match self.body.library_file {
+            _ if self.error_count == limits::DIAGNOSTICS + 1 => {
+                let message = format!("only the first {} errors are shown", limits::DIAGNOSTICS);
+                let last = diagnostic.span().unwrap_or(Span::NONE);
+                self.diagnostics.push(Diagnostic::note(Code::Limit, message).at(last));
+            }
+            _ if self.is_silent() => {}
+            Some(file) => self.diagnostics.push(library::own_fault(file, &diagnostic)),
+            None => self.diagnostics.push(diagnostic),
+        }
+        Failed
+    }
+
+    /// Reports an error that needs no more than its message.
+    pub fn error(&mut self, code: Code, span: Span, message: impl Into<String>) -> Failed {
+        self.fail(Diagnostic::error(code, message).at(span))
+    }
+
+    pub fn type_error(&mut self, span: Span, message: impl Into<String>) -> Failed {
+        self.error(Code::Type, span, message)
+    }
+
+    pub fn warn(&mut self, diagnostic: Diagnostic) {
+        if !self.in_library() && self.warning_count < limits::DIAGNOSTICS {
+            self.warning_count += 1;
+            self.diagnostics.push(diagnostic);
+        }
+    }
+
+    pub fn type_warning(&mut self, span: Span, message: impl Into<String>) {
+        self.warn(Diagnostic::warning(Code::Type, message).at(span));
+    }
+
+    /// Further errors are not shown, so they need no costly advice.
+    pub fn is_silent(&self) -> bool {
+        self.error_count > limits::DIAGNOSTICS
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.error_count > 0 || self.has_syntax_errors
+    }
+
+    /// Accounts for values that a short text stands for.
+    pub fn imply_values(&mut self, count: u64, span: Span) -> Lowered<()> {
+        self.implied_values = self.implied_values.saturating_add(count);
+        if count == 0 || self.implied_values <= limits::IMPLIED_VALUES {
+            return Ok(());
+        }
+        let limit = limits::IMPLIED_VALUES;
+        let message = format!("designators and ranges stand for more than {limit} values");
+        Err(self.error(Code::Limit, span, message))
+    }
+
+    /// The source's own text for `span`, unless a macro made it.
+    pub fn written(&self, span: Span) -> Option<&'a str> {
+        self.sources.text(span).filter(|_| span.expansion.is_none() && !self.in_library())
+    }
+}
+
+/// All the values, once every one has had its turn to report a fault.
+pub fn all<T>(results: impl Iterator<Item = Lowered<T>>) -> Lowered<Vec<T>> {
+    let mut values = Ok(Vec::with_capacity(results.size_hint().0));
+    for result in results {
+        match (result, &mut values) {
+            (Ok(value), Ok(values)) => values.push(value),
+            _ => values = Err(Failed),
+        }
+    }
+    values
+}

@@ -1,0 +1,116 @@
+//! Explains a pointer that would have to change its address space.
+
+use crate::context::{Context, Failed};
+use crate::scope::Declared;
+use crate::types::{Qualified, Ty};
+use crate::value::Value;
+use clport_ir::Space;
+use clport_source::{Code, Diagnostic};
+
+const TWO_SPACES: &str = "a pointer has two address spaces: the one before the `*` says where it \
+                          points, and the one after the `*` says where it is kept";
+
+impl Context<'_> {
+    pub(super) fn conversion_changes_space(
+        &mut self,
+        value: &Value,
+        to: Ty,
+        target: Option<&Declared>,
+    ) -> Failed {
+        if self.needs_generic_space(value.ty, to) {
+            return self.generic_space(value.span());
+        }
+        let (from, into) = (self.type_name(value.ty), self.type_name(to));
+        let error =
+            Diagnostic::error(Code::AddressSpace, format!("expected `{into}`, found `{from}`"));
+        let (found, wanted) = (self.space_of(value.ty), self.space_of(to));
+        if found == wanted {
+            return self.fail(error.at(value.span()).hint(TWO_SPACES));
+        }
+        let mut error = error.label(value.span(), format!("points to `{}` memory", found.name()));
+        if let Some(target) = target {
+            error = error
+                .label(target.span, format!("declared to point to `{}` memory", wanted.name()));
+        }
+        error = error.hint(TWO_SPACES);
+        if wanted == Space::Private {
+            error =
+                error.hint("with no address space before the `*`, it points to `__private` memory");
+        }
+        if let Some(target) = target {
+            error = self.offer_declarations(error, target, found, wanted);
+        }
+        self.fail(error)
+    }
+
+    fn offer_declarations(
+        &mut self,
+        mut error: Diagnostic,
+        target: &Declared,
+        found: Space,
+        wanted: Space,
+    ) -> Diagnostic {
+        let pointing = self.pointing_to(target.ty, found);
+        let mut offers = vec![(format!("to point to `{}` memory", found.name()), pointing)];
+        if wanted == Space::Local && !target.is_parameter && target.ty.written_space.is_none() {
+            let purpose =
+                format!("to keep pointers to `{}` memory in `__local` memory", found.name());
+            let position = usize::from(!matches!(target.ty.ty, Ty::Array(..)));
+            offers.insert(position, (purpose, pointing.in_space(Space::Local)));
+        }
+        for (purpose, ty) in offers {
+            let text = self.declaration_text(ty, target.name.as_ref().map_or("", |it| &it.name));
+            error = error.hint(format!("{purpose}, declare it as `{text}`"));
+            if target.stands_alone && self.written(target.span).is_some() {
+                error = error.fix(format!("declare it as `{text}`"), target.span, text);
+            }
+        }
+        if target.is_parameter {
+            error =
+                error.hint("a function takes pointers to one address space: write one for each");
+        }
+        error
+    }
+
+    pub(super) fn cast_changes_space(&mut self, value: &Value, to: Ty) -> Failed {
+        if self.needs_generic_space(value.ty, to) {
+            return self.generic_space(value.span());
+        }
+        let (found, wanted) = (self.space_of(value.ty), self.space_of(to));
+        let message = format!(
+            "a cast cannot make a pointer to `{}` memory point to `{}` memory",
+            found.name(),
+            wanted.name()
+        );
+        let corrected = self.pointing_to(to.into(), found);
+        let hint = format!("keep the address space: `({})`", self.type_name(corrected.ty));
+        let copy = "the spaces are separate memories: to move data between them, copy the elements";
+        self.fail(
+            Diagnostic::error(Code::AddressSpace, message).at(value.span()).hint(hint).hint(copy),
+        )
+    }
+
+    /// In OpenCL C 2.0, a pointer with no address space may point to any but `__constant`.
+    fn needs_generic_space(&self, from: Ty, to: Ty) -> bool {
+        let spaces = [self.space_of(from), self.space_of(to)];
+        self.is_opencl_2() && spaces.contains(&Space::Private) && !spaces.contains(&Space::Constant)
+    }
+
+    fn space_of(&self, pointer: Ty) -> Space {
+        self.pointee(pointer).map_or(Space::Private, Qualified::space)
+    }
+
+    /// A pointer, or an array of them, made to point to `space`.
+    fn pointing_to(&mut self, ty: Qualified, space: Space) -> Qualified {
+        match (ty.ty, self.element_type(ty), self.pointee(ty.ty)) {
+            (Ty::Array(_, len), Some(element), _) => {
+                let element = self.pointing_to(element, space);
+                self.array_of(element, len)
+            }
+            (_, _, Some(pointee)) => {
+                Qualified { ty: self.pointer_to(pointee.in_space(space)), ..ty }
+            }
+            _ => ty,
+        }
+    }
+}

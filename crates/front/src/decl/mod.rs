@@ -1,0 +1,72 @@
+//! Declarations.
+
+mod function;
+mod initializer;
+mod kernel;
+mod signature;
+mod variable;
+
+pub use signature::{Signature, SignatureId};
+
+use crate::context::{Context, Lowered};
+use crate::scope::Symbol;
+use crate::types::Qualified;
+use clport_syntax::ast::{self, Declarator, Derived, Ident, Item, Specifiers, Storage};
+
+impl Context<'_> {
+    pub fn item(&mut self, item: &Item) {
+        match item {
+            Item::Function(function) => self.function_definition(function),
+            Item::Declaration(declaration) => self.declaration(declaration),
+            Item::StaticAssert(assertion) => drop(self.static_assert(assertion)),
+        }
+        self.body.block.clear();
+    }
+
+    pub fn declaration(&mut self, declaration: &ast::Declaration) {
+        let specifiers = &declaration.specifiers;
+        let base = self.specified_type(specifiers);
+        for item in &declaration.declarators {
+            let declarator = &item.declarator;
+            let Some(name) = &declarator.name else { continue };
+            let declared = base.and_then(|base| match declarator.derived.last() {
+                _ if specifiers.storage == Some(Storage::Typedef) => {
+                    self.typedef(name, base, specifiers, declarator)
+                }
+                Some(Derived::Function { .. }) => {
+                    self.prototype(name, base, specifiers, declarator)
+                }
+                _ => self.variable(name, base, declaration, item),
+            });
+            if declared.is_err() && self.lookup_here(&name.name).is_none() {
+                self.bind(name, Symbol::Poisoned);
+            }
+        }
+    }
+
+    fn typedef(
+        &mut self,
+        name: &Ident,
+        base: Qualified,
+        specifiers: &Specifiers,
+        declarator: &Declarator,
+    ) -> Lowered<()> {
+        let ty = self.derived_type(base, &declarator.derived, declarator.span)?;
+        let ty = self
+            .typedef_attributes(ty, specifiers.attributes.iter().chain(&declarator.attributes))?;
+        self.name_record(ty.ty, &name.name);
+        match self.lookup_here(&name.name) {
+            Some((Symbol::Typedef(old), _)) if old.ty == ty.ty => {}
+            _ => self.declare(name, Symbol::Typedef(ty)),
+        }
+        Ok(())
+    }
+
+    pub fn static_assert(&mut self, assertion: &ast::StaticAssert) -> Lowered<()> {
+        if self.require_integer(&assertion.condition, "a static assertion")? != 0 {
+            return Ok(());
+        }
+        let reason = assertion.message.as_ref().map(|text| format!(": {text}")).unwrap_or_default();
+        Err(self.type_error(assertion.condition.span, format!("a static assertion fails{reason}")))
+    }
+}

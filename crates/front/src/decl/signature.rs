@@ -1,0 +1,176 @@
+//! What a prototype or a definition says of a function.
+
+use crate::context::{Context, Failed, Lowered, all};
+use crate::scope::{Declared, Symbol};
+use crate::types::{Qualified, Ty, has_attribute};
+use clport_ir::{Function, FunctionId, Id, Space};
+use clport_source::{Code, Diagnostic, Span};
+use clport_syntax::ast::{self, Declarator, Derived, Ident, Specifiers};
+use std::rc::Rc;
+
+pub type SignatureId = Id<Signature>;
+
+pub struct Signature {
+    pub name: Ident,
+    pub result: Qualified,
+    pub params: Rc<[Declared]>,
+    pub is_overloadable: bool,
+    pub is_kernel: bool,
+    pub required_group_size: Option<[u32; 3]>,
+    /// Where its body begins.
+    pub definition: Option<Span>,
+    /// Made by the definition or the first call.
+    pub function: Option<FunctionId>,
+}
+
+impl Context<'_> {
+    pub(super) fn prototype(
+        &mut self,
+        name: &Ident,
+        base: Qualified,
+        specifiers: &Specifiers,
+        declarator: &Declarator,
+    ) -> Lowered<()> {
+        self.signature(name, base, specifiers, declarator).map(drop)
+    }
+
+    /// Declares the function, or adds to an earlier declaration of it.
+    pub(super) fn signature(
+        &mut self,
+        name: &Ident,
+        base: Qualified,
+        specifiers: &Specifiers,
+        declarator: &Declarator,
+    ) -> Lowered<SignatureId> {
+        let Some((Derived::Function { params, is_variadic }, derived)) =
+            declarator.derived.split_last()
+        else {
+            return Err(Failed);
+        };
+        let result = self.derived_type(base, derived, declarator.span);
+        let params = self.scoped(|cx| all(params.iter().map(|param| cx.parameter(param))));
+        let (result, params) = (result?, params?);
+        if *is_variadic && &*name.name != "printf" {
+            return Err(self
+                .type_error(declarator.span, "OpenCL C has no functions with variable arguments"));
+        }
+        if let Ty::Array(..) | Ty::Image(..) | Ty::Sampler = result.ty {
+            let message = format!("a function cannot return `{}`", self.type_name(result.ty));
+            return Err(self.type_error(name.span, message));
+        }
+        let attributes = specifiers.attributes.iter().chain(&declarator.attributes);
+        let signature = Signature {
+            name: name.clone(),
+            result,
+            params: params.into(),
+            is_overloadable: has_attribute(attributes.clone(), "overloadable") || *is_variadic,
+            is_kernel: specifiers.is_kernel,
+            required_group_size: self.required_group_size(attributes)?,
+            definition: None,
+            function: None,
+        };
+        self.declare_function(signature)
+    }
+
+    fn parameter(&mut self, param: &ast::Param) -> Lowered<Declared> {
+        let base = self.specified_type(&param.specifiers)?;
+        let (derived, span) = (&param.declarator.derived[..], param.span);
+        // An array parameter is a pointer, whatever its length.
+        let mut ty = match derived.split_last() {
+            Some((Derived::Array(_), inner)) => {
+                let element = self.derived_type(base, inner, span)?;
+                self.pointer_to(element).into()
+            }
+            _ => self.derived_type(base, derived, span)?,
+        };
+        if let Some(element) = self.element_type(ty) {
+            ty = self.pointer_to(element).into();
+        }
+        let name = param.declarator.name.clone();
+        if ty.space() != Space::Private && !matches!(ty.ty, Ty::Image(..)) {
+            return Err(self.parameter_in_space(ty, name.as_ref(), span));
+        }
+        let declared = Declared {
+            name,
+            ty: Qualified { written_space: None, ..ty },
+            span,
+            stands_alone: true,
+            is_parameter: true,
+        };
+        Ok(declared)
+    }
+
+    fn parameter_in_space(&mut self, ty: Qualified, name: Option<&Ident>, span: Span) -> Failed {
+        let space = ty.space().name();
+        let error = Diagnostic::error(
+            Code::AddressSpace,
+            format!("a parameter cannot be kept in `{space}` memory"),
+        );
+        let pointer = self.pointer_to(self.pointee(ty.ty).unwrap_or(ty).in_space(ty.space()));
+        let text = self.declaration_text(pointer.into(), name.map_or("", |name| &name.name));
+        let hint = format!(
+            "a parameter is always kept in private memory, but it may point to `{space}` memory: `{text}`"
+        );
+        self.fail(error.at(span).hint(hint))
+    }
+
+    fn declare_function(&mut self, new: Signature) -> Lowered<SignatureId> {
+        let name = new.name.clone();
+        let mut known = match self.lookup_in_file(&name.name) {
+            Some((Symbol::Functions(known), _)) => known,
+            Some((Symbol::Poisoned, _)) | None => Vec::new(),
+            Some((_, first)) => return Err(self.redefinition(&name, first)),
+        };
+        let same = known.iter().copied().find(|&old| self.takes_the_same(old, &new));
+        let clashing = known.iter().copied().find(|&old| match same {
+            Some(same) => {
+                same == old && !self.are_compatible(self.signatures[old].result.ty, new.result.ty)
+            }
+            None => !self.signatures[old].is_overloadable && !new.is_overloadable,
+        });
+        if let Some(old) = clashing {
+            let message = format!("`{}` is declared again with other types", name.name);
+            let error = Diagnostic::error(Code::Type, message).at(name.span);
+            let error = error.label(self.signatures[old].name.span, "first declared here");
+            return Err(self.fail(
+                error.hint(
+                    "functions may share a name if they have `__attribute__((overloadable))`",
+                ),
+            ));
+        }
+        let id = match same {
+            Some(id) => {
+                let old = &mut self.signatures[id];
+                old.is_kernel |= new.is_kernel;
+                old.required_group_size = new.required_group_size.or(old.required_group_size);
+                (old.name, old.params) = (new.name, new.params);
+                id
+            }
+            None => self.signatures.add(new),
+        };
+        known.extend(same.is_none().then_some(id));
+        if !self.at_file_scope() {
+            self.bind(&name, Symbol::Functions(known.clone()));
+        }
+        self.bind_in_file(&name, Symbol::Functions(known));
+        Ok(id)
+    }
+
+    fn takes_the_same(&mut self, old: SignatureId, new: &Signature) -> bool {
+        let params = self.signatures[old].params.clone();
+        let mut pairs = params.iter().zip(new.params.iter()).map(|(a, b)| (a.ty.ty, b.ty.ty));
+        params.len() == new.params.len()
+            && pairs
+                .all(|(a, b)| if new.is_overloadable { a == b } else { self.are_compatible(a, b) })
+    }
+
+    pub fn function_of(&mut self, id: SignatureId) -> FunctionId {
+        if let Some(function) = self.signatures[id].function {
+            return function;
+        }
+        let result = self.ir_type(self.signatures[id].result.ty);
+        let signature = &mut self.signatures[id];
+        let function = self.module.functions.add(Function::new(&*signature.name.name, result));
+        *signature.function.insert(function)
+    }
+}

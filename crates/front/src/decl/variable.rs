@@ -1,0 +1,278 @@
+//! Variables, in each address space.
+
+use crate::context::{Context, Failed, Lowered};
+use crate::scope::{Declared, Symbol};
+use crate::types::{Qualified, Ty};
+use crate::value::Value;
+use clport_ir::{Expr, ExprKind, Global, GlobalId, Space, StmtKind, Var, VarId, walk_exprs};
+use clport_source::{Code, Diagnostic, Span};
+use clport_syntax::ast::{self, Ident, Initializer, Storage};
+use std::rc::Rc;
+
+impl Context<'_> {
+    pub(super) fn variable(
+        &mut self,
+        name: &Ident,
+        base: Qualified,
+        list: &ast::Declaration,
+        item: &ast::InitDeclarator,
+    ) -> Lowered<()> {
+        let declarator = &item.declarator;
+        let ty = self.derived_type(base, &declarator.derived, declarator.span)?;
+        let stands_alone = list.declarators.len() == 1 && list.specifiers.storage.is_none();
+        let span =
+            if stands_alone { list.specifiers.span.to(declarator.span) } else { declarator.span };
+        let mut declared =
+            Declared { name: Some(name.clone()), ty, span, stands_alone, is_parameter: false };
+        let (storage, init) = (list.specifiers.storage, item.initializer.as_ref());
+        match ty.ty {
+            Ty::Sampler => return self.sampler_variable(name, declared, init),
+            Ty::Image(..) => {
+                return Err(self.type_error(name.span, "an image can only be a parameter"));
+            }
+            _ if storage == Some(Storage::Extern) && init.is_none() => {
+                return self.extern_variable(name, ty);
+            }
+            Ty::Array(_, None) if init.is_some() => {}
+            _ => self.require_complete(ty.ty, name.span)?,
+        }
+        if self.at_file_scope() || storage == Some(Storage::Static) {
+            declared.ty = self.lasting_type(&declared)?;
+        }
+        match declared.ty.space() {
+            Space::Private => self.private_variable(name, declared, init),
+            Space::Constant => self.constant_variable(name, declared, init),
+            Space::Local => self.local_variable(name, declared, init),
+            Space::Global => {
+                let error = Diagnostic::error(
+                    Code::AddressSpace,
+                    "a variable cannot be kept in `__global` memory",
+                );
+                let hint =
+                    "global memory comes from the host, through a `__global` pointer parameter";
+                Err(self.fail(error.at(declared.span).hint(hint)))
+            }
+        }
+    }
+
+    /// The type of a variable that outlasts a call, which must be `__constant`.
+    fn lasting_type(&mut self, declared: &Declared) -> Lowered<Qualified> {
+        let (ty, constant) = (declared.ty, declared.ty.in_space(Space::Constant));
+        if ty.space() == Space::Constant || ty.space() == Space::Local && !self.at_file_scope() {
+            return Ok(ty);
+        }
+        let place = if self.at_file_scope() { "outside a function" } else { "that is `static`" };
+        let message = format!("a variable {place} must be `__constant`");
+        let name = declared.name.as_ref().map_or("", |name| &name.name);
+        let text = self.declaration_text(constant, name);
+        if ty.is_const && ty.written_space.is_none() {
+            let warning = Diagnostic::warning(
+                Code::AddressSpace,
+                format!("{message}; this `const` one is taken to be"),
+            );
+            self.warn(
+                warning.at(declared.span).hint(format!("drivers for OpenCL C 1.2 need `{text}`")),
+            );
+            return Ok(constant);
+        }
+        if self.is_opencl_2() && ty.space() != Space::Local {
+            let message = format!("a writable variable {place} is part of OpenCL C 2.0");
+            return Err(self.error(Code::Unsupported, declared.span, message));
+        }
+        let error = Diagnostic::error(Code::AddressSpace, message).at(declared.span);
+        Err(self.fail(match ty.space() {
+            Space::Local => error.hint("declare it in the kernel, and pass a `__local` pointer to the functions that need it"),
+            _ => error.hint(format!("if it never changes, write `{text}`")).hint("if it does, keep it in a buffer that the host passes"),
+        }))
+    }
+
+    /// With one source there is nothing to link to, so the definition must come first.
+    fn extern_variable(&mut self, name: &Ident, ty: Qualified) -> Lowered<()> {
+        match self.lookup_in_file(&name.name) {
+            Some((symbol, _)) => self.bind(name, symbol),
+            None if ty.space() == Space::Local => {
+                let error = Diagnostic::error(
+                    Code::AddressSpace,
+                    "a `__local` variable cannot be `extern`",
+                );
+                let hint = "to size local memory at the launch, give the kernel a `__local` pointer parameter";
+                return Err(self.fail(error.at(name.span).hint(hint)));
+            }
+            None => {}
+        }
+        Ok(())
+    }
+
+    fn sampler_variable(
+        &mut self,
+        name: &Ident,
+        declared: Declared,
+        init: Option<&Initializer>,
+    ) -> Lowered<()> {
+        let init = init.ok_or_else(|| {
+            self.type_error(name.span, "a sampler needs a value, as in `= CLK_ADDRESS_CLAMP`")
+        })?;
+        let value = self.initial_value(&declared, init)?;
+        let expr = match self.constant(&value.expr) {
+            Some(bits) => bits,
+            None if self.at_file_scope() => return Err(self.not_constant(value.span())),
+            None => self.spill(value.expr, &name.name),
+        };
+        self.declare(name, Symbol::Constant(Value::new(expr, Ty::Sampler)));
+        Ok(())
+    }
+
+    fn constant_variable(
+        &mut self,
+        name: &Ident,
+        mut declared: Declared,
+        init: Option<&Initializer>,
+    ) -> Lowered<()> {
+        let init = init.ok_or_else(|| {
+            self.type_error(name.span, "a `__constant` variable needs an initial value")
+        })?;
+        let (effects, value) = self.capture(|cx| cx.initial_value(&declared, init));
+        let value = value?;
+        let Some(init) = self.constant(&value.expr).filter(|_| effects.is_empty()) else {
+            return Err(self.not_constant(self.first_variable_part(&value.expr)));
+        };
+        declared.ty.ty = value.ty;
+        self.declare_global(name, declared, Some(init));
+        Ok(())
+    }
+
+    fn first_variable_part(&self, value: &Expr) -> Span {
+        let ExprKind::Construct(parts) = &value.kind else { return value.span };
+        let part = parts.iter().find(|part| self.constant(part).is_none());
+        part.map_or(value.span, |part| self.first_variable_part(part))
+    }
+
+    fn not_constant(&mut self, span: Span) -> Failed {
+        let error = Diagnostic::error(Code::Type, "this initial value must be a constant");
+        self.fail(error.label(span, "not known at compile time"))
+    }
+
+    fn local_variable(
+        &mut self,
+        name: &Ident,
+        declared: Declared,
+        init: Option<&Initializer>,
+    ) -> Lowered<()> {
+        let fault = match init {
+            _ if !self.body.is_kernel => Some((
+                "a `__local` variable can only be declared in a kernel",
+                "declare it in the kernel, and pass this function a `__local` pointer to it",
+            )),
+            _ if self.body.locals.depth > 1 => Some((
+                "a `__local` variable must be declared in the kernel's outermost block",
+                "it lasts as long as the work-group does: move it to the top of the kernel",
+            )),
+            Some(_) => Some((
+                "a `__local` variable cannot have an initial value",
+                "the whole work-group shares it: let one work-item assign it, then call `barrier(CLK_LOCAL_MEM_FENCE)`",
+            )),
+            None => None,
+        };
+        if let Some((message, hint)) = fault {
+            self.fail(Diagnostic::error(Code::AddressSpace, message).at(declared.span).hint(hint));
+        }
+        self.declare_global(name, declared, None);
+        Ok(())
+    }
+
+    fn declare_global(&mut self, name: &Ident, declared: Declared, init: Option<Expr>) {
+        let (ty, space) = (self.ir_type(declared.ty.ty), declared.ty.space());
+        let global = self.add_global(Global {
+            name: name.name.to_string(),
+            space,
+            ty,
+            init,
+            span: name.span,
+        });
+        self.declare(
+            name,
+            Symbol::Object(Rc::new(declared), Expr::new(ExprKind::Global(global), ty)),
+        );
+    }
+
+    /// A table of the library is added once, however often the library is linked.
+    pub fn add_global(&mut self, mut global: Global) -> GlobalId {
+        if self.in_library() {
+            global.span = Span::NONE;
+            global
+                .init
+                .iter_mut()
+                .for_each(|init| init.walk_mut(&mut |node| node.span = Span::NONE));
+            let is_same = |old: &Global| {
+                (old.span, &old.name, &old.init) == (global.span, &global.name, &global.init)
+            };
+            if let Some((id, _)) = self.module.globals.iter().find(|(_, old)| is_same(old)) {
+                return id;
+            }
+        }
+        self.module.globals.add(global)
+    }
+
+    fn private_variable(
+        &mut self,
+        name: &Ident,
+        mut declared: Declared,
+        init: Option<&Initializer>,
+    ) -> Lowered<()> {
+        let ty = self.ir_type(declared.ty.ty);
+        let var = self.body.function.vars.add(Var {
+            name: name.name.to_string(),
+            ty,
+            temporary: false,
+            span: name.span,
+        });
+        self.declare(name, Symbol::Object(Rc::new(declared.clone()), Expr::var(var, ty)));
+        let Some(init) = init else {
+            self.emit(StmtKind::Declare(var, None), declared.span);
+            return Ok(());
+        };
+        let start = self.body.block.len();
+        let value = self.initial_value(&declared, init).inspect_err(|_| {
+            if let Ty::Array(_, None) = declared.ty.ty {
+                self.bind(name, Symbol::Poisoned);
+            }
+        })?;
+        let (ty, span) = (value.expr.ty, declared.span.to(value.span()));
+        if declared.ty.is_const && !declared.ty.is_volatile {
+            self.body.constants.extend(self.constant(&value.expr).map(|constant| (var, constant)));
+        }
+        self.body.function.vars[var].ty = ty;
+        let holder = self.initialize(var, value.expr, start, span);
+        if holder != var || value.ty != declared.ty.ty {
+            declared.ty.ty = value.ty;
+            self.bind(name, Symbol::Object(Rc::new(declared), Expr::var(holder, ty)));
+        }
+        Ok(())
+    }
+
+    /// Declares `var`, whose value's statements began at `start`. Gives the variable that holds it.
+    fn initialize(&mut self, var: VarId, value: Expr, start: usize, span: Span) -> VarId {
+        let is_own = |node: &Expr| node.kind == ExprKind::Var(var);
+        let effects = &self.body.block[start..];
+        let mut names_itself = value.any(&is_own);
+        walk_exprs(effects, &mut |node| names_itself |= is_own(node));
+        let vars = &mut self.body.function.vars;
+        match value.kind {
+            _ if names_itself => {
+                self.body.block.insert(start, StmtKind::Declare(var, None).at(span));
+                self.emit(StmtKind::Assign(Expr::var(var, value.ty).at(span), value), span);
+            }
+            // The temporary that holds the value becomes the variable.
+            ExprKind::Var(held)
+                if vars[held].temporary
+                    && !self.body.address_taken.contains(&held)
+                    && effects.iter().any(|stmt| stmt.declared() == Some(held)) =>
+            {
+                vars[held] = std::mem::replace(&mut vars[var], Var::temporary("unused", value.ty));
+                return held;
+            }
+            _ => self.emit(StmtKind::Declare(var, Some(value)), span),
+        }
+        var
+    }
+}

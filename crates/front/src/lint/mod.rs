@@ -1,0 +1,9 @@
+//! Warnings, and advice for names from other languages.
+
+mod address_bits;
+mod foreign;
+mod precision;
+
+pub use address_bits::Width;
+pub use foreign::{foreign_name, host_type, is_opencl_2_type};
+pub use precision::as_float_literal;

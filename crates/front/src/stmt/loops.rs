@@ -1,0 +1,71 @@
+//! `for`, `while` and `do`.
+
+use super::Enclosing;
+use crate::context::{Context, Lowered};
+use crate::convert::not;
+use crate::flow::visit_exits;
+use clport_ir::{Block, Expr, Loop, StmtKind, walk_stmts};
+use clport_source::{Code, Span};
+use clport_syntax::ast;
+
+impl Context<'_> {
+    pub(super) fn loop_statement(&mut self, parts: &ast::Loop, span: Span) -> Lowered<()> {
+        parts.init.iter().for_each(|init| self.statement(init));
+        self.body.enclosing.push(Enclosing::Loop);
+        let (test, condition) =
+            self.capture(|cx| parts.condition.as_ref().map(|it| cx.condition(it)).transpose());
+        let (step, stepped) =
+            self.capture(|cx| parts.step.as_ref().map_or(Ok(()), |it| cx.effect(it)));
+        let body = self.nested(&parts.body);
+        self.body.enclosing.pop();
+        stepped?;
+        let condition = condition?.filter(|condition| condition.as_constant() != Some(1));
+        let mut lowered = match parts.tests_last {
+            true => Loop { condition: None, body, step: test, repeat_if: condition },
+            false => tested_first(test, condition, body, step),
+        };
+        if self.can_jump(&mut lowered.step) {
+            return Err(self.error(
+                Code::Unsupported,
+                span,
+                "a jump out of a statement expression in a loop's header",
+            ));
+        }
+        // Macros wrap their statements in `do { … } while (0)`.
+        let runs_once = lowered.repeat_if.as_ref().is_some_and(|it| it.as_constant() == Some(0));
+        if runs_once && !has_exit(&mut lowered.body) {
+            self.body.block.extend(lowered.body.into_iter().chain(lowered.step));
+        } else {
+            self.emit(StmtKind::Loop(Box::new(lowered)), span);
+        }
+        Ok(())
+    }
+
+    fn can_jump(&self, block: &mut Block) -> bool {
+        let mut jumps = has_exit(block);
+        walk_stmts(block, &mut |stmt| {
+            jumps |=
+                matches!(stmt.kind, StmtKind::Return(_)) || self.body.labels.marker(stmt).is_some()
+        });
+        jumps
+    }
+}
+
+/// A condition that needs statements is tested at the top of the body.
+fn tested_first(mut test: Block, condition: Option<Expr>, body: Block, step: Block) -> Loop {
+    if test.is_empty() {
+        return Loop { condition, body, step, repeat_if: None };
+    }
+    test.extend(condition.map(|condition| {
+        let span = condition.span;
+        StmtKind::If(not(condition), vec![StmtKind::Break.at(span)], Block::new()).at(span)
+    }));
+    test.extend(body);
+    Loop { condition: None, body: test, step, repeat_if: None }
+}
+
+fn has_exit(block: &mut Block) -> bool {
+    let mut found = false;
+    visit_exits(block, &mut |_| found = true);
+    found
+}

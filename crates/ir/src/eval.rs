@@ -69,8 +69,10 @@ pub fn math(op: MathOp, scalar: Scalar, operands: &[u64]) -> Option<u64> {
     let float = |index: usize| scalar.float_value(operands[index]);
     let apply = |function: fn(f64) -> f64| scalar.bits_of(function(float(0)));
     let less = |a, b| binary(BinaryOp::Less, scalar, a, b) == 1;
-    let min = |a, b| if less(b, a) { b } else { a };
-    let max = |a, b| if less(a, b) { b } else { a };
+    // Either will do beside a NaN; hardware keeps the number, and `clamp` relies on that.
+    let is_nan = |a| scalar.float_value(a).is_nan();
+    let min = |a, b| if less(b, a) || is_nan(a) { b } else { a };
+    let max = |a, b| if less(a, b) || is_nan(a) { b } else { a };
     Some(match op {
         Abs if scalar.is_float() => a & scalar.mask() >> 1,
         Abs => scalar.integer_value(a).unsigned_abs() as u64 & scalar.mask(),

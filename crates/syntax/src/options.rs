@@ -39,8 +39,36 @@ const SINGLE_CONSTANTS: &str = "-cl-single-precision-constant";
 
 impl BuildOptions {
     pub fn parse(text: &str) -> Result<Self, Diagnostic> {
+        Self::from_words(&Self::split(text)?)
+    }
+
+    /// Splits at blanks outside quotes. A backslash escapes only a quote or a blank, which leaves
+    /// Windows paths alone; single quotes group only at a word's start, which leaves `-DC='a'` alone.
+    pub fn split(text: &str) -> Result<Vec<String>, Diagnostic> {
+        let (mut words, mut word, mut quote) = (Vec::new(), String::new(), None);
+        let mut chars = text.chars().peekable();
+        while let Some(c) = chars.next() {
+            match c {
+                '\\' => word.push(chars.next_if(|next| matches!(next, '"' | ' ')).unwrap_or(c)),
+                _ if quote == Some(c) => quote = None,
+                _ if quote.is_some() => word.push(c),
+                '"' => quote = Some(c),
+                '\'' if matches!(&*word, "" | "-I" | "-D") => quote = Some(c),
+                _ if c.is_whitespace() => words.push(std::mem::take(&mut word)),
+                _ => word.push(c),
+            }
+        }
+        if let Some(quote) = quote {
+            return Err(error(format!("the build options have a `{quote}` that is never closed")));
+        }
+        words.push(word);
+        words.retain(|word| !word.is_empty());
+        Ok(words)
+    }
+
+    pub fn from_words(words: &[String]) -> Result<Self, Diagnostic> {
         let mut options = Self::default();
-        let mut words = split(text)?.into_iter();
+        let mut words = words.iter().cloned();
         while let Some(word) = words.next() {
             match word.split_at_checked(2) {
                 Some((flag @ ("-D" | "-U" | "-I"), attached)) => {
@@ -109,28 +137,4 @@ fn unknown(flag: &str) -> Diagnostic {
 
 fn error(message: String) -> Diagnostic {
     Diagnostic::error(Code::Job, message)
-}
-
-/// Splits at blanks outside quotes. A backslash escapes only a quote or a blank, which leaves
-/// Windows paths alone; single quotes group only at a word's start, which leaves `-DC='a'` alone.
-fn split(text: &str) -> Result<Vec<String>, Diagnostic> {
-    let (mut words, mut word, mut quote) = (Vec::new(), String::new(), None);
-    let mut chars = text.chars().peekable();
-    while let Some(c) = chars.next() {
-        match c {
-            '\\' => word.push(chars.next_if(|next| matches!(next, '"' | ' ')).unwrap_or(c)),
-            _ if quote == Some(c) => quote = None,
-            _ if quote.is_some() => word.push(c),
-            '"' => quote = Some(c),
-            '\'' if matches!(&*word, "" | "-I" | "-D") => quote = Some(c),
-            _ if c.is_whitespace() => words.push(std::mem::take(&mut word)),
-            _ => word.push(c),
-        }
-    }
-    if let Some(quote) = quote {
-        return Err(error(format!("the build options have a `{quote}` that is never closed")));
-    }
-    words.push(word);
-    words.retain(|word| !word.is_empty());
-    Ok(words)
 }

@@ -108,6 +108,7 @@ kinds! {
         If "if", Else "else", Switch "switch", Case "case", Default "default",
         For "for", While "while", Do "do",
         Goto "goto", Break "break", Continue "continue", Return "return",
+        True "true", False "false",
         Sizeof "sizeof", Alignof "_Alignof" | "__alignof" | "__alignof__", VecStep "vec_step",
         Offsetof "__builtin_offsetof", Astype "__builtin_astype",
         StaticAssert "_Static_assert",

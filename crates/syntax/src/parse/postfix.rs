@@ -4,6 +4,7 @@ use super::{Failed, Parsed, Parser, scope::Meaning};
 use crate::ast::*;
 use crate::lex::{Kind, literal};
 use crate::report::syntax_error;
+use clport_source::Span;
 
 impl Parser<'_> {
     /// `operand ([ expr ] | ( args ) | . name | -> name | ++ | --)*`
@@ -90,6 +91,7 @@ impl Parser<'_> {
             Kind::FunctionName => {
                 Ok(ExprKind::String(self.function_name.as_deref().unwrap_or_default().into()))
             }
+            Kind::True | Kind::False => Ok(boolean(token.kind == Kind::True, token.span)),
             Kind::Invalid => Ok(ExprKind::Error),
             _ if self.is_misused_keyword() => Ok(ExprKind::Error),
             _ => return Err(self.not_an_expression()),
@@ -153,4 +155,14 @@ impl Parser<'_> {
             Ok(ExprKind::Offsetof { ty, path })
         })
     }
+}
+
+/// `(bool)1` or `(bool)0`.
+fn boolean(value: bool, span: Span) -> ExprKind {
+    let specifiers = Specifiers::new(TypeSpecifier::Basic(Basic::Bool), span);
+    let declarator = Declarator { name: None, derived: vec![], attributes: vec![], span };
+    let int =
+        IntLiteral { value: value.into(), is_unsigned: false, is_long: false, is_decimal: true };
+    let operand = Box::new(Expr { kind: ExprKind::Int(int), span });
+    ExprKind::Cast { ty: Box::new(TypeName { specifiers, declarator, span }), operand }
 }

@@ -86,6 +86,7 @@ impl Parser<'_> {
                 Kind::End => break,
                 Kind::RBrace if braces == 0 => break,
                 Kind::Kernel if self.at > start && self.peek(0).starts_line => break,
+                _ if is_fresh && self.previous().kind == Kind::Invalid => break,
                 Kind::For | Kind::While | Kind::If | Kind::Return if is_fresh => break,
                 _ => {}
             }
@@ -96,8 +97,7 @@ impl Parser<'_> {
                 _ => {}
             }
             let ends_block = kind == Kind::RBrace && self.peek(0).starts_line;
-            let ends = kind == Kind::Semicolon || kind == Kind::Invalid && self.peek(0).starts_line;
-            if braces == 0 && (ends || ends_block) && self.kind() != Kind::Else {
+            if braces == 0 && (kind == Kind::Semicolon || ends_block) && self.kind() != Kind::Else {
                 break;
             }
         }

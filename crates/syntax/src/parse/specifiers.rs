@@ -3,7 +3,14 @@ use super::{Parsed, Parser, scope::Meaning};
 use crate::ast::*;
 use crate::lex::Kind;
 use crate::report::syntax_error;
-use clport_source::{Code, Diagnostic};
+use clport_source::{Code, Diagnostic, Span};
+
+impl Specifiers {
+    pub(super) fn new(ty: TypeSpecifier, span: Span) -> Specifiers {
+        let (storage, qualifiers, is_kernel, is_inline, attributes) = Default::default();
+        Specifiers { ty, storage, qualifiers, is_kernel, is_inline, attributes, span }
+    }
+}
 
 impl Parser<'_> {
     fn meaning_at(&self, ahead: usize) -> Option<Meaning> {
@@ -68,15 +75,7 @@ impl Parser<'_> {
     /// `(storage | qualifier | type | attribute | inline | kernel)*`
     pub(super) fn specifiers(&mut self) -> Parsed<Specifiers> {
         let (start, first) = (self.span(), self.at);
-        let mut out = Specifiers {
-            ty: TypeSpecifier::Error,
-            storage: None,
-            qualifiers: Qualifiers::default(),
-            is_kernel: false,
-            is_inline: false,
-            attributes: Vec::new(),
-            span: start,
-        };
+        let mut out = Specifiers::new(TypeSpecifier::Error, start);
         let (mut ty, mut basics) = (None, Basics::default());
         loop {
             let has_type = ty.is_some() || basics.any();

@@ -1,0 +1,3 @@
+kernel void cut(global int *out)
+{
+    out[0] = 1; //~ truncated-source: inside a block

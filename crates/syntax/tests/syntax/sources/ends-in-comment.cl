@@ -1,0 +1,4 @@
+kernel void cut(global int *out)
+{
+    /* out //~ truncated-source: inside this comment
+}

@@ -1,0 +1,2 @@
+#ifdef DOUBLE //~ truncated-source: #endif
+typedef double real;

@@ -4,7 +4,7 @@
 //! [`value::Value`], and emits its side effects as statements before it. `flow` then removes
 //! `goto`, and `lint` looks over the result.
 
-mod builtins;
+pub mod builtins;
 mod constant;
 mod context;
 mod convert;

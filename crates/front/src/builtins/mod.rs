@@ -1,53 +1,105 @@
 //! OpenCL's built-in functions and macros.
+//!
+//! Each family has a table. A row gives a signature in the specification's notation, a line of
+//! documentation and the lowering; overload resolution, hover text and completion all read it.
 
-use crate::BuildOptions;
-use crate::context::{Context, Lowered};
+mod atomic;
+mod catalog;
+mod common;
+mod conversion;
+mod geometric;
+mod group;
+mod image;
+mod integer;
+mod lowering;
+mod macros;
+mod math;
+mod mismatch;
+mod names;
+mod ops;
+mod overload;
+mod printf;
+mod relational;
+mod signature;
+#[cfg(test)]
+mod tests;
+mod vector_memory;
+mod work_item;
+
+pub use catalog::{Description, catalog, describe};
+pub(crate) use macros::{macro_names, predefined};
+pub(crate) use names::function_names;
+
+use crate::context::{Context, Lowered, all};
+use crate::types::Ty;
 use crate::value::Value;
-use clport_ir::{Expr, ExprKind, Fences, Query, StmtKind, TypeId};
-use clport_source::Span;
+use clport_ir::{Expr, TypeId};
+use clport_source::{Code, Diagnostic, Span};
 use clport_syntax::ast::Ident;
-use std::borrow::Cow;
+use lowering::Call;
+use signature::Gentype;
 
-/// The body of the implementation's macro `name`.
-pub fn predefined(name: &str, _options: &BuildOptions, _address_bits: u32) -> Option<&'static str> {
-    match name {
-        "CLK_LOCAL_MEM_FENCE" => Some("1"),
-        "CLK_GLOBAL_MEM_FENCE" => Some("2"),
-        _ => None,
-    }
+const TABLES: [&[Builtin]; 12] = [
+    work_item::TABLE,
+    math::TABLE,
+    integer::TABLE,
+    common::TABLE,
+    geometric::TABLE,
+    relational::TABLE,
+    conversion::TABLE,
+    vector_memory::TABLE,
+    atomic::TABLE,
+    group::TABLE,
+    image::TABLE,
+    printf::TABLE,
+];
+
+/// Rows with one name are overloads.
+struct Builtin {
+    gentype: Gentype,
+    signature: &'static str,
+    doc: &'static str,
+    lower: fn(&mut Call) -> Expr,
 }
 
-/// For suggestions.
-pub fn macro_names() -> Vec<Cow<'static, str>> {
-    vec!["CLK_LOCAL_MEM_FENCE".into(), "CLK_GLOBAL_MEM_FENCE".into()]
+const fn row(
+    gentype: Gentype,
+    signature: &'static str,
+    doc: &'static str,
+    lower: fn(&mut Call) -> Expr,
+) -> Builtin {
+    Builtin { gentype, signature, doc, lower }
 }
 
-/// For suggestions.
-pub fn function_names() -> Vec<Cow<'static, str>> {
-    let names = ["barrier", "get_global_id", "get_local_id", "get_group_id", "get_local_size"];
-    names.map(Cow::from).into()
-}
-
-pub fn exists(name: &str) -> bool {
-    function_names().iter().any(|known| known == name)
+/// True also of the functions that are refused by name.
+pub(crate) fn exists(name: &str) -> bool {
+    names::find(name).is_some() || names::refused_feature(name).is_some()
 }
 
 /// Lowers a call to a built-in that [`exists`]. The arguments are loaded, and not yet converted.
-pub fn call(cx: &mut Context, name: &Ident, arguments: Vec<Value>, span: Span) -> Lowered<Value> {
-    let Some(number) = arguments.first().and_then(|first| cx.constant_integer(&first.expr)) else {
-        return Err(cx.type_error(span, format!("`{}` takes a constant", name.name)));
+pub(crate) fn call(
+    cx: &mut Context,
+    name: &Ident,
+    arguments: Vec<Value>,
+    span: Span,
+) -> Lowered<Value> {
+    let Some((overloads, suffixes)) = names::find(&name.name) else {
+        let feature = names::refused_feature(&name.name).unwrap_or_default();
+        let message = format!("`{}` is not supported: it belongs to {feature}", name.name);
+        return Err(cx.fail(Diagnostic::error(Code::Unsupported, message).at(name.span)));
     };
-    let query = match &*name.name {
-        "get_global_id" => Query::GlobalId,
-        "get_local_id" => Query::LocalId,
-        "get_group_id" => Query::GroupId,
-        "get_local_size" => Query::LocalSize,
-        _ => {
-            let fences = Fences { local: number & 1 != 0, global: number & 2 != 0 };
-            cx.emit(StmtKind::Barrier(fences), span);
-            return Ok(Value::void());
-        }
-    };
-    let id = Expr::new(ExprKind::WorkItem(query, number as u8), TypeId::U32).at(span);
-    Ok(Value::number(id.convert(cx.address_type(false))))
+    let chosen = overload::resolve(cx, name, overloads, suffixes, &arguments)?;
+    let given = arguments.iter().map(|argument| argument.ty).collect();
+    let mut params = chosen.params.into_iter();
+    let args = all(arguments.into_iter().map(|argument| match params.next() {
+        Some(param) => cx.convert(argument, param),
+        None => Ok(argument.expr),
+    }))?;
+    let mut call = Call { cx, name: &name.name, suffixes, ty: chosen.gentype, given, args, span };
+    let expr = (chosen.row.lower)(&mut call).at(span);
+    Ok(match expr.ty {
+        ty if ty == TypeId::VOID => Value::void(),
+        _ if chosen.row.signature.starts_with("event_t") => Value::new(expr, Ty::Event),
+        _ => Value::number(expr),
+    })
 }

@@ -113,15 +113,12 @@ impl Parser<'_> {
         self.at = open;
         loop {
             let is_past = self.at >= failed;
+            let is_continued = self.kind() == Kind::RParen
+                || matches!(self.previous().kind, Kind::Comma | Kind::AmpAmp | Kind::PipePipe);
             match self.kind() {
                 Kind::End => break,
                 Kind::LBrace | Kind::RBrace if is_past => break,
-                _ if is_past && self.peek(0).starts_line && self.text(0) != ")" => {
-                    if !matches!(self.previous().kind, Kind::Comma | Kind::AmpAmp | Kind::PipePipe)
-                    {
-                        break;
-                    }
-                }
+                _ if is_past && !is_continued && self.peek(0).starts_line => break,
                 _ => {}
             }
             match self.bump().kind {

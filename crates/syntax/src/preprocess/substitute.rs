@@ -49,10 +49,11 @@ impl Preprocessor<'_, '_> {
                 if out.len() == start {
                     out.pop();
                 }
-            } else if start > left && out.len() > start {
-                if let Some(joined) = self.paste(out[start - 1], out[start], span) {
-                    out.splice(start - 1..=start, [joined]);
-                }
+            } else if start > left
+                && out.len() > start
+                && let Some(joined) = self.paste(out[start - 1], out[start], span)
+            {
+                out.splice(start - 1..=start, [joined]);
             }
         }
         out

@@ -1,0 +1,48 @@
+// From coordinates to pixels. A sampler applies to the first `axes` axes; the next one counts the
+// layers of an array, and is always clamped.
+
+#include "layout.h"
+
+#define ADDRESSING(mode) (mode & 0xeu)
+
+int image_locate(pixels_t image, uint mode, int3 at, int axes) {
+    int3 size = SIZE(image);
+    int3 edge = clamp(at, (int3)0, size - 1);
+    if (ADDRESSING(mode) == CLK_ADDRESS_REPEAT) {
+        at = select(select(at, at + size, at < 0), at - size, at >= size);
+    } else if (ADDRESSING(mode) > CLK_ADDRESS_NONE && ADDRESSING(mode) != CLK_ADDRESS_CLAMP) {
+        at = edge;
+    }
+    at = select(edge, at, (int3)(0, 1, 2) < axes);
+    if (any(as_uint3(at) >= as_uint3(size))) return OUTSIDE;
+    return (at.z * size.y + at.y) * size.x + at.x;
+}
+
+// In pixels, with their centres at the halves.
+float3 image_position(pixels_t image, uint mode, float3 at, int axes) {
+    float3 size = convert_float3(SIZE(image));
+    float3 position = at;
+    if (ADDRESSING(mode) == CLK_ADDRESS_REPEAT) position = at - floor(at);
+    if (ADDRESSING(mode) == CLK_ADDRESS_MIRRORED_REPEAT) position = fabs(at - 2.0f * rint(0.5f * at));
+    if (mode & CLK_NORMALIZED_COORDS_TRUE) position *= size;
+    float3 layer = clamp(rint(at), (float3)0.0f, size - 1.0f) + 0.5f;
+    return select(layer, clamp(position, (float3)-1.0f, size + 1.0f), (int3)(0, 1, 2) < axes);
+}
+
+int image_nearest(pixels_t image, uint mode, float3 at, int axes) {
+    return image_locate(image, mode, convert_int3_rtn(image_position(image, mode, at, axes)), axes);
+}
+
+float4 image_sample(pixels_t image, uint mode, float3 at, int axes) {
+    if (!(mode & CLK_FILTER_LINEAR)) return image_load_f32(image, image_nearest(image, mode, at, axes));
+    float3 position = image_position(image, mode, at, axes) - 0.5f;
+    float3 fraction = position - floor(position);
+    float4 color = 0.0f;
+    for (int corner = 0; corner < 1 << axes; corner++) {
+        int3 side = (int3)(corner, corner >> 1, corner >> 2) & 1;
+        float3 weight = select(1.0f - fraction, fraction, side == 1);
+        int pixel = image_locate(image, mode, convert_int3_rtn(position) + side, axes);
+        color += weight.x * weight.y * weight.z * image_load_f32(image, pixel);
+    }
+    return color;
+}

@@ -1,0 +1,99 @@
+//! Why a call fits no overload, or more than one.
+
+use super::overload::Candidate;
+use super::signature::{Overload, Param, Slot};
+use crate::context::{Context, Failed};
+use crate::types::Ty;
+use crate::value::Value;
+use clport_ir::Scalar;
+use clport_ir::image::ImageAccess;
+use clport_source::{Code, Diagnostic};
+use clport_syntax::ast::Ident;
+
+pub fn no_overload(
+    cx: &mut Context,
+    name: &Ident,
+    overloads: &[Overload],
+    given: &[Value],
+) -> Failed {
+    let mut error = match overloads.iter().find(|overload| overload.takes(given.len())) {
+        None => {
+            let (wanted, count) = (overloads[0].params.len(), given.len());
+            let plural = if wanted == 1 { "" } else { "s" };
+            let message =
+                format!("`{}` takes {wanted} argument{plural}, but is given {count}", name.name);
+            Diagnostic::error(Code::Type, message).at(name.span)
+        }
+        Some(overload) => {
+            let mut pairs = overload.params.iter().zip(given);
+            let specific =
+                pairs.find_map(|(param, argument)| wrong_kind(cx, name, param, argument));
+            specific.unwrap_or_else(|| {
+                let message = format!("no `{}` takes `({})`", name.name, type_list(cx, given));
+                Diagnostic::error(Code::Type, message).at(name.span)
+            })
+        }
+    };
+    if let Some(description) = super::describe(&name.name) {
+        error = error.hint(format!("it is declared as: {}", description.signature));
+    }
+    if given.iter().any(|it| it.ty.is_vector()) && !name.name.starts_with("convert_") {
+        error = error
+            .hint("a vector is never converted implicitly; `convert_float4` and its kin do that");
+    }
+    cx.fail(error)
+}
+
+/// The faults of one argument that have an explanation of their own.
+fn wrong_kind(cx: &Context, name: &Ident, param: &Param, argument: &Value) -> Option<Diagnostic> {
+    let (name, span) = (&name.name, argument.span());
+    if let (Slot::Image(Some(wanted)), Ty::Image(_, access)) = (param.slot, argument.ty)
+        && wanted != access
+    {
+        let wanted = if wanted == ImageAccess::Read { "read_only" } else { "write_only" };
+        let error = Diagnostic::error(Code::Type, format!("`{name}` needs a `{wanted}` image"));
+        let hint =
+            "a kernel reads an image or writes it, not both; with no qualifier it is `read_only`";
+        return Some(error.at(span).hint(hint));
+    }
+    let (spaces, space) = (param.pointer?.spaces, cx.pointee(argument.ty)?.space());
+    let has_other_overload = name.starts_with("async_");
+    (!spaces.contains(&space) && !has_other_overload).then(|| {
+        let allowed: Vec<_> = spaces.iter().map(|space| format!("`{}`", space.name())).collect();
+        let message = format!("`{name}` cannot work on `{}` memory", space.name());
+        let hint = format!("this pointer must point to {} memory", allowed.join(" or "));
+        Diagnostic::error(Code::AddressSpace, message).at(span).hint(hint)
+    })
+}
+
+pub fn ambiguous(cx: &mut Context, name: &Ident, rivals: &[Candidate], given: &[Value]) -> Failed {
+    let message = format!("`{}({})` is ambiguous", name.name, type_list(cx, given));
+    let mut error = Diagnostic::error(Code::Type, message).at(name.span);
+    let form = |rival: &Candidate| {
+        let params: Vec<_> = rival.params.iter().map(|&ty| cx.type_name(ty)).collect();
+        format!("`({})`", params.join(", "))
+    };
+    let forms: Vec<_> = rivals.iter().take(3).map(form).collect();
+    error =
+        error.hint(format!("it could mean {}; cast the arguments to choose", forms.join(" or ")));
+    let target = given.first().and_then(|first| cx.pointee(first.ty)?.ty.lane());
+    if name.name.starts_with("atom") && target.is_some_and(Scalar::is_float) {
+        error = error
+            .hint("atomics work on integers; for a `float`, loop on `atomic_cmpxchg` of its bits");
+    }
+    if &*name.name == "abs" {
+        error = error.hint("`abs` is for integers").fix("use `fabs`", name.span, "fabs");
+    }
+    cx.fail(error)
+}
+
+pub fn warn_of_doubles(cx: &mut Context, name: &Ident, given: &[Value]) {
+    let (function, types) = (&name.name, type_list(cx, given));
+    let message = format!("`{function}({types})` is ambiguous on a device that has `double`");
+    let hint = "it is computed in `float` here; give each argument that type, as in `1.0f`";
+    cx.warn(Diagnostic::warning(Code::Type, message).at(name.span).hint(hint));
+}
+
+fn type_list(cx: &Context, values: &[Value]) -> String {
+    values.iter().map(|value| cx.type_name(value.ty)).collect::<Vec<_>>().join(", ")
+}

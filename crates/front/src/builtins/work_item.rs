@@ -1,0 +1,73 @@
+//! Work-item functions (6.12.1), barriers and fences (6.12.8, 6.12.9).
+
+use super::ops::{Ops, void};
+use super::signature::FIXED;
+use super::{Builtin, Call, row};
+use clport_ir::Query::{self, *};
+use clport_ir::{Expr, ExprKind, Fences, StmtKind, TypeId};
+
+#[rustfmt::skip]
+pub(super) const TABLE: &[Builtin] = &[
+    row(FIXED, "uint get_work_dim()", "The number of dimensions of the launch.", |_| query(WorkDim, 0)),
+    row(FIXED, "size_t get_global_id(uint dim)", "This work-item's index in the whole launch, with the offset added.", |it| along(it, GlobalId)),
+    row(FIXED, "size_t get_local_id(uint dim)", "This work-item's index within its group.", |it| along(it, LocalId)),
+    row(FIXED, "size_t get_group_id(uint dim)", "The index of this work-item's group.", |it| along(it, GroupId)),
+    row(FIXED, "size_t get_global_size(uint dim)", "The number of work-items in the launch.", |it| along(it, GlobalSize)),
+    row(FIXED, "size_t get_local_size(uint dim)", "The number of work-items in a group.", |it| along(it, LocalSize)),
+    row(FIXED, "size_t get_enqueued_local_size(uint dim)", "The number of work-items in a group.", |it| along(it, LocalSize)),
+    row(FIXED, "size_t get_num_groups(uint dim)", "The number of groups in the launch.", |it| along(it, NumGroups)),
+    row(FIXED, "size_t get_global_offset(uint dim)", "The first global id of the launch.", |it| along(it, GlobalOffset)),
+    row(FIXED, "size_t get_local_linear_id()", "This work-item's index within its group, counted through all dimensions.", |it| as_size(it, local_index())),
+    row(FIXED, "size_t get_global_linear_id()", "This work-item's index in the launch, counted through all dimensions.", global_index),
+    row(FIXED, "void barrier(cl_mem_fence_flags flags)", "Waits for the whole group, and makes its writes to the named memory visible.", |it| order(it, StmtKind::Barrier)),
+    row(FIXED, "void work_group_barrier(cl_mem_fence_flags flags)", "OpenCL 2.0's name for `barrier`.", |it| order(it, StmtKind::Barrier)),
+    row(FIXED, "void work_group_barrier(cl_mem_fence_flags flags, memory_scope scope)", "", |it| order(it, StmtKind::Barrier)),
+    row(FIXED, "void mem_fence(cl_mem_fence_flags flags)", "Orders this work-item's own loads and stores. It waits for nobody.", |it| order(it, StmtKind::Fence)),
+    row(FIXED, "void read_mem_fence(cl_mem_fence_flags flags)", "Orders this work-item's own loads. It waits for nobody.", |it| order(it, StmtKind::Fence)),
+    row(FIXED, "void write_mem_fence(cl_mem_fence_flags flags)", "Orders this work-item's own stores. It waits for nobody.", |it| order(it, StmtKind::Fence)),
+];
+
+pub(super) fn query(query: Query, dimension: u8) -> Expr {
+    Expr::new(ExprKind::WorkItem(query, dimension), TypeId::U32)
+}
+
+fn as_size(call: &Call, value: Expr) -> Expr {
+    value.at(call.span).convert(call.cx.address_type(false))
+}
+
+fn along(call: &mut Call, asked: Query) -> Expr {
+    let beyond = Expr::u32(matches!(asked, GlobalSize | LocalSize | NumGroups).into());
+    let [dimension] = call.take();
+    let value = match call.cx.constant_integer(&dimension) {
+        Some(known @ 0..3) => query(asked, known as u8),
+        Some(_) => beyond,
+        None => {
+            let dimension = call.cx.reusable(dimension, "dimension");
+            let pick =
+                |rest, at: u8| (&dimension).equals(i128::from(at)).select(query(asked, at), rest);
+            (0..3).rev().fold(beyond, pick)
+        }
+    };
+    as_size(call, value)
+}
+
+/// Counts through x first.
+pub(super) fn linear([x, y, z]: [Expr; 3], size: Query) -> Expr {
+    z.times(query(size, 1)).plus(y).times(query(size, 0)).plus(x)
+}
+
+pub(super) fn local_index() -> Expr {
+    linear([0, 1, 2].map(|at| query(LocalId, at)), LocalSize)
+}
+
+fn global_index(call: &mut Call) -> Expr {
+    let ids = [0, 1, 2].map(|at| query(GlobalId, at).minus(query(GlobalOffset, at)));
+    as_size(call, linear(ids, GlobalSize))
+}
+
+fn order(call: &mut Call, statement: fn(Fences) -> StmtKind) -> Expr {
+    // Flags that are not known may be either.
+    let flags = call.cx.constant_integer(&call.args[0]).unwrap_or(3);
+    call.emit(statement(Fences { local: flags & 1 != 0, global: flags & 2 != 0 }));
+    void()
+}

@@ -12,7 +12,9 @@ mod module;
 pub mod printf;
 mod scalar;
 mod stmt;
+mod text;
 mod types;
+mod verify;
 mod walk;
 
 pub use arena::{Arena, Id};
@@ -24,4 +26,5 @@ pub use printf::Format;
 pub use scalar::Scalar;
 pub use stmt::{AtomicOp, Block, Case, Fences, Loop, Stmt, StmtKind};
 pub use types::{Field, Record, RecordId, Space, Type, TypeId, Types};
+pub use verify::verify;
 pub use walk::{walk_exprs, walk_exprs_mut, walk_stmts, walk_stmts_mut};

@@ -121,3 +121,19 @@ pub fn walk_exprs<'a>(block: &'a [Stmt], visit: &mut dyn FnMut(&'a Expr)) {
 pub fn walk_exprs_mut(block: &mut [Stmt], visit: &mut dyn FnMut(&mut Expr)) {
     walk_stmts_mut(block, &mut |stmt| stmt.exprs_mut(|expr| expr.walk_mut(visit)));
 }
+
+impl crate::Function {
+    /// Visits each call's function and place: the statements first, then those in expressions.
+    pub fn calls(&self, visit: &mut dyn FnMut(crate::FunctionId, clport_source::Span)) {
+        walk_stmts(&self.body, &mut |stmt| {
+            if let StmtKind::Call { function, .. } = stmt.kind {
+                visit(function, stmt.span);
+            }
+        });
+        walk_exprs(&self.body, &mut |node| {
+            if let ExprKind::Call(function, _) = node.kind {
+                visit(function, node.span);
+            }
+        });
+    }
+}

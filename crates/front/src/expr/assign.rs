@@ -46,7 +46,11 @@ impl Context<'_> {
                 Expr::constant(TypeId::scalar(lane), lane.bits_of(1.0))
             }
             _ => {
-                return Err(self.invalid_operand(if goes_up { "++" } else { "--" }, place.ty, span));
+                return Err(self.invalid_operand(
+                    if goes_up { "++" } else { "--" },
+                    place.ty,
+                    span,
+                ));
             }
         };
         let one = Value::number(one.at(span));

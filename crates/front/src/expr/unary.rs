@@ -52,7 +52,11 @@ impl Context<'_> {
                 }
             }
             _ => {
-                return Err(self.invalid_operand(["+", "-", "!", "~"][op as usize], value.ty, span));
+                return Err(self.invalid_operand(
+                    ["+", "-", "!", "~"][op as usize],
+                    value.ty,
+                    span,
+                ));
             }
         };
         let width = if op == UnaryOp::Plus { value.width } else { value.width.negated() };

@@ -1,7 +1,7 @@
 //! What can be known of calls only once every function has been seen.
 
 use crate::context::Context;
-use clport_ir::{ExprKind, Function, FunctionId, StmtKind, walk_exprs, walk_stmts};
+use clport_ir::{Function, FunctionId};
 use clport_source::{Code, Diagnostic, Span};
 use rustc_hash::FxHashSet;
 
@@ -89,16 +89,7 @@ impl Context<'_> {
 /// Each call's function and place, the first one last.
 fn calls(function: &Function) -> Vec<(FunctionId, Span)> {
     let mut calls = Vec::new();
-    walk_stmts(&function.body, &mut |stmt| {
-        if let StmtKind::Call { function, .. } = stmt.kind {
-            calls.push((function, stmt.span));
-        }
-    });
-    walk_exprs(&function.body, &mut |node| {
-        if let ExprKind::Call(function, _) = node.kind {
-            calls.push((function, node.span));
-        }
-    });
+    function.calls(&mut |callee, span| calls.push((callee, span)));
     calls.reverse();
     calls
 }

@@ -1,0 +1,79 @@
+//! Checks that a module keeps the rules that the IR's types document.
+
+mod expr;
+mod stmt;
+
+use crate::{Function, FunctionId, Module};
+
+type Verdict = Result<(), String>;
+
+/// The first fault in `module`, with the function and the statement that hold it.
+pub fn verify(module: &Module) -> Verdict {
+    let outside = Function::new("", crate::TypeId::VOID);
+    for (_, global) in module.globals.iter() {
+        let Some(init) = &global.init else { continue };
+        let checked = Verifier::new(module, &outside).typed(init, global.ty);
+        checked.map_err(|fault| format!("in the global `{}`: {fault}", global.name))?;
+    }
+    for (_, function) in module.functions.iter() {
+        let checked = Verifier::new(module, function).function();
+        checked.map_err(|fault| format!("in `{}`: {fault}", function.name))?;
+    }
+    for kernel in &module.kernels {
+        let matches = kernel.params.len() == module.functions[kernel.function].params.len();
+        require(matches, "a kernel has as many parameters as its function")?;
+    }
+    require(!is_recursive(module), "no function calls itself")
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Life {
+    Undeclared,
+    InScope,
+    Ended,
+}
+
+struct Verifier<'a> {
+    module: &'a Module,
+    function: &'a Function,
+    lives: Vec<Life>,
+}
+
+impl<'a> Verifier<'a> {
+    fn new(module: &'a Module, function: &'a Function) -> Self {
+        Verifier { module, function, lives: vec![Life::Undeclared; function.vars.len()] }
+    }
+
+    fn function(&mut self) -> Verdict {
+        let function = self.function;
+        function.params.iter().try_for_each(|&param| self.declare(param))?;
+        self.block(&function.body, stmt::Exits::FUNCTION, None)?;
+        let is_honest = !function.pure || function.body_is_pure(&self.module.functions);
+        require(is_honest, "a pure function changes only its own variables")
+    }
+}
+
+fn require(holds: bool, rule: &str) -> Verdict {
+    if holds { Ok(()) } else { Err(format!("broken rule: {rule}")) }
+}
+
+/// Takes away functions that nothing calls until none is left, or a cycle is.
+fn is_recursive(module: &Module) -> bool {
+    let callees: Vec<_> = module.functions.iter().map(|(_, function)| callees(function)).collect();
+    let mut callers = vec![0_usize; callees.len()];
+    callees.iter().flatten().for_each(|callee| callers[callee.index()] += 1);
+    let mut uncalled: Vec<_> = (0..callees.len()).filter(|&index| callers[index] == 0).collect();
+    while let Some(index) = uncalled.pop() {
+        for callee in &callees[index] {
+            callers[callee.index()] -= 1;
+            uncalled.extend((callers[callee.index()] == 0).then_some(callee.index()));
+        }
+    }
+    callers.iter().any(|&count| count > 0)
+}
+
+fn callees(function: &Function) -> Vec<FunctionId> {
+    let mut callees = Vec::new();
+    function.calls(&mut |callee, _| callees.push(callee));
+    callees
+}

@@ -1,0 +1,184 @@
+//! Makes a program from a seed: records, helper functions, and a kernel that hashes all its state.
+
+mod exprs;
+mod kernel;
+mod places;
+mod stmts;
+mod types;
+
+use crate::program::{Node, Program};
+use places::{Pointer, PointerType, Variable};
+use stmts::Context;
+use types::{Int, Record, Type, UINT};
+
+pub struct Generator {
+    random: fastrand::Rng,
+    /// What this program may use. With everything in each, the typed forms of memory would never occur.
+    uses_long: bool,
+    puns: bool,
+    records: Vec<Record>,
+    pointer_types: Vec<PointerType>,
+    helpers: Vec<Helper>,
+    scope: Scope,
+    names: u32,
+}
+
+#[derive(Clone)]
+struct Helper {
+    name: String,
+    result: Type,
+    values: Vec<Type>,
+    pointers: Vec<PointerType>,
+    has_barrier: bool,
+}
+
+#[derive(Default)]
+struct Scope {
+    in_kernel: bool,
+    variables: Vec<Variable>,
+    pointers: Vec<Pointer>,
+    /// Those of the pointers that neighbours have their own slices beside.
+    shared: Vec<Pointer>,
+    /// Loop counters that the whole group agrees on.
+    uniform: Vec<String>,
+    /// The statements that leave the function.
+    exit: String,
+}
+
+pub fn generate(seed: u64) -> Program {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut generator = Generator {
+        uses_long: random.u32(..3) == 0,
+        puns: random.bool(),
+        random,
+        records: Vec::new(),
+        pointer_types: Vec::new(),
+        helpers: Vec::new(),
+        scope: Scope::default(),
+        names: 0,
+    };
+    let aliases = ["char", "uchar", "short", "ushort", "int", "uint", "long", "ulong"];
+    let aliases = aliases
+        .map(|name| Node::Line(format!("typedef {name} __attribute__((may_alias)) any_{name};")));
+    let mut parts: Vec<_> = aliases.into_iter().filter(|_| generator.puns).collect();
+    parts.extend((0..generator.random.u32(..3)).map(|_| Node::Line(generator.record())));
+    for space in ["__global", "__local", "__private"] {
+        let element = generator.value_type();
+        generator.pointer_types.push(PointerType { space, element });
+    }
+    parts.extend((0..generator.random.u32(..4)).map(|_| generator.helper()));
+    let (kernel, launch) = generator.kernel();
+    parts.push(kernel);
+    Program { seed, code: Node::Fixed(parts), launch }
+}
+
+impl Generator {
+    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.random.usize(..choices.len())].clone()
+    }
+
+    fn one_in(&mut self, count: u32) -> bool {
+        self.random.u32(..count) == 0
+    }
+
+    fn fresh(&mut self, prefix: &str) -> String {
+        self.names += 1;
+        format!("{prefix}{}", self.names)
+    }
+
+    /// A statement that stirs a lane of `value` into the function's `hash`.
+    fn mix(&mut self, value: &str, ty: Int) -> String {
+        let lane = if ty.lanes > 1 {
+            format!("({value}).s{:x}", self.random.usize(..ty.lanes))
+        } else {
+            value.into()
+        };
+        let high = if ty.bytes == 8 { format!(" + (uint)({lane} >> 32)") } else { String::new() };
+        format!("hash = hash * 31 + (uint){lane}{high};")
+    }
+
+    /// Declares `hash`, some variables, and pointers in each kind of place.
+    fn locals(&mut self) -> Vec<String> {
+        let mut lines = vec![format!("uint hash = {};", self.expr(UINT, 0))];
+        for _ in 0..self.random.u32(1..4) {
+            let (name, ty) = (self.fresh("v"), self.any_type());
+            lines.push(format!("{} = {};", ty.declare(&name), self.initializer(&ty)));
+            self.scope.variables.push(Variable { name, ty, writable: true });
+        }
+        for _ in 0..self.random.usize(..=self.scope.pointers.len().min(2)) {
+            let (name, ty) = (self.fresh("p"), self.pick(&self.scope.pointers.clone()).ty);
+            let [first, second] = [(); 2].map(|_| self.pointer(&ty, 1));
+            let (declaration, text) = match self.random.u32(..5) {
+                0 => (
+                    format!("{} = {{ {first}, {second} }};", ty.declare(&format!("{name}[2]"))),
+                    format!("{name}[get_local_id(0) & 1]"),
+                ),
+                1 => (
+                    format!("struct {{ char c; {}; }} {name} = {{ 1, {first} }};", ty.declare("p")),
+                    format!("{name}.p"),
+                ),
+                _ => (format!("{} = {first};", ty.declare(&name)), name),
+            };
+            lines.push(declaration);
+            self.scope.pointers.push(Pointer { text, ty, assignable: true });
+        }
+        lines
+    }
+
+    fn helper(&mut self) -> Node {
+        let helper = Helper {
+            name: self.fresh("helper"),
+            result: self.value_type(),
+            values: (0..self.random.u32(1..3)).map(|_| self.value_type()).collect(),
+            pointers: (0..self.random.u32(..3))
+                .map(|_| self.pick(&self.pointer_types.clone()))
+                .collect(),
+            has_barrier: self.one_in(3),
+        };
+        self.scope = Scope::default();
+        let mut params = Vec::new();
+        for ty in helper.values.clone() {
+            let name = self.fresh("a");
+            params.push(ty.declare(&name));
+            self.scope.variables.push(Variable { name, ty, writable: true });
+        }
+        for ty in helper.pointers.clone() {
+            let text = self.fresh("q");
+            params.push(ty.declare(&text));
+            self.scope.pointers.push(Pointer { text, ty, assignable: true });
+        }
+        params.extend(helper.has_barrier.then(|| "__local uint *board".into()));
+        let signature = helper.result.declare(&format!("{}({})", helper.name, params.join(", ")));
+        let open = format!("{signature} {{\n{}", self.locals().join("\n"));
+        let (leaf, ty) = self.pick(&self.leaves("result", &helper.result));
+        let (result, hash) = (self.value(&helper.result, 1), self.converted("hash", UINT, ty));
+        self.scope.exit = format!(
+            "{} = {result}; {leaf} ^= {hash}; return result;",
+            helper.result.declare("result")
+        );
+        let context = Context {
+            depth: 2,
+            together: helper.has_barrier,
+            in_loop: None,
+            may_return: Some(helper.has_barrier),
+        };
+        let body = self.stmts(context, 4);
+        self.helpers.push(helper);
+        Node::Block(open, body, format!("{}\n}}", self.scope.exit))
+    }
+
+    /// A helper that `allowed` takes, and that this scope has the pointers for.
+    fn callable(&mut self, allowed: impl Fn(&Helper) -> bool) -> Option<Helper> {
+        let has = |ty: &PointerType| self.scope.pointers.iter().any(|pointer| pointer.ty == *ty);
+        let helpers =
+            self.helpers.iter().filter(|helper| allowed(helper) && helper.pointers.iter().all(has));
+        self.random.choice(helpers.cloned().collect::<Vec<_>>())
+    }
+
+    fn call(&mut self, helper: &Helper, depth: u32) -> String {
+        let mut arguments: Vec<_> = helper.values.iter().map(|ty| self.value(ty, depth)).collect();
+        arguments.extend(helper.pointers.iter().map(|ty| self.pointer(ty, depth)));
+        arguments.extend(helper.has_barrier.then(|| "board".into()));
+        format!("{}({})", helper.name, arguments.join(", "))
+    }
+}

@@ -1,0 +1,127 @@
+//! Places and pointers. A work-item only ever writes memory that is its own.
+
+use super::Generator;
+use super::types::{Int, Type, UINT};
+
+/// Every pointer has at least this many elements before its end.
+pub const REACH: usize = 2;
+/// The elements that a work-item owns of each shared array. Odd, so that neighbours share words.
+pub const SLICE: usize = 3;
+
+#[derive(Clone)]
+pub struct Variable {
+    pub name: String,
+    pub ty: Type,
+    pub writable: bool,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct PointerType {
+    pub space: &'static str,
+    pub element: Type,
+}
+
+impl PointerType {
+    pub fn declare(&self, name: &str) -> String {
+        format!("{} {}", self.space, self.element.declare(&format!("*{name}")))
+    }
+}
+
+#[derive(Clone)]
+pub struct Pointer {
+    pub text: String,
+    pub ty: PointerType,
+    /// A variable with [`REACH`] elements ahead; else the fixed start of [`SLICE`] of them.
+    pub assignable: bool,
+}
+
+impl Generator {
+    /// Below `count`.
+    pub fn index(&mut self, count: usize, depth: u32) -> String {
+        if depth == 0 || self.one_in(2) {
+            return self.random.usize(..count).to_string();
+        }
+        format!("{} % {count}u", self.expr(UINT, depth - 1))
+    }
+
+    /// A variable, or an element that a pointer reaches.
+    pub fn object(&mut self, writable: bool, depth: u32) -> (String, Type) {
+        if !self.scope.pointers.is_empty() && self.one_in(3) {
+            let ty = self.pick(&self.scope.pointers.clone()).ty;
+            return (
+                format!("{}[{}]", self.pointer(&ty, depth), self.index(REACH, depth)),
+                ty.element,
+            );
+        }
+        let candidates: Vec<_> =
+            self.scope.variables.iter().filter(|v| v.writable || !writable).cloned().collect();
+        let variable = self.pick(&candidates);
+        (variable.name, variable.ty)
+    }
+
+    /// An integer or vector somewhere in an object.
+    pub fn place(&mut self, writable: bool, depth: u32) -> (String, Int) {
+        if let Some(punned) = self.one_in(6).then(|| self.punned(depth)).flatten() {
+            return punned;
+        }
+        let (mut text, mut ty) = self.object(writable, depth);
+        loop {
+            ty = match ty {
+                Type::Array(element, len) => {
+                    text = format!("{text}[{}]", self.index(len, depth));
+                    *element
+                }
+                Type::Record(number) => {
+                    let field = self.random.usize(..self.records[number].fields.len());
+                    text = format!("{text}.f{field}");
+                    self.records[number].fields[field].clone()
+                }
+                Type::Int(int) if int.lanes > 1 && self.one_in(2) => {
+                    let mut lanes: Vec<_> =
+                        (0..int.lanes).map(|lane| format!("{lane:x}")).collect();
+                    self.random.shuffle(&mut lanes);
+                    let count = self.pick(&[1, 1, 2, 3, 4]).min(int.lanes);
+                    return (format!("{text}.s{}", lanes[..count].concat()), int.with_lanes(count));
+                }
+                Type::Int(int) => return (text, int),
+            };
+        }
+    }
+
+    /// Part of an element, seen through a pointer to a smaller type.
+    fn punned(&mut self, depth: u32) -> Option<(String, Int)> {
+        let ty = self
+            .scope
+            .pointers
+            .get(self.random.usize(..self.scope.pointers.len().max(1)))?
+            .ty
+            .clone();
+        let (Type::Int(whole), part) = (&ty.element, self.scalar()) else { return None };
+        if !self.puns || whole.lanes == 3 || part.size() > whole.size() {
+            return None;
+        }
+        let (pointer, index) =
+            (self.pointer(&ty, depth), self.index(REACH * whole.size() / part.size(), depth));
+        Some((format!("(({} any_{part} *){pointer})[{index}]", ty.space), part))
+    }
+
+    /// A pointer of a type that the scope has one of.
+    pub fn pointer(&mut self, ty: &PointerType, depth: u32) -> String {
+        if depth > 0 && self.one_in(8) {
+            return format!(
+                "({} ? {} : {})",
+                self.condition(depth - 1),
+                self.pointer(ty, depth - 1),
+                self.pointer(ty, depth - 1)
+            );
+        }
+        let candidates: Vec<_> =
+            self.scope.pointers.iter().filter(|pointer| pointer.ty == *ty).cloned().collect();
+        match self.pick(&candidates) {
+            Pointer { text, assignable: false, .. } if self.one_in(2) => {
+                format!("({text} + {})", self.index(SLICE - REACH + 1, depth))
+            }
+            pointer => pointer.text,
+        }
+    }
+}

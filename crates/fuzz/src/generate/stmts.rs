@@ -1,0 +1,231 @@
+//! Statements. Barriers stand only where the whole group arrives, though a compiler may not see that.
+
+use super::Generator;
+use super::places::{SLICE, Variable};
+use super::types::{Type, UINT};
+use crate::program::Node;
+
+#[derive(Clone, Copy)]
+pub struct Context {
+    pub depth: u32,
+    /// The whole group is here.
+    pub together: bool,
+    /// What jumps may be taken; the flag says whether the whole group must take one together.
+    pub in_loop: Option<bool>,
+    pub may_return: Option<bool>,
+}
+
+const FENCES: &str = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);";
+
+impl Generator {
+    pub fn stmts(&mut self, context: Context, most: usize) -> Vec<Node> {
+        (0..self.random.usize(most.div_ceil(3)..=most)).map(|_| self.stmt(context)).collect()
+    }
+
+    fn block(&mut self, open: String, context: Context, close: &str) -> Node {
+        Node::Block(open, self.stmts(context, 3), close.into())
+    }
+
+    fn stmt(&mut self, context: Context) -> Node {
+        if context.depth > 0 && self.one_in(3) {
+            return self.compound(Context { depth: context.depth - 1, ..context });
+        }
+        let special = match self.random.u32(..14) {
+            0 | 1 if context.together => Some(self.exchange()),
+            2 | 3 => self.call_stmt(context),
+            4 => self.jump(context),
+            5 => self.move_pointer(),
+            6 => Some(self.copy()),
+            7 if self.scope.in_kernel => Some(self.atomic()),
+            _ => None,
+        };
+        Node::Line(special.unwrap_or_else(|| self.assignment()))
+    }
+
+    fn assignment(&mut self) -> String {
+        let (place, ty) = self.place(true, 2);
+        let value = self.expr(ty, 2);
+        match self.random.u32(..8) {
+            0 if !ty.signed => format!("{place}{};", self.pick(&["++", "--"])),
+            1 if !ty.signed => format!("{place} {}= {value};", self.pick(&["+", "-"])),
+            2 | 3 => format!("{place} {}= {value};", self.pick(&["^", "|", ">>"])),
+            4 if ty.lanes == 1 => {
+                format!("(void)({} && ({place} ^= {value}, 1));", self.condition(1))
+            }
+            5 => self.mix(&value, ty),
+            _ => format!("{place} = {value};"),
+        }
+    }
+
+    fn copy(&mut self) -> String {
+        match self.object(true, 1) {
+            (_, Type::Array(..)) => self.assignment(),
+            // Through a variable, since the value may overlap the place.
+            (place, ty) => {
+                format!("{{ {} = {}; {place} = copy; }}", ty.declare("copy"), self.value(&ty, 1))
+            }
+        }
+    }
+
+    fn move_pointer(&mut self) -> Option<String> {
+        let movable: Vec<_> =
+            self.scope.pointers.iter().filter(|pointer| pointer.assignable).cloned().collect();
+        let pointer = self.random.choice(movable)?;
+        Some(format!("{} = {};", pointer.text, self.pointer(&pointer.ty, 2)))
+    }
+
+    /// Each counter has one operation, whose order does not matter.
+    fn atomic(&mut self) -> String {
+        let counter = self.random.usize(..4);
+        let value = self.expr(UINT, 1);
+        match ["add", "xor", "max", "min"][counter] {
+            "min" => format!("atomic_min((__global int *)counters + {counter}, (int){value});"),
+            op => format!("atomic_{op}(&counters[{counter}], {value});"),
+        }
+    }
+
+    /// Reads a neighbour's memory, while nobody writes.
+    fn exchange(&mut self) -> String {
+        let neighbour =
+            format!("(get_local_id(0) + {}) % get_local_size(0)", self.random.u32(1..5));
+        let Some(slice) = self.random.choice(self.scope.shared.clone()) else {
+            return format!(
+                "board[get_local_id(0)] = hash;\n{FENCES}\nhash += board[{neighbour}];\n{FENCES}"
+            );
+        };
+        let place = format!(
+            "({} - get_local_id(0) * {SLICE})[{neighbour} * {SLICE} + {}]",
+            slice.text,
+            self.index(SLICE, 0)
+        );
+        let (leaf, ty) = self.pick(&self.leaves(&place, &slice.ty.element));
+        format!("{FENCES}\n{}\n{FENCES}", self.mix(&leaf, ty))
+    }
+
+    /// The same for a whole group. Only some of these are so to a compiler.
+    pub fn uniform(&mut self) -> String {
+        let known = format!("(uint)get_group_id(0) + {}u", self.random.u32(..4));
+        let hidden =
+            format!("(uint)(get_global_id(0) / get_local_size(0)) + {}u", self.random.u32(..4));
+        let counters =
+            self.scope.uniform.iter().flat_map(|counter| {
+                [format!("{known} + {counter}"), format!("{hidden} + {counter}")]
+            });
+        let choices: Vec<_> = counters.chain([known.clone(), hidden.clone()]).collect();
+        format!("({})", self.pick(&choices))
+    }
+
+    fn jump(&mut self, context: Context) -> Option<String> {
+        let (jump, as_one) = match self.one_in(3) {
+            true => (self.scope.exit.clone(), context.may_return?),
+            false => (self.pick(&["break;", "continue;"]).to_owned(), context.in_loop?),
+        };
+        let condition =
+            if as_one { format!("{} % 3 == 0", self.uniform()) } else { self.condition(1) };
+        (context.together || !as_one).then(|| format!("if ({condition}) {{ {jump} }}"))
+    }
+
+    fn call_stmt(&mut self, context: Context) -> Option<String> {
+        let helper = self.callable(|helper| context.together || !helper.has_barrier)?;
+        let (leaf, ty) = self.pick(&self.leaves("got", &helper.result));
+        Some(format!(
+            "{{ {} = {}; {} }}",
+            helper.result.declare("got"),
+            self.call(&helper, 1),
+            self.mix(&leaf, ty)
+        ))
+    }
+
+    fn compound(&mut self, outer: Context) -> Node {
+        let context = Context { together: outer.together && !self.one_in(3), ..outer };
+        let choice = if context.together { self.uniform() } else { self.expr(UINT, 2) };
+        match self.random.u32(..9) {
+            0 => self.block(format!("if ({choice} & 1) {{"), context, "}"),
+            1 => Node::Fixed(vec![
+                self.block(format!("if ({choice} & 2) {{"), context, ""),
+                self.block("} else {".into(), context, "}"),
+            ]),
+            2 => self.switch(&choice, context),
+            3 => self.goto(&choice, context),
+            4 => self.scoped(outer),
+            _ => self.repeat(&choice, context),
+        }
+    }
+
+    fn scoped(&mut self, context: Context) -> Node {
+        let (name, ty) = (self.fresh("t"), self.any_type());
+        let open = format!("{{ {} = {};", ty.declare(&name), self.initializer(&ty));
+        let (leaf, int) = self.pick(&self.leaves(&name, &ty));
+        let close = format!("{} }}", self.mix(&leaf, int));
+        self.scope.variables.push(Variable { name, ty, writable: true });
+        let block = self.block(open, context, &close);
+        self.scope.variables.pop();
+        block
+    }
+
+    fn repeat(&mut self, choice: &str, context: Context) -> Node {
+        let (i, count) = (
+            self.fresh("i"),
+            if self.one_in(2) {
+                self.random.u32(1..4).to_string()
+            } else {
+                format!("{choice} % 4")
+            },
+        );
+        let (open, close) = match self.random.u32(..4) {
+            0 => (format!("{{ uint {i} = {count}; while ({i}--) {{"), "} }".into()),
+            1 => (format!("{{ uint {i} = 0; do {{"), format!("}} while (++{i} < {count}); }}")),
+            _ => (format!("for (uint {i} = 0; {i} < {count}; {i}++) {{"), "}".into()),
+        };
+        self.scope.variables.push(Variable {
+            name: i.clone(),
+            ty: Type::Int(UINT),
+            writable: false,
+        });
+        self.scope.uniform.extend(context.together.then_some(i));
+        let block =
+            self.block(open, Context { in_loop: Some(context.together), ..context }, &close);
+        self.scope.uniform.pop_if(|_| context.together);
+        self.scope.variables.pop();
+        block
+    }
+
+    fn switch(&mut self, choice: &str, context: Context) -> Node {
+        let mut labels = ["case 0:", "case 1: case 4:", "case 2:", "default:"];
+        self.random.shuffle(&mut labels);
+        let mut parts = vec![Node::Line(format!("switch ({choice} % 5) {{"))];
+        for label in &labels[..self.random.usize(2..=4)] {
+            let close = self.pick(&["} break;", "} break;", "}"]);
+            parts.push(Node::Block(format!("{label} {{"), self.stmts(context, 2), close.into()));
+        }
+        parts.push(Node::Line("}".into()));
+        Node::Fixed(parts)
+    }
+
+    fn goto(&mut self, choice: &str, context: Context) -> Node {
+        let (label, count) = (self.fresh("label"), self.fresh("n"));
+        match self.random.u32(..3) {
+            0 => self.block(
+                format!("if ({choice} & 1) goto {label};\n{{"),
+                context,
+                &format!("}}\n{label}:;"),
+            ),
+            1 => self.block(
+                format!("{{ uint {count} = {choice} % 3;\n{label}: {{"),
+                context,
+                &format!("}} if ({count}--) goto {label}; }}"),
+            ),
+            // Into the middle of a loop.
+            _ => {
+                let context = Context { together: false, in_loop: None, ..context };
+                let open = format!(
+                    "{{ uint {count} = 0; if ({choice} & 1) goto {label};\nfor (; {count} < 2; {count}++) {{ {{"
+                );
+                Node::Fixed(vec![
+                    self.block(open, context, ""),
+                    self.block(format!("}} {label}: {{"), context, "} } }"),
+                ])
+            }
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! Random OpenCL kernels that are valid, race-free and fully defined, so that any difference between
+//! two engines is a fault; and the means to run them and to shrink one that fails.
+
+mod generate;
+mod judge;
+mod program;
+
+pub use generate::generate;
+pub use judge::Judge;
+pub use program::Program;

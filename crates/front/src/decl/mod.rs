@@ -1,6 +1,8 @@
 //! Declarations.
 
+mod aggregate;
 mod function;
+mod given;
 mod initializer;
 mod kernel;
 mod signature;

@@ -32,7 +32,14 @@ impl Context<'_> {
             Ty::Number(vector) if vector.lanes() > 1 && parts.len() > 1 => {
                 self.vector_of(vector, parts, span)?
             }
-            _ => self.cast(parts.pop().ok_or(Failed)?, ty)?,
+            _ => {
+                let mut only = parts.pop().ok_or(Failed)?;
+                // In parentheses `true` is 1 in each lane, where a bare cast makes it -1.
+                if only.ty == Ty::BOOL {
+                    only = Value::number(only.expr.convert(TypeId::I32));
+                }
+                self.cast(only, ty)?
+            }
         };
         Ok(Value::new(expr, ty))
     }

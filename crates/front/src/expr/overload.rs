@@ -36,7 +36,10 @@ impl Context<'_> {
             return Ok(Some(only));
         }
         let fits = |&id: &SignatureId| Some((id, self.fits(id, arguments)?));
-        let viable: Vec<_> = candidates.iter().filter_map(fits).collect();
+        let mut viable: Vec<_> = candidates.iter().filter_map(fits).collect();
+        if viable.iter().any(|(_, fits)| !fits.contains(&Fit::WrongPointer)) {
+            viable.retain(|(_, fits)| !fits.contains(&Fit::WrongPointer));
+        }
         let no_worse = |a: &[Fit], b: &[Fit]| a != b && a.iter().zip(b).all(|(a, b)| a <= b);
         let best =
             viable.iter().find(|a| viable.iter().all(|b| a.0 == b.0 || no_worse(&a.1, &b.1)));

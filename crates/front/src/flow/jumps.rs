@@ -168,6 +168,7 @@ impl Remover<'_> {
         while let Some(first) = items.next() {
             let span = first.stmt.span;
             let mut group = with_reach(first, &mut items);
+            let is_label = group.len() == 1 && self.labels.marker(&group[0].stmt).is_some();
             let labels = Within::of(&group);
             let mut inner = labels.take_from(sought);
             let (is_entered, is_skipped) = (!inner.is_empty(), !sought.is_empty());
@@ -180,11 +181,7 @@ impl Remover<'_> {
             } else {
                 self.skip_while_seeking(take(&mut skippable), &mut done);
                 match is_skipped {
-                    true => done.push(guarded(
-                        self.is_idle().binary(BinaryOp::LogicalOr, self.seeks(labels)),
-                        lowered,
-                        span,
-                    )),
+                    true => done.push(guarded(self.enters(labels, is_label), lowered, span)),
                     false => done.extend(lowered),
                 }
             }
@@ -325,6 +322,12 @@ impl Remover<'_> {
 
     fn is_seeking(&self) -> Expr {
         self.compare(BinaryOp::NotEqual, 0)
+    }
+
+    /// Whether to run statements that hold `labels`. A bare label has work only if it is sought.
+    fn enters(&self, labels: Within, is_label: bool) -> Expr {
+        let seeks = self.seeks(labels);
+        if is_label { seeks } else { self.is_idle().binary(BinaryOp::LogicalOr, seeks) }
     }
 
     fn seeks(&self, labels: Within) -> Expr {

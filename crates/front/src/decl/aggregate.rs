@@ -28,12 +28,8 @@ impl Braces {
 
 impl Context<'_> {
     pub(super) fn aggregate_value(&mut self, ty: Ty, list: &InitializerList) -> Lowered<Value> {
-        let mut braces = Braces {
-            ty,
-            given: Given::default(),
-            values: Vec::new(),
-            cursor: vec![(ty, 0)],
-        };
+        let mut braces =
+            Braces { ty, given: Given::default(), values: Vec::new(), cursor: vec![(ty, 0)] };
         all(list.items.iter().map(|item| self.list_item(&mut braces, item)))?;
         let ty = match ty {
             Ty::Array(inner, None) => Ty::Array(inner, Some(braces.given.len())),
@@ -121,8 +117,8 @@ impl Context<'_> {
         len: Option<u32>,
     ) -> Lowered<u32> {
         let value = u32::try_from(self.require_integer(index, "a designator")?).ok();
-        let value = value
-            .filter(|value| (least..len.unwrap_or(limits::OBJECT_BYTES)).contains(value));
+        let value =
+            value.filter(|value| (least..len.unwrap_or(limits::OBJECT_BYTES)).contains(value));
         value.ok_or_else(|| self.type_error(index.span, "this index is outside the array"))
     }
 
@@ -181,5 +177,4 @@ impl Context<'_> {
             _ => Some(self.element_type(whole.into())?.ty),
         }
     }
-
 }

@@ -35,7 +35,14 @@ impl Given {
 
 impl Context<'_> {
     /// `base` is what was given for this object as a part of a larger one.
-    pub(super) fn assemble(&mut self, ty: Ty, mut given: Given, base: Option<Expr>, values: &[Value], span: Span) -> Lowered<Expr> {
+    pub(super) fn assemble(
+        &mut self,
+        ty: Ty,
+        mut given: Given,
+        base: Option<Expr>,
+        values: &[Value],
+        span: Span,
+    ) -> Lowered<Expr> {
         let ir_type = self.ir_type(ty);
         let base = given.whole.map(|index| values[index].expr.clone()).or(base);
         let Some(last) = given.len().checked_sub(1) else {
@@ -55,7 +62,8 @@ impl Context<'_> {
                 Ty::Record(id) => (self.member_types(id)[index as usize].ty, true),
                 _ => (self.element_type(ty.into()).ok_or(Failed)?.ty, false),
             };
-            let base = base.as_ref().and_then(|base| part_of(base, index, self.ir_type(part), is_field));
+            let base =
+                base.as_ref().and_then(|base| part_of(base, index, self.ir_type(part), is_field));
             self.assemble(part, given.parts.remove(&index).unwrap_or_default(), base, values, span)
         };
         let kind = match is_union {

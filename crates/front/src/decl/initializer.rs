@@ -108,5 +108,4 @@ impl Context<'_> {
     pub(super) fn excess(&mut self, ty: Ty, span: Span) {
         self.type_warning(span, format!("`{}` has no room for this value", self.type_name(ty)));
     }
-
 }

@@ -194,6 +194,10 @@ pub fn ends_in_jump(block: &[Stmt]) -> bool {
     match block.iter().rfind(|stmt| !is_comment(stmt)).map(|stmt| &stmt.kind) {
         Some(StmtKind::Return(_) | StmtKind::Break | StmtKind::Continue) => true,
         Some(StmtKind::If(_, yes, no)) => ends_in_jump(yes) && ends_in_jump(no),
+        Some(StmtKind::Switch(_, cases)) => {
+            let never_ends = |case: &Case| ends_in_jump(&case.body) && !has_loop_jump(&case.body);
+            cases.iter().any(|case| case.is_default) && cases.iter().all(never_ends)
+        }
         _ => false,
     }
 }

@@ -4,6 +4,7 @@
 //! a << n   →   a << (u32(n) & 31)        x != y   →   !(x == y)        INFINITY   →   f32_from_bits(…)
 //! ```
 
+use super::bounds::Bounds;
 use super::constants::Constants;
 use crate::ir_ext::*;
 use crate::unit::Unit;
@@ -12,15 +13,16 @@ use clport_ir::{BinaryOp::*, *};
 
 pub fn run(unit: &mut Unit) {
     unit.edit_bodies(|unit, id, body| {
-        let (usage, mut constants) = (Usage::of(body), Constants::default());
+        let (usage, mut constants, mut bounds) = (Usage::of(body), Constants::default(), Bounds::default());
         walk_stmts(body, &mut |stmt| {
             if let StmtKind::Declare(var, Some(value)) = &stmt.kind
                 && !usage.get(*var).is_mutable()
             {
                 constants.define(unit, *var, value);
+bounds.define(*var, value);
             }
         });
-        walk_exprs_mut(body, &mut |expr| legalize(unit, &constants, expr));
+        walk_exprs_mut(body, &mut |expr| legalize(unit, &constants, &bounds, expr));
         expand_stmts(body, &mut |stmt, out| pin_exchange_operands(unit, id, stmt, out));
         let result = unit.module.functions[id].result;
         if result != TypeId::VOID && !ends_in_jump(body) {
@@ -29,7 +31,7 @@ pub fn run(unit: &mut Unit) {
     });
 }
 
-fn legalize(unit: &mut Unit, constants: &Constants, expr: &mut Expr) {
+fn legalize(unit: &mut Unit, constants: &Constants, bounds: &Bounds, expr: &mut Expr) {
     let (ty, span) = (expr.ty, expr.span);
     let scalar = ty.lane().unwrap_or(Scalar::U32);
     match &mut expr.kind {
@@ -40,7 +42,7 @@ fn legalize(unit: &mut Unit, constants: &Constants, expr: &mut Expr) {
         }
         ExprKind::Binary(ShiftLeft | ShiftRight, _, count) => {
             let last = u64::from(scalar.bits() - 1);
-            let in_range = matches!(&count.kind, ExprKind::Binary(And, _, mask) if uniform_bits(mask).is_some_and(|mask| mask <= last));
+            let in_range = bounds.greatest(count).is_some_and(|greatest| u64::from(greatest) <= last);
             let unsigned = count.take().convert(ty.with_lane(Scalar::U32));
             **count = if in_range { unsigned } else { by(unsigned, And, last) };
             count.walk_mut(&mut super::peephole::simplify_node);

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod barriers;
+mod bounds;
 mod builtins;
 mod cancellation;
 mod conditionals;

@@ -32,8 +32,7 @@ impl Barriers {
     }
 
     pub fn in_stmt(&self, stmt: &Stmt) -> bool {
-        !self.0.is_empty()
-            && any_stmt(std::slice::from_ref(stmt), &|stmt| match stmt.kind {
+        any_stmt(std::slice::from_ref(stmt), &|stmt| match stmt.kind {
                 StmtKind::Barrier(_) => true,
                 StmtKind::Call { function, .. } => self.0.contains(&function),
                 _ => false,

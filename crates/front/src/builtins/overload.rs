@@ -79,6 +79,10 @@ fn without_doubles(arguments: &[Value]) -> Option<Vec<Ty>> {
 
 /// The winner, or all that nothing beats.
 fn best(mut all: Vec<Candidate>) -> Result<Candidate, Vec<Candidate>> {
+    // As in clang, `atomic_add(uint *, 1)` follows its pointer.
+    if all.iter().any(|it| !it.fits.contains(&Fit::OtherPointee)) {
+        all.retain(|it| !it.fits.contains(&Fit::OtherPointee));
+    }
     let beats = |a: &Candidate, b: &Candidate| {
         a.fits != b.fits && a.fits.iter().zip(&b.fits).all(|(a, b)| a <= b)
     };

@@ -1,0 +1,111 @@
+//! Changes to a job file that keep its comments and layout.
+//!
+//! A path is keys and list positions: `["launch", "0", "global"]`. Values are TOML text.
+
+use crate::file::{job_error, not_toml};
+use clport_source::{Diagnostic, Span};
+use toml_edit::{DocumentMut, InlineTable, Item, Table, Value};
+
+/// The value at `path`, as it is written. `None` if it is absent, or `job` is not TOML.
+pub fn get(job: &str, path: &[&str]) -> Option<String> {
+    let mut value = find(parse(job).ok()?.as_item_mut(), path)?.clone().into_value().ok()?;
+    value.decor_mut().clear();
+    Some(value.to_string())
+}
+
+/// The string at `path`, without its quotes and escapes.
+pub fn get_string(job: &str, path: &[&str]) -> Option<String> {
+    find(parse(job).ok()?.as_item_mut(), path)?.as_str().map(String::from)
+}
+
+/// The keys of the table at `path`, in order.
+pub fn keys(job: &str, path: &[&str]) -> Vec<String> {
+    let keys = |table: &mut Item| Some(table.as_table_like()?.iter().map(|(k, _)| k.into()).collect());
+    parse(job).ok().and_then(|mut job| keys(find(job.as_item_mut(), path)?)).unwrap_or_default()
+}
+
+/// Sets the value at `path`, and makes the tables on the way. A list grows by one at its end.
+pub fn set(job: &str, path: &[&str], value: &str) -> Result<String, Diagnostic> {
+    let mut value: Value = value.trim().parse().map_err(|error: toml_edit::TomlError| {
+        job_error(Span::NONE, format!("`{value}` is not a TOML value: {}", error.message()))
+    })?;
+    let mut document = parse(job)?;
+    let mut item = document.as_item_mut();
+    for (depth, key) in path.iter().enumerate() {
+        let absent = || job_error(Span::NONE, format!("the job has no `{}`", path.join(".")));
+        item = enter(item, key, depth == 0 && path.len() > 1).ok_or_else(absent)?;
+    }
+    if let Some(old) = item.as_value() {
+        *value.decor_mut() = old.decor().clone();
+    }
+    *item = Item::Value(value);
+    if let Some(parent) = path.split_last().and_then(|(_, rest)| find(document.as_item_mut(), rest)) {
+        parent.as_inline_table_mut().map(InlineTable::fmt);
+    }
+    Ok(document.to_string())
+}
+
+/// Removes what is at `path`, if anything is.
+pub fn remove(job: &str, path: &[&str]) -> Result<String, Diagnostic> {
+    let mut document = parse(job)?;
+    if let Some((last, rest)) = path.split_last()
+        && let Some(parent) = find(document.as_item_mut(), rest)
+    {
+        match (parent, last.parse::<usize>()) {
+            (Item::ArrayOfTables(list), Ok(at)) if at < list.len() => drop(list.remove(at)),
+            (Item::Value(Value::Array(list)), Ok(at)) if at < list.len() => drop(list.remove(at)),
+            (Item::Value(Value::InlineTable(table)), _) => {
+                table.remove(last);
+                table.fmt();
+            }
+            (Item::Table(table), _) => drop(table.remove(last)),
+            _ => {}
+        }
+    }
+    Ok(document.to_string())
+}
+
+/// The job's inline source.
+pub fn code(job: &str) -> Option<String> {
+    get_string(job, &["code"])
+}
+
+/// Makes `code` the job's source, in place of any other.
+pub fn set_code(job: &str, code: &str) -> Result<String, Diagnostic> {
+    set(&remove(job, &["source"])?, &["code"], &quoted(code))
+}
+
+/// `text` as a TOML string: between `'''` if it has several lines and can stand there.
+pub fn quoted(text: &str) -> String {
+    let needs_escape = |letter: char| letter.is_control() && !matches!(letter, '\n' | '\t');
+    if text.contains('\n') && !text.contains("'''") && !text.contains(needs_escape) {
+        return format!("'''\n{text}'''");
+    }
+    Value::from(text).to_string()
+}
+
+fn parse(job: &str) -> Result<DocumentMut, Diagnostic> {
+    job.parse().map_err(|error| not_toml(job, &error))
+}
+
+fn find<'a>(root: &'a mut Item, path: &[&str]) -> Option<&'a mut Item> {
+    path.iter().try_fold(root, |item, key| match item.is_table_like() {
+        true => item.as_table_like_mut()?.get_mut(key),
+        false => item.get_mut(key.parse::<usize>().ok()?),
+    })
+}
+
+/// The item under `key`, made if need be: a `[section]` if `is_section`, else an inline table.
+fn enter<'a>(item: &'a mut Item, key: &str, is_section: bool) -> Option<&'a mut Item> {
+    if item.is_table_like() {
+        let new = if is_section { Item::Table(Table::new()) } else { InlineTable::new().into() };
+        return Some(item.as_table_like_mut()?.entry(key).or_insert(new));
+    }
+    let at = key.parse().ok()?;
+    match item {
+        Item::ArrayOfTables(list) if at == list.len() => list.push(Table::new()),
+        Item::Value(Value::Array(list)) if at == list.len() => list.push(InlineTable::new()),
+        _ => {}
+    }
+    item.get_mut(at)
+}

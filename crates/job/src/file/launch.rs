@@ -1,0 +1,98 @@
+//! `[[launch]]`, and the source that it runs.
+
+use super::{Job, Node};
+use crate::limits;
+use clport_source::{Diagnostic, Span};
+
+const KEYS: [&str; 9] =
+    ["kernel", "global", "local", "offset", "args", "repeat", "source", "code", "options"];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// A path, relative to the job file.
+    File(String),
+    Code(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct ProgramEntry {
+    pub source: Source,
+    pub source_span: Span,
+    pub options: String,
+    pub options_span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct LaunchEntry {
+    /// Indexes [`Job::programs`].
+    pub program: usize,
+    /// It may be left out where the source has one kernel.
+    pub kernel: Option<String>,
+    pub(crate) kernel_span: Span,
+    pub(crate) global: Sizes,
+    pub(crate) local: Option<Sizes>,
+    pub(crate) offset: Option<Sizes>,
+    pub(crate) repeat: u32,
+    pub(crate) args: Option<Node>,
+}
+
+/// A number for each dimension.
+#[derive(Clone, Debug)]
+pub(crate) struct Sizes {
+    pub values: Vec<u64>,
+    pub span: Span,
+}
+
+impl Job {
+    pub(super) fn read_launch(&mut self, root: &Node, node: &Node) -> Result<(), Diagnostic> {
+        node.only("a launch", &KEYS)?;
+        let repeat = node.optional("repeat", read_repeat)?.unwrap_or(1);
+        let launch = LaunchEntry {
+            program: self.read_program(root, node)?,
+            kernel: node.optional("kernel", Node::text)?.map(String::from),
+            kernel_span: node.get("kernel").unwrap_or(node).span,
+            global: read_sizes(node.required("global", "[1024]")?)?,
+            local: node.optional("local", read_sizes)?,
+            offset: node.optional("offset", read_sizes)?,
+            repeat,
+            args: node.get("args").cloned(),
+        };
+        self.launches.push(launch);
+        Ok(())
+    }
+
+    fn read_program(&mut self, root: &Node, launch: &Node) -> Result<usize, Diagnostic> {
+        let (source, source_span) = read_source(launch)?.or(read_source(root)?).ok_or_else(|| {
+            root.error("the job has no source")
+                .hint("add `source = \"kernel.cl\"` or `code = '''…'''` above the first `[table]`")
+        })?;
+        let options = launch.get("options").or(root.get("options"));
+        let options_span = options.map_or(Span::NONE, |node| node.span);
+        let options = options.map(Node::text).transpose()?.unwrap_or_default().to_owned();
+        let same = |program: &ProgramEntry| program.source == source && program.options == options;
+        Ok(self.programs.iter().position(same).unwrap_or_else(|| {
+            self.programs.push(ProgramEntry { source, source_span, options, options_span });
+            self.programs.len() - 1
+        }))
+    }
+}
+
+fn read_source(table: &Node) -> Result<Option<(Source, Span)>, Diagnostic> {
+    Ok(match (table.get("source"), table.get("code")) {
+        (Some(path), Some(_)) => return Err(path.error("give `source` or `code`, not both")),
+        (Some(path), None) => Some((Source::File(path.text()?.into()), path.span)),
+        (None, Some(code)) => Some((Source::Code(code.text()?.into()), code.span)),
+        (None, None) => None,
+    })
+}
+
+fn read_sizes(node: &Node) -> Result<Sizes, Diagnostic> {
+    let values = node.items().iter().map(Node::count).collect::<Result<_, _>>()?;
+    Ok(Sizes { values, span: node.span })
+}
+
+fn read_repeat(node: &Node) -> Result<u32, Diagnostic> {
+    let repeat = node.count()?;
+    limits::check("the launch", repeat, "repeats", limits::REPEATS).map_err(|e| e.at(node.span))?;
+    if repeat == 0 { Err(node.expected("1 or more")) } else { Ok(repeat as u32) }
+}

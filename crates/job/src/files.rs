@@ -1,0 +1,65 @@
+//! Where a job's files come from, and the paths that name them.
+
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// The sources, includes and data that a job names.
+pub trait Files {
+    /// The error says why not, without repeating the path.
+    fn read(&self, path: &str) -> Result<Vec<u8>, String>;
+}
+
+impl<F: Fn(&str) -> Result<Vec<u8>, String>> Files for F {
+    fn read(&self, path: &str) -> Result<Vec<u8>, String> {
+        self(path)
+    }
+}
+
+/// A job with every file that it needs: what a link holds.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Bundle {
+    /// The job file's name, with no folder.
+    pub name: String,
+    /// The job file.
+    pub text: String,
+    /// By path from the job file, as [`normalize`] gives it.
+    pub files: BTreeMap<String, Vec<u8>>,
+}
+
+impl Files for Bundle {
+    fn read(&self, path: &str) -> Result<Vec<u8>, String> {
+        self.files.get(&normalize(path)).cloned().ok_or("it did not come with the job".into())
+    }
+}
+
+const SEPARATORS: [char; 2] = ['/', '\\'];
+
+/// The last part of a path.
+pub fn file_name(path: &str) -> &str {
+    path.rsplit(SEPARATORS).next().unwrap_or(path)
+}
+
+/// What follows the file name's last dot, in lower case.
+pub fn extension(path: &str) -> String {
+    file_name(path).rsplit_once('.').map_or("", |(_, ending)| ending).to_ascii_lowercase()
+}
+
+/// `path`, as seen from the folder that holds `file`.
+pub fn beside(file: &str, path: &str) -> String {
+    let is_absolute = path.starts_with(SEPARATORS) || path.get(1..2) == Some(":");
+    let folder = if is_absolute { "" } else { &file[..file.len() - file_name(file).len()] };
+    format!("{folder}{}", path.replace('\\', "/"))
+}
+
+/// The one spelling of a path: forward slashes, and no `.` or needless `..`.
+pub fn normalize(path: &str) -> String {
+    let mut parts: Vec<&str> = Vec::new();
+    for part in path.split(SEPARATORS) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|&last| last != "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    format!("{}{}", if path.starts_with(SEPARATORS) { "/" } else { "" }, parts.join("/"))
+}

@@ -1,0 +1,92 @@
+//! Data files, read into buffers and written from them.
+
+mod cell;
+mod csv;
+mod npy;
+pub(crate) mod picture;
+
+use crate::files::extension;
+use crate::{Buffer, Element, Files, Image};
+use clport_source::{Code, Diagnostic};
+
+const ENDINGS: &str = "the name must end in .png, .jpg, .npy, .csv, .txt or .bin";
+
+/// What the job says of a buffer, which may settle how to read its file.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Wanted {
+    pub len: Option<u64>,
+    pub image: Option<Image>,
+}
+
+/// A file's content as a buffer's elements.
+pub(crate) struct Table {
+    pub bytes: Vec<u8>,
+    /// Width first; empty for a plain list.
+    pub shape: Vec<usize>,
+}
+
+pub(crate) fn read(
+    path: &str,
+    element: &Element,
+    wanted: Wanted,
+    files: &dyn Files,
+) -> Result<Table, Diagnostic> {
+    let bytes = files.read(path).map_err(fault);
+    let table = bytes.and_then(|bytes| match &*extension(path) {
+        "png" | "jpg" | "jpeg" => picture::read(&bytes, element, wanted.image),
+        "npy" => npy::read(&bytes, element).map_err(fault),
+        "csv" | "tsv" => csv::read(&bytes, element, wanted.len, csv::Rows::Equal),
+        "txt" => csv::read(&bytes, element, wanted.len, csv::Rows::Any),
+        "bin" | "raw" | "dat" => Ok(Table { bytes, shape: Vec::new() }),
+        _ => Err(fault(ENDINGS)),
+    });
+    let named = |message| format!("cannot read `{path}`: {message}");
+    table.map_err(|error| Diagnostic { message: named(&error.message), ..error })
+}
+
+/// Whether `file_name` ends in a format that we read and write.
+pub fn check_file_name(file_name: &str) -> Result<(), String> {
+    let known = ["png", "jpg", "jpeg", "npy", "csv", "tsv", "txt", "bin", "raw", "dat"];
+    if known.contains(&&*extension(file_name)) { Ok(()) } else { Err(ENDINGS.into()) }
+}
+
+/// The file that holds `bytes`, a result for `buffer`, in the format that `file_name` ends in.
+pub fn save(file_name: &str, buffer: &Buffer, bytes: &[u8]) -> Result<Vec<u8>, String> {
+    check_file_name(file_name)?;
+    match &*extension(file_name) {
+        "png" => picture::png(buffer, bytes),
+        "jpg" | "jpeg" => picture::jpeg(buffer, bytes),
+        "npy" => npy::write(buffer, bytes).map_err(|error| error.to_string()),
+        "csv" => Ok(csv::write(buffer, bytes, ",")),
+        "tsv" => Ok(csv::write(buffer, bytes, "\t")),
+        "txt" => Ok(csv::write(buffer, bytes, " ")),
+        _ => Ok(bytes.into()),
+    }
+}
+
+fn fault(message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(Code::Job, message)
+}
+
+/// Room for `numbers` of them as whole elements.
+fn room_for(element: &Element, numbers: usize) -> Result<Vec<u8>, String> {
+    let (name, lanes) = (&element.name, element.lanes.len());
+    if !numbers.is_multiple_of(lanes) {
+        return Err(format!("each `{name}` takes {lanes} numbers, and it has {numbers}"));
+    }
+    let size = (numbers / lanes).saturating_mul(element.size as usize);
+    crate::limits::allocate(size).map_err(|error| error.message)
+}
+
+/// A shape in numbers, width first, as one in elements.
+fn shape_in_elements(mut shape: Vec<usize>, element: &Element) -> Vec<usize> {
+    let lanes = element.lanes.len();
+    match shape.first_mut() {
+        Some(width) if width.is_multiple_of(lanes) => *width /= lanes,
+        _ => shape.clear(),
+    }
+    if shape.first() == Some(&1) {
+        shape.remove(0);
+    }
+    if shape.len() < 2 { Vec::new() } else { shape }
+}

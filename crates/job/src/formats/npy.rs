@@ -1,0 +1,123 @@
+//! NumPy's `.npy`, in either byte order and either layout.
+
+use super::{Table, room_for, shape_in_elements};
+use crate::number::Number;
+use crate::{Buffer, Element};
+use clport_ir::Scalar;
+use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, TypeStr, WriterBuilder};
+
+pub(super) fn read(file: &[u8], element: &Element) -> Result<Table, String> {
+    let (header, data) = split(file)?;
+    let too_large = || "its header claims more data than it has".to_owned();
+    let shape: Vec<usize> =
+        header.shape().iter().map(|&size| size.try_into().unwrap_or(usize::MAX)).collect();
+    let item_size = header.dtype().num_bytes().ok_or("it holds Python objects, not numbers")?;
+    let size = shape.iter().try_fold(item_size, |size, &next| size.checked_mul(next));
+    let data = size.and_then(|size| data.get(..size)).ok_or_else(too_large)?;
+    let mut data = match header.order() {
+        Order::Fortran if !data.is_empty() => from_fortran_order(data, &shape, item_size),
+        _ => data.to_vec(),
+    };
+    let mut shape: Vec<usize> = shape.into_iter().rev().collect();
+    let DType::Plain(plain) = header.dtype() else {
+        return records(&header.dtype(), data, element, shape);
+    };
+    let scalar = scalar_of(&plain).ok_or_else(|| format!("its type, `{plain}`, is not a number"))?;
+    if plain.endianness() == Endianness::Big {
+        data.chunks_exact_mut(scalar.size() as usize).for_each(<[u8]>::reverse);
+    }
+    if plain.type_char() == TypeChar::Complex {
+        shape.insert(0, 2);
+    }
+    let shape = shape_in_elements(shape, element);
+    if element.dense_scalar() == Some(scalar) {
+        return Ok(Table { bytes: data, shape });
+    }
+    let mut bytes = room_for(element, data.len() / scalar.size() as usize)?;
+    let stored = Element::scalar(scalar);
+    let mut numbers = stored.numbers(&data).map(|(scalar, bits)| Number::of(scalar, bits));
+    element.write_numbers(&mut bytes, |lane| numbers.next().map_or(Ok(0), |n| n.bits(lane)))?;
+    Ok(Table { bytes, shape })
+}
+
+/// The header and the data. The header's parser recurses, and multiplies sizes without care, so it
+/// is shown only what NumPy could have written.
+fn split(file: &[u8]) -> Result<(NpyHeader, &[u8]), String> {
+    let text = match file.strip_prefix(b"\x93NUMPY") {
+        Some([1, _, a, b, rest @ ..]) => rest.get(..u16::from_le_bytes([*a, *b]).into()),
+        Some([_, _, a, b, 0, 0, rest @ ..]) => rest.get(..u16::from_le_bytes([*a, *b]).into()),
+        _ => return Err("it is not a .npy file, as `numpy.save` writes".into()),
+    };
+    let text = String::from_utf8_lossy(text.ok_or("it ends within its header")?);
+    let depths = text.chars().scan(0, |depth, letter| {
+        *depth += i32::from("([{".contains(letter)) - i32::from(")]}".contains(letter));
+        Some(*depth)
+    });
+    let after_shape = text.rsplit("shape").next().unwrap_or_default();
+    let sizes = after_shape.split(|letter: char| !letter.is_ascii_digit()).flat_map(str::parse);
+    if depths.max() > Some(8) || sizes.map(|size: f64| size.max(1.0)).product::<f64>() > 1e15 {
+        return Err("its header is damaged".into());
+    }
+    let mut rest = file;
+    let header = NpyHeader::from_reader(&mut rest);
+    Ok((header.map_err(|error| format!("its header is damaged: {error}"))?, rest))
+}
+
+fn scalar_of(plain: &TypeStr) -> Option<Scalar> {
+    match (plain.type_char(), plain.size_field()) {
+        (TypeChar::Bool, _) => Some(Scalar::U8),
+        (TypeChar::Int, size) => Some(Scalar::integer(size as u32, true)),
+        (TypeChar::Uint, size) => Some(Scalar::integer(size as u32, false)),
+        (TypeChar::Float, 2) => Some(Scalar::F16),
+        (TypeChar::Float, 4) | (TypeChar::Complex, 8) => Some(Scalar::F32),
+        (TypeChar::Float, 8) | (TypeChar::Complex, 16) => Some(Scalar::F64),
+        _ => None,
+    }
+}
+
+/// A structured array is taken as it lies, as a host program would pass it.
+fn records(
+    dtype: &DType,
+    bytes: Vec<u8>,
+    element: &Element,
+    shape: Vec<usize>,
+) -> Result<Table, String> {
+    let (name, size) = (&element.name, element.size as usize);
+    if dtype.num_bytes() != Some(size) || dtype.descr().contains("'>") {
+        return Err(format!("its records are not little-endian ones of {size} bytes, like `{name}`"));
+    }
+    Ok(Table { bytes, shape: if shape.len() < 2 { Vec::new() } else { shape } })
+}
+
+fn from_fortran_order(data: &[u8], shape: &[usize], item_size: usize) -> Vec<u8> {
+    let stored_at = |index: usize| {
+        let step = |(rest, at), &size: &usize| (rest / size, at * size + rest % size);
+        shape.iter().rev().fold((index, 0), step).1
+    };
+    let item = |index| &data[stored_at(index) * item_size..][..item_size];
+    (0..data.len() / item_size).flat_map(item).copied().collect()
+}
+
+/// Lanes become the last axis. A struct of several types is written as `double`s.
+pub(super) fn write(buffer: &Buffer, bytes: &[u8]) -> std::io::Result<Vec<u8>> {
+    let (element, first) = (&buffer.element, buffer.element.lanes[0].scalar);
+    let is_uniform = element.lanes.iter().all(|lane| lane.scalar == first);
+    let stored = if is_uniform { first } else { Scalar::F64 };
+    let mut shape: Vec<u64> = buffer.shape.iter().rev().map(|&size| size as u64).collect();
+    shape.extend(shape.is_empty().then_some(buffer.len as u64));
+    shape.extend(Some(element.lanes.len() as u64).filter(|&lanes| lanes > 1));
+    let kind = if stored.is_float() { 'f' } else { ['u', 'i'][usize::from(stored.is_signed())] };
+    let dtype = DType::parse(&format!("'<{kind}{}'", stored.size()))?;
+    let mut file = Vec::new();
+    let options = npyz::WriteOptions::new_header_only().dtype(dtype).shape(&shape);
+    options.writer(&mut file).write_header_only()?;
+    if element.dense_scalar().is_some() {
+        file.extend_from_slice(bytes);
+        return Ok(file);
+    }
+    for (scalar, bits) in element.numbers(bytes) {
+        let bits = if is_uniform { bits } else { scalar.float_value(bits).to_bits() };
+        file.extend_from_slice(&bits.to_le_bytes()[..stored.size() as usize]);
+    }
+    Ok(file)
+}

@@ -1,0 +1,64 @@
+//! What a parameter's name says about its value.
+
+/// What an integer parameter probably stands for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Role {
+    /// The size of the data in this dimension.
+    Side(usize),
+    /// How many elements there are.
+    Count,
+    /// Where to begin.
+    Start,
+    Other,
+}
+
+/// The first row that has one of a name's words decides.
+const WORDS: [(Role, &str); 7] = [
+    (Role::Other, "iter iters iterations steps passes rounds radius mask filter kernel window"),
+    (Role::Other, "pattern block tile local channels bins bits"),
+    (Role::Start, "offset off start begin first base"),
+    (Role::Side(0), "width w cols ncols columns nx sizex stride pitch ld lda ldb ldc"),
+    (Role::Side(1), "height h rows nrows ny sizey"),
+    (Role::Side(2), "depth nz sizez"),
+    (Role::Count, "n m k num number len length count size dim dims total elements numel items"),
+];
+
+impl Role {
+    pub fn of(name: &str) -> Role {
+        let words = words(name);
+        let has = |known: &str| words.iter().any(|word| word == known);
+        let row = WORDS.iter().find(|(_, list)| list.split(' ').any(has));
+        match (row.map_or(Role::Other, |&(role, _)| role), ["x", "y", "z"].into_iter().position(has)) {
+            (Role::Count, Some(dimension)) => Role::Side(dimension),
+            (role, _) => role,
+        }
+    }
+}
+
+/// `imageWidth`, `image_width` and `IMAGE_WIDTH2` all give `image` and `width`.
+fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for (letter, before) in name.chars().zip(std::iter::once(' ').chain(name.chars())) {
+        if letter.is_uppercase() && before.is_lowercase() {
+            spaced.push(' ');
+        }
+        spaced.push(if letter.is_alphabetic() { letter.to_ascii_lowercase() } else { ' ' });
+    }
+    spaced.split_whitespace().map(String::from).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Role;
+
+    #[test]
+    fn reads_names_in_any_style() {
+        for name in ["n", "N", "numElements", "vector_size"] {
+            assert_eq!(Role::of(name), Role::Count, "{name}");
+        }
+        assert_eq!(Role::of("iImageWidth"), Role::Side(0));
+        assert_eq!(Role::of("num_rows"), Role::Side(1));
+        assert_eq!(Role::of("sizeZ"), Role::Side(2));
+        assert_eq!(Role::of("filter_width"), Role::Other);
+    }
+}

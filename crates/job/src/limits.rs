@@ -1,0 +1,38 @@
+//! How large a job may be. Past one of these, the diagnostic is `limit`.
+
+use crate::number::grouped;
+use clport_source::{Code, Diagnostic};
+
+pub const JOB_BYTES: u64 = 32 << 20;
+/// Entries of all the lists of one job file.
+pub const LISTED_VALUES: u64 = 2_000_000;
+pub const BUFFER_BYTES: u64 = if usize::BITS == 32 { 1 << 30 } else { (1 << 32) - 4 };
+pub const ALL_BUFFERS_BYTES: u64 = 16 << 30;
+/// A stranger's job may not take the machine's memory.
+pub const LINKED_BUFFERS_BYTES: u64 = 1 << 30;
+/// Numbers in one struct.
+pub const ELEMENT_LANES: u64 = 1 << 18;
+pub const WORK_ITEMS: u64 = 1 << 40;
+pub const REPEATS: u64 = 1_000_000;
+pub const LOCAL_BYTES: u64 = 1 << 28;
+pub const PICTURE_PIXELS: u64 = 1 << 26;
+pub const LINK_CHARACTERS: u64 = 1_000_000;
+pub const LINK_INFLATED_BYTES: u64 = 32 << 20;
+
+/// `what` has `amount` of `unit`, a plural.
+pub(crate) fn check(what: &str, amount: u64, unit: &str, limit: u64) -> Result<(), Diagnostic> {
+    if amount <= limit {
+        return Ok(());
+    }
+    let (amount, limit) = (grouped(amount), grouped(limit));
+    Err(Diagnostic::error(Code::Limit, format!("{what} has {amount} {unit}; the limit is {limit}")))
+}
+
+/// Zeroed bytes, or a diagnostic where asking outright would end the process.
+pub(crate) fn allocate(bytes: usize) -> Result<Vec<u8>, Diagnostic> {
+    if Vec::<u8>::new().try_reserve_exact(bytes).is_err() {
+        let message = format!("there is no memory for {} bytes", grouped(bytes as u64));
+        return Err(Diagnostic::error(Code::Limit, message));
+    }
+    Ok(vec![0; bytes])
+}

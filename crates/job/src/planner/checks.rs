@@ -1,0 +1,67 @@
+//! `[expect]` and `[compare]`, held against the buffers.
+
+use super::{Pending, Planner, all};
+use crate::Element;
+use crate::compare::{Checks, Rule};
+use crate::file::{Expectation, job_error};
+use crate::formats::Wanted;
+use crate::text::alternatives;
+use clport_source::Diagnostic;
+
+impl Planner<'_> {
+    pub(super) fn checks(&self, buffers: &[Pending]) -> Result<Checks, Vec<Diagnostic>> {
+        let entries = self.job.comparisons.iter().chain(&self.job.expectations);
+        let stated = all(entries.map(|entry| self.rule(entry, buffers)))?;
+        let mut rules: Vec<Rule> =
+            buffers.iter().map(|pending| Rule::new(view(pending), pending.buffer.span)).collect();
+        for (buffer, rule) in stated {
+            rules[buffer] = rule;
+        }
+        Ok(Checks { rules, printf: self.job.printf.clone() })
+    }
+
+    fn rule(&self, entry: &Expectation, buffers: &[Pending]) -> Result<(usize, Rule), Diagnostic> {
+        let (data, name) = (&entry.data, &entry.data.name);
+        let names = || buffers.iter().map(|pending| pending.buffer.name.as_str());
+        let index = names().position(|known| known == name).ok_or_else(|| {
+            job_error(data.span, format!("there is no buffer `{name}`"))
+                .hint(alternatives(name, names()))
+        })?;
+        let pending = &buffers[index];
+        let named = data.type_name.as_ref().map(|(name, span)| self.named_type(name, *span));
+        let typed = named.transpose()?.unwrap_or_else(|| pending.typed.clone());
+        let (size, bytes) = (u64::from(typed.element.size), pending.buffer.size());
+        let len = data.len.unwrap_or(bytes.div_ceil(size));
+        if len > bytes / size {
+            let ty = &typed.element.name;
+            let message = format!("`{name}` has {bytes} bytes: too few for {len} of `{ty}`");
+            return Err(job_error(data.span, message));
+        }
+        let is_stated = data.type_name.is_some() || data.content.is_some();
+        let element = if is_stated { typed.element.clone() } else { view(pending) };
+        let Expectation { tolerance, unordered, ignore, .. } = *entry;
+        let mut rule = Rule { tolerance, unordered, ignore, ..Rule::new(element, data.span) };
+        if let Some((content, span)) = data.content.as_ref().filter(|_| self.given.fill) {
+            let wanted = Wanted { len: Some(len), image: pending.buffer.image };
+            let loaded = content.load(*span, &typed, wanted, &|path: &str| self.read(path))?;
+            loaded.fits(name, len)?;
+            rule.expected = Some(loaded.into_bytes(len as usize)?);
+        }
+        Ok((index, rule))
+    }
+}
+
+/// How to read a buffer between engines: as the kernel does, where that shows padding or floats
+/// which the job's own type hides.
+fn view(pending: &Pending) -> Element {
+    let own = &pending.buffer.element;
+    let has_floats = |element: &Element| element.lanes.iter().any(|lane| lane.scalar.is_float());
+    let knows_more = |seen: &&Element| {
+        let shows_more = seen.dense_scalar().is_none() || has_floats(seen) && !has_floats(own);
+        shows_more && pending.buffer.size().is_multiple_of(seen.size.into())
+    };
+    match pending.buffer.image.map(|image| image.scalar()) {
+        Some(channel) if own.dense_scalar() != Some(channel) => Element::scalar(channel),
+        _ => pending.seen_as.as_ref().filter(knows_more).unwrap_or(own).clone(),
+    }
+}

@@ -1,0 +1,151 @@
+//! From a job and its compiled kernels to a [`Plan`].
+
+mod arguments;
+mod buffers;
+mod checks;
+mod local_size;
+mod types;
+mod work_size;
+
+use crate::compare::Checks;
+use crate::file::{LaunchEntry, Node};
+use crate::files::beside;
+use crate::text::alternatives;
+use crate::{Files, Job, Launch, Plan, limits};
+use buffers::Pending;
+use clport_ir::{Kernel, Module, Types};
+use clport_source::{Code, Diagnostic};
+
+/// What [`Job::plan`] needs besides the job.
+pub struct Planning<'a> {
+    /// One for each of [`Job::programs`], compiled with 64-bit addresses as native drivers do.
+    pub modules: &'a [Module],
+    /// Some source has errors that are being overlooked, so its kernels may be missing.
+    pub is_partial: bool,
+    pub files: &'a dyn Files,
+    /// Without this, buffers get their sizes but no bytes, and nothing is expected.
+    pub fill: bool,
+    pub untrusted: bool,
+}
+
+struct Planner<'a> {
+    job: &'a Job,
+    given: &'a Planning<'a>,
+    /// For types that need no source.
+    builtin: &'a Types,
+}
+
+/// A launch with its kernel, where that is known.
+#[derive(Clone, Copy)]
+struct Call<'a> {
+    entry: &'a LaunchEntry,
+    module: &'a Module,
+    kernel: Option<&'a Kernel>,
+}
+
+impl Job {
+    /// Checks the job against its kernels and fills its buffers. The plan's `programs` are left for
+    /// the caller, who read them.
+    pub fn plan(&self, given: &Planning) -> Result<(Plan, Checks), Vec<Diagnostic>> {
+        let planner = Planner { job: self, given, builtin: &Types::new(64) };
+        let calls = all(self.launches.iter().map(|entry| planner.call(entry)))?;
+        let pending = all(self.buffers.iter().map(|entry| planner.measure(entry, &calls)))?;
+        planner.check_total(&pending).map_err(|error| vec![error])?;
+        let launches = all(calls.iter().map(|call| call.launch(&pending)));
+        let launches = launches.map_err(|errors| errors.concat())?;
+        let checks = planner.checks(&pending)?;
+        let buffers = all(pending.into_iter().map(|buffer| buffer.finish(given.fill)))?;
+        Ok((Plan { buffers, programs: Vec::new(), launches, untrusted: given.untrusted }, checks))
+    }
+}
+
+impl<'a> Planner<'a> {
+    fn read(&self, path: &str) -> Result<Vec<u8>, String> {
+        self.given.files.read(&beside(&self.job.name, path))
+    }
+
+    fn call(&self, entry: &'a LaunchEntry) -> Result<Call<'a>, Diagnostic> {
+        let module = &self.given.modules[entry.program];
+        match choose_kernel(module, entry.kernel.as_deref(), "`kernel = \"NAME\"`") {
+            Err(_) if self.given.is_partial && entry.kernel.is_some() => {
+                Ok(Call { entry, module, kernel: None })
+            }
+            Err(error) => Err(error.at(entry.kernel_span)),
+            Ok(kernel) => Ok(Call { entry, module, kernel: Some(kernel) }),
+        }
+    }
+
+    fn check_total(&self, buffers: &[Pending]) -> Result<(), Diagnostic> {
+        let total = buffers.iter().map(|pending| pending.buffer.size()).sum();
+        let (what, limit) = match self.given.untrusted {
+            true => ("this link's job", limits::LINKED_BUFFERS_BYTES),
+            false => ("the job", limits::ALL_BUFFERS_BYTES),
+        };
+        limits::check(what, total, "bytes of buffers", limit)
+    }
+}
+
+impl<'a> Call<'a> {
+    fn launch(self, buffers: &[Pending]) -> Result<Launch, Vec<Diagnostic>> {
+        let arguments = arguments::resolve(self, buffers);
+        let sizes = work_size::resolve(self, arguments.as_deref().unwrap_or_default());
+        let (arguments, sizes) = match (arguments, sizes) {
+            (Ok(arguments), Ok(sizes)) => (arguments, sizes),
+            (arguments, sizes) => {
+                return Err(arguments.err().into_iter().flatten().chain(sizes.err()).collect());
+            }
+        };
+        let entry = self.entry;
+        let name = self.kernel.map(|kernel| &kernel.name).or(entry.kernel.as_ref());
+        Ok(Launch {
+            program: entry.program,
+            kernel: name.cloned().unwrap_or_default(),
+            dimensions: entry.global.values.len() as u32,
+            global: sizes.global,
+            local: sizes.local,
+            local_is_chosen: entry.local.is_none(),
+            offset: sizes.offset,
+            repeat: entry.repeat,
+            arguments,
+            span: entry.kernel_span,
+        })
+    }
+
+    /// What the job gives for the parameter at `position`.
+    fn argument(self, position: usize) -> Option<&'a Node> {
+        let args = self.entry.args.as_ref()?;
+        match args.entries() {
+            Ok(_) => args.get(&self.kernel?.params.get(position)?.name),
+            Err(_) => args.items().get(position),
+        }
+    }
+}
+
+/// The kernel called `name`, or else the only one. `how` tells the user how to name one.
+pub fn choose_kernel<'a>(
+    module: &'a Module,
+    name: Option<&str>,
+    how: &str,
+) -> Result<&'a Kernel, Diagnostic> {
+    let error = |message: String| Diagnostic::error(Code::Job, message);
+    let names = || module.kernels.iter().map(|kernel| kernel.name.as_str());
+    match (name, &module.kernels[..]) {
+        (_, []) => Err(error("the source has no kernel".into())
+            .hint("a kernel is declared as `__kernel void name(…)`, and not hidden by an `#if`")),
+        (None, [only]) => Ok(only),
+        (None, all) => {
+            let message = format!("the source has {} kernels: name one with {how}", all.len());
+            Err(error(message).hint(alternatives("", names())))
+        }
+        (Some(name), _) => module.kernel(name).ok_or_else(|| {
+            error(format!("the source has no kernel `{name}`")).hint(alternatives(name, names()))
+        }),
+    }
+}
+
+/// Every value, or every error.
+fn all<T, E>(results: impl Iterator<Item = Result<T, E>>) -> Result<Vec<T>, Vec<E>> {
+    let mut errors = Vec::new();
+    let values = results.filter_map(|result| result.map_err(|e| errors.push(e)).ok()).collect();
+    if errors.is_empty() { Ok(values) } else { Err(errors) }
+}

@@ -1,2 +1,27 @@
-//! Port OpenCL C kernels to WebGPU, checked against native OpenCL.
-fn main() {}
+//! The `clport` command.
+
+mod commands;
+mod disk;
+mod flags;
+mod host;
+mod input;
+mod jobs;
+mod output;
+mod render;
+mod status;
+
+use clap::Parser;
+use status::Status;
+use std::process::ExitCode;
+
+/// The compiler's limits on nesting are set for an optimised build, whose frames are small.
+const STACK_BYTES: usize = 64 << 20;
+
+fn main() -> ExitCode {
+    let work = || commands::Command::parse_from(flags::command_line()).run().unwrap_or_else(|failure| failure.show());
+    let status = match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work) {
+        Ok(thread) => thread.join().unwrap_or(Status::Failed),
+        Err(_) => work(),
+    };
+    status.into()
+}

@@ -20,7 +20,8 @@ pub fn get_string(job: &str, path: &[&str]) -> Option<String> {
 
 /// The keys of the table at `path`, in order.
 pub fn keys(job: &str, path: &[&str]) -> Vec<String> {
-    let keys = |table: &mut Item| Some(table.as_table_like()?.iter().map(|(k, _)| k.into()).collect());
+    let keys =
+        |table: &mut Item| Some(table.as_table_like()?.iter().map(|(k, _)| k.into()).collect());
     parse(job).ok().and_then(|mut job| keys(find(job.as_item_mut(), path)?)).unwrap_or_default()
 }
 
@@ -39,7 +40,8 @@ pub fn set(job: &str, path: &[&str], value: &str) -> Result<String, Diagnostic> 
         *value.decor_mut() = old.decor().clone();
     }
     *item = Item::Value(value);
-    if let Some(parent) = path.split_last().and_then(|(_, rest)| find(document.as_item_mut(), rest)) {
+    if let Some(parent) = path.split_last().and_then(|(_, rest)| find(document.as_item_mut(), rest))
+    {
         parent.as_inline_table_mut().map(InlineTable::fmt);
     }
     Ok(document.to_string())
@@ -101,7 +103,7 @@ fn enter<'a>(item: &'a mut Item, key: &str, is_section: bool) -> Option<&'a mut 
         let new = if is_section { Item::Table(Table::new()) } else { InlineTable::new().into() };
         return Some(item.as_table_like_mut()?.entry(key).or_insert(new));
     }
-    let at = key.parse().ok()?;
+    let at: usize = key.parse().ok()?;
     match item {
         Item::ArrayOfTables(list) if at == list.len() => list.push(Table::new()),
         Item::Value(Value::Array(list)) if at == list.len() => list.push(InlineTable::new()),

@@ -131,7 +131,13 @@ fn flatten(types: &Types, ty: TypeId, path: String, offset: u32, lanes: &mut Vec
             Lane { path: format!("{path}.{name}"), offset: offset + at * scalar.size(), scalar }
         })),
         Type::Array(element, len) => (0..len).for_each(|at| {
-            flatten(types, element, format!("{path}[{at}]"), offset + at * types.size(element), lanes)
+            flatten(
+                types,
+                element,
+                format!("{path}[{at}]"),
+                offset + at * types.size(element),
+                lanes,
+            )
         }),
         Type::Record(_) => members(types, ty).iter().for_each(|field| {
             flatten(types, field.ty, format!("{path}.{}", field.name), offset + field.offset, lanes)

@@ -15,6 +15,15 @@ impl<F: Fn(&str) -> Result<Vec<u8>, String>> Files for F {
     }
 }
 
+/// For a source or job that stands alone.
+pub struct NoFiles;
+
+impl Files for NoFiles {
+    fn read(&self, _: &str) -> Result<Vec<u8>, String> {
+        Err("no files were given".into())
+    }
+}
+
 /// A job with every file that it needs: what a link holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bundle {

@@ -127,7 +127,10 @@ impl ImageEntry {
         let order = node.required("order", "\"RGBA\"")?.choice("a channel order", &ORDERS)?;
         let channel = node.required("channel", "\"FLOAT\"")?.choice("a channel type", &CHANNELS)?;
         let size = [width.unwrap_or(0), rest[0], rest[1]];
-        Ok(ImageEntry { image: Image { size, order: order.0, channel: channel.0 }, span: node.span })
+        Ok(ImageEntry {
+            image: Image { size, order: order.0, channel: channel.0 },
+            span: node.span,
+        })
     }
 }
 
@@ -147,7 +150,8 @@ pub(crate) fn read_sampler(node: &Node) -> Result<u32, Diagnostic> {
     node.entries().map_err(|error| error.hint(format!("write `{USUAL_SAMPLER}`")))?;
     node.only("a sampler", &["normalized", "addressing", "filter"])?;
     let is_normalized = node.optional("normalized", Node::bool)?.unwrap_or(false);
-    let addressing = node.optional("addressing", |n| n.choice("an addressing mode", &ADDRESSING))?;
+    let addressing =
+        node.optional("addressing", |n| n.choice("an addressing mode", &ADDRESSING))?;
     let filter = node.optional("filter", |name| name.choice("a filter", &FILTERS))?;
     let coordinates = if is_normalized { sampler::NORMALIZED } else { 0 };
     let addressing = addressing.unwrap_or(sampler::ADDRESS_CLAMP_TO_EDGE);

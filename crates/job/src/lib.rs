@@ -5,9 +5,9 @@
 //! [`Plan`] that engines take, and [`Checks::judge`] compares the [`Outcome`]s that they give.
 
 mod benchmark;
-mod device;
 mod compare;
 mod content;
+mod device;
 pub mod edit;
 mod element;
 mod file;
@@ -31,7 +31,7 @@ pub use benchmark::Benchmark;
 pub use compare::{Checks, Difference, Judgement};
 pub use element::{Element, Lane};
 pub use file::{JOB_FILE, JOB_VERSION, Job, LaunchEntry, ProgramEntry, Source};
-pub use files::{Bundle, Files};
+pub use files::{Bundle, Files, NoFiles};
 pub use formats::picture::Picture;
 pub use formats::{check_file_name, save};
 pub use image::Image;

@@ -89,6 +89,12 @@ impl Buffer {
     pub fn size(&self) -> u64 {
         self.len as u64 * u64::from(self.element.size)
     }
+
+    /// All but its bytes.
+    pub fn description(&self) -> Buffer {
+        let (name, element, shape) = (self.name.clone(), self.element.clone(), self.shape.clone());
+        Buffer { name, element, shape, bytes: Vec::new(), ..*self }
+    }
 }
 
 impl Launch {

@@ -66,7 +66,8 @@ impl Subject<'_> {
         );
         let mut mismatch = Diagnostic::error(Code::Mismatch, message).at(self.rule.span);
         mismatch.hints.extend((examples.len() > 1).then(|| examples[1..].join("\n")));
-        let allow = |why, keys| format!("{why}; allow it with `{name} = {{ {keys} }}` in `[compare]`");
+        let allow =
+            |why, keys| format!("{why}; allow it with `{name} = {{ {keys} }}` in `[compare]`");
         if !tally.is_beyond_cancellation {
             mismatch.severity = Severity::Warning;
             return mismatch.hint(allow(CANCELLATION, "abs = …"));

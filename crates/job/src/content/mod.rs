@@ -103,7 +103,9 @@ impl Content {
             }
         };
         let len = match &filler {
-            Filler::Repeated(bytes) | Filler::ThenZeros(bytes) | Filler::Whole(bytes) if self.has_len() => {
+            Filler::Repeated(bytes) | Filler::ThenZeros(bytes) | Filler::Whole(bytes)
+                if self.has_len() =>
+            {
                 let given = bytes.len() as u64;
                 if !given.is_multiple_of(size) && wanted.len.is_none() {
                     let (given, name) = (counted(given, "byte"), &element.name);
@@ -145,7 +147,9 @@ impl Loaded<'_> {
                 bytes[..start.len()].copy_from_slice(&start)
             }
             Filler::Range(table) => series::fill(element, &mut bytes, |s| Series::range(table, s))?,
-            Filler::Random(table) => series::fill(element, &mut bytes, |s| Series::random(table, s))?,
+            Filler::Random(table) => {
+                series::fill(element, &mut bytes, |s| Series::random(table, s))?
+            }
         }
         Ok(bytes)
     }
@@ -200,7 +204,8 @@ fn listed(typed: &Typed, list: &Node) -> Result<Vec<u8>, Diagnostic> {
         pairs.try_for_each(|(place, item)| write_value(typed.types, typed.ty, item, place))?;
     } else {
         let mut leaves = leaves.into_iter();
-        element.write_numbers(&mut bytes, |scalar| leaves.next().map_or(Ok(0), |l| l.bits(scalar)))?;
+        element
+            .write_numbers(&mut bytes, |scalar| leaves.next().map_or(Ok(0), |l| l.bits(scalar)))?;
     }
     Ok(bytes)
 }

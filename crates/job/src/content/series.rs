@@ -42,14 +42,20 @@ impl Series {
         let min = min.and_then(Number::integer).unwrap_or(scalar.least());
         let max = max.and_then(Number::integer).unwrap_or(scalar.greatest());
         let count = ((max - min + 1) as u128).min(1 << 64);
-        if min > max { reversed() } else { Ok(Series::IntegerRandom { seed, min: min as u64, count }) }
+        if min > max {
+            reversed()
+        } else {
+            Ok(Series::IntegerRandom { seed, min: min as u64, count })
+        }
     }
 
     #[inline(always)]
     fn bits(self, index: u64) -> u64 {
         match self {
             Series::IntegerRange { start, step } => start.wrapping_add(step.wrapping_mul(index)),
-            Series::FloatRange { scalar, start, step } => round(scalar, start + step * index as f64),
+            Series::FloatRange { scalar, start, step } => {
+                round(scalar, start + step * index as f64)
+            }
             Series::IntegerRandom { seed, min, count } => {
                 min.wrapping_add(((u128::from(draw(seed, index)) * count) >> 64) as u64)
             }

@@ -65,10 +65,14 @@ fn write_record(
             _ => node.get(&field.name),
         };
         match given {
-            Some(given) => write_value(types, field.ty, given, &mut bytes[field.offset as usize..])?,
+            Some(given) => {
+                write_value(types, field.ty, given, &mut bytes[field.offset as usize..])?
+            }
             None if record.is_union => {}
             None => {
-                return Err(node.error(format!("`{name}` needs its `{}`", field.name)).hint(form()));
+                return Err(node
+                    .error(format!("`{name}` needs its `{}`", field.name))
+                    .hint(form()));
             }
         }
     }

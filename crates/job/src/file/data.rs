@@ -73,7 +73,9 @@ impl Expectation {
     pub fn read(entry: &Entry) -> Result<Self, Diagnostic> {
         let example = format!("write `{} = {{ values = [1, 2, 3] }}`", entry.key);
         entry.node.entries().map_err(|error| error.hint(&example))?;
-        entry.node.only("an expectation", &[&TOLERANCE_KEYS[..], &content::KEYS, &["len"]].concat())?;
+        entry
+            .node
+            .only("an expectation", &[&TOLERANCE_KEYS[..], &content::KEYS, &["len"]].concat())?;
         let expectation = Self::read_keys(entry)?;
         if expectation.data.content.is_none() {
             return Err(job_error(entry.span, format!("nothing is expected of `{}`", entry.key))

@@ -62,10 +62,12 @@ impl Job {
     }
 
     fn read_program(&mut self, root: &Node, launch: &Node) -> Result<usize, Diagnostic> {
-        let (source, source_span) = read_source(launch)?.or(read_source(root)?).ok_or_else(|| {
-            root.error("the job has no source")
-                .hint("add `source = \"kernel.cl\"` or `code = '''…'''` above the first `[table]`")
-        })?;
+        let (source, source_span) =
+            read_source(launch)?.or(read_source(root)?).ok_or_else(|| {
+                root.error("the job has no source").hint(
+                    "add `source = \"kernel.cl\"` or `code = '''…'''` above the first `[table]`",
+                )
+            })?;
         let options = launch.get("options").or(root.get("options"));
         let options_span = options.map_or(Span::NONE, |node| node.span);
         let options = options.map(Node::text).transpose()?.unwrap_or_default().to_owned();

@@ -4,7 +4,7 @@ mod data;
 mod launch;
 mod node;
 
-pub(crate) use data::{BufferEntry, Data, Expectation};
+pub(crate) use data::{BufferEntry, Expectation};
 pub(crate) use launch::Sizes;
 pub use launch::{LaunchEntry, ProgramEntry, Source};
 pub(crate) use node::{Entry, Node, Value, job_error, not_toml};

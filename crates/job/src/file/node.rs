@@ -32,7 +32,8 @@ pub(crate) struct Entry {
 
 impl Node {
     pub fn parse(text: &str) -> Result<Node, Diagnostic> {
-        let advise = |error: Diagnostic| error.hint("keep large data in a file: `file = \"x.npy\"`");
+        let advise =
+            |error: Diagnostic| error.hint("keep large data in a file: `file = \"x.npy\"`");
         let commas = text.bytes().filter(|&byte| byte == b',').count() as u64;
         limits::check("the job", text.len() as u64, "bytes", limits::JOB_BYTES).map_err(advise)?;
         limits::check("the job", commas, "listed values", limits::LISTED_VALUES).map_err(advise)?;

@@ -35,8 +35,11 @@ pub(super) fn read(
     let odd = rows.iter().find(|row| row.cells.len() != width);
     if let Some(odd) = odd.filter(|_| widths == Rows::Equal) {
         let (line, cells) = (odd.line, odd.cells.len());
-        return Err(fault(format!("line {line} has {cells} values, but line {} has {width}", first.line))
-            .hint("fill in the missing ones; a .txt file may have rows of any length"));
+        return Err(fault(format!(
+            "line {line} has {cells} values, but line {} has {width}",
+            first.line
+        ))
+        .hint("fill in the missing ones; a .txt file may have rows of any length"));
     }
     let cells = || rows.iter().flat_map(|row| row.cells.iter().map(|cell| (row.line, &**cell)));
     let decimal = decimal_mark(cells, separator)?;
@@ -57,7 +60,8 @@ pub(super) fn read(
 
 /// Whether text begins as a number does, unlike a title or a column's name.
 fn starts_as_data(text: &str) -> bool {
-    let text = text.trim_start_matches(|mark: char| mark.is_whitespace() || "\"'+-−.".contains(mark));
+    let text =
+        text.trim_start_matches(|mark: char| mark.is_whitespace() || "\"'+-−.".contains(mark));
     let word = text.split(|letter: char| !letter.is_alphanumeric()).next().unwrap_or_default();
     text.starts_with(|letter: char| letter.is_ascii_digit()) || word.parse::<f64>().is_ok()
 }
@@ -68,7 +72,8 @@ fn separator(text: &str) -> char {
         return stated.chars().next().filter(char::is_ascii).unwrap_or(',');
     }
     let data = text.lines().filter(|line| starts_as_data(line)).take(1000);
-    let unquoted: Vec<String> = data.map(|line| line.trim().split('"').step_by(2).collect()).collect();
+    let unquoted: Vec<String> =
+        data.map(|line| line.trim().split('"').step_by(2).collect()).collect();
     let occurs = |mark: &str| unquoted.iter().any(|line| line.contains(mark));
     let spaces_part = occurs(" ") && !occurs(", ") && !occurs(" ,");
     match [';', '\t', '|'].into_iter().find(|mark| occurs(&mark.to_string())) {
@@ -170,8 +175,10 @@ fn decimal_mark<'a, Cells: Iterator<Item = (usize, &'a str)>>(
     match cells().find_map(|(_, text)| cell::proven_decimal(text)) {
         Some(mark) => Ok(mark),
         None if separator == ';' || !cell::is_number(text) => Ok(','),
-        None => Err(fault(format!("line {line}: the comma in `{text}` may mark thousands or decimals"))
-            .hint("save the numbers with a decimal point, and no mark between thousands")),
+        None => {
+            Err(fault(format!("line {line}: the comma in `{text}` may mark thousands or decimals"))
+                .hint("save the numbers with a decimal point, and no mark between thousands"))
+        }
     }
 }
 
@@ -180,7 +187,8 @@ pub(super) fn write(buffer: &Buffer, bytes: &[u8], separator: &str) -> Vec<u8> {
     let element = &buffer.element;
     let width = buffer.shape.first().map_or(1, |&width| width.max(1));
     let line = |row| {
-        let cells: Vec<String> = element.numbers(row).map(|(lane, bits)| show(lane, bits)).collect();
+        let cells: Vec<String> =
+            element.numbers(row).map(|(lane, bits)| show(lane, bits)).collect();
         cells.join(separator) + "\n"
     };
     bytes.chunks(width * element.size as usize).map(line).collect::<String>().into_bytes()

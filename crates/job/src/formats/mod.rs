@@ -40,7 +40,7 @@ pub(crate) fn read(
         "bin" | "raw" | "dat" => Ok(Table { bytes, shape: Vec::new() }),
         _ => Err(fault(ENDINGS)),
     });
-    let named = |message| format!("cannot read `{path}`: {message}");
+    let named = |message: &str| format!("cannot read `{path}`: {message}");
     table.map_err(|error| Diagnostic { message: named(&error.message), ..error })
 }
 

@@ -22,7 +22,8 @@ pub(super) fn read(file: &[u8], element: &Element) -> Result<Table, String> {
     let DType::Plain(plain) = header.dtype() else {
         return records(&header.dtype(), data, element, shape);
     };
-    let scalar = scalar_of(&plain).ok_or_else(|| format!("its type, `{plain}`, is not a number"))?;
+    let scalar =
+        scalar_of(&plain).ok_or_else(|| format!("its type, `{plain}`, is not a number"))?;
     if plain.endianness() == Endianness::Big {
         data.chunks_exact_mut(scalar.size() as usize).for_each(<[u8]>::reverse);
     }
@@ -84,7 +85,9 @@ fn records(
 ) -> Result<Table, String> {
     let (name, size) = (&element.name, element.size as usize);
     if dtype.num_bytes() != Some(size) || dtype.descr().contains("'>") {
-        return Err(format!("its records are not little-endian ones of {size} bytes, like `{name}`"));
+        return Err(format!(
+            "its records are not little-endian ones of {size} bytes, like `{name}`"
+        ));
     }
     Ok(Table { bytes, shape: if shape.len() < 2 { Vec::new() } else { shape } })
 }

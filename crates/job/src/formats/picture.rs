@@ -34,7 +34,11 @@ fn white(scalar: Scalar, is_deep: bool) -> f64 {
     }
 }
 
-pub(super) fn read(file: &[u8], element: &Element, image: Option<Image>) -> Result<Table, Diagnostic> {
+pub(super) fn read(
+    file: &[u8],
+    element: &Element,
+    image: Option<Image>,
+) -> Result<Table, Diagnostic> {
     let picture = decode(file)?;
     let is_deep = picture.color().bytes_per_pixel() > picture.color().channel_count()
         || image.is_some_and(|image| image.is_unorm_16());
@@ -79,7 +83,7 @@ impl Picture {
         let (element, channels) = layout(&buffer.element, buffer.image)?;
         let width = match (buffer.image, &buffer.shape[..]) {
             (Some(image), _) => image.size[0],
-            (None, &[width @ 1.., ..]) => width as u32,
+            (None, &[width, ..]) if width > 0 => width as u32,
             _ => return Err(format!("give `{}` a `shape = [width, height]`", buffer.name)),
         };
         let is_deep = buffer.image.is_some_and(|image| image.is_unorm_16())
@@ -111,7 +115,12 @@ impl Picture {
         self.pixels.iter().flat_map(|pixel| channels.iter().map(|&at| pixel[at]))
     }
 
-    fn encode(&self, encoder: impl ImageEncoder, data: &[u8], color: ExtendedColorType) -> Result<(), String> {
+    fn encode(
+        &self,
+        encoder: impl ImageEncoder,
+        data: &[u8],
+        color: ExtendedColorType,
+    ) -> Result<(), String> {
         encoder.write_image(data, self.width, self.height, color).map_err(|e| e.to_string())
     }
 }

@@ -36,7 +36,8 @@ impl Given {
     pub fn keys(&self) -> Vec<String> {
         let key = match &self.value {
             Value::InlineTable(table) => {
-                let entry = |(key, value): (&str, &Value)| format!("{key} = {}", value.to_string().trim());
+                let entry =
+                    |(key, value): (&str, &Value)| format!("{key} = {}", value.to_string().trim());
                 return table.iter().map(entry).collect();
             }
             Value::String(path) if is_data_file(path.value()) => "file",

@@ -56,7 +56,8 @@ impl Inference {
         job += "\n[buffers]\n";
         let mut args = Vec::new();
         for (position, given) in given.iter().enumerate() {
-            let (argument, buffer) = Slot { bare, position, given: given.as_ref(), sizes: &sizes }.infer();
+            let (argument, buffer) =
+                Slot { bare, position, given: given.as_ref(), sizes: &sizes }.infer();
             let key = toml_edit::Key::new(&bare.kernel.params[position].name);
             job.extend(buffer.map(|buffer| format!("{key} = {buffer}\n")));
             args.push(format!("{key} = {argument}"));

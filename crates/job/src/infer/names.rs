@@ -28,7 +28,10 @@ impl Role {
         let words = words(name);
         let has = |known: &str| words.iter().any(|word| word == known);
         let row = WORDS.iter().find(|(_, list)| list.split(' ').any(has));
-        match (row.map_or(Role::Other, |&(role, _)| role), ["x", "y", "z"].into_iter().position(has)) {
+        match (
+            row.map_or(Role::Other, |&(role, _)| role),
+            ["x", "y", "z"].into_iter().position(has),
+        ) {
             (Role::Count, Some(dimension)) => Role::Side(dimension),
             (role, _) => role,
         }

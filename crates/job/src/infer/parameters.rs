@@ -27,7 +27,9 @@ impl Slot<'_> {
             (_, Some(null)) if null.as_str() == Some("NULL") => quoted("NULL"),
             (ParameterKind::Buffer { element, .. }, _) => return named(self.buffer(element)),
             (ParameterKind::Image { shape, access }, _) => return named(self.image(shape, access)),
-            (ParameterKind::Local { .. }, Some(Value::Integer(len))) => format!("{{ local = {len} }}"),
+            (ParameterKind::Local { .. }, Some(Value::Integer(len))) => {
+                format!("{{ local = {len} }}")
+            }
             (_, Some(value)) => value.to_string(),
             (ParameterKind::Local { .. }, None) => {
                 let len = self.sizes.group_items().saturating_mul(self.access().stride);
@@ -80,9 +82,11 @@ impl Slot<'_> {
 
     fn image(&self, shape: ImageShape, access: ImageAccess) -> Vec<String> {
         let verb = if access == ImageAccess::Read { "read" } else { "write" };
-        let kinds = [("f", "FLOAT", "1"), ("ui", "UNSIGNED_INT8", "255"), ("i", "SIGNED_INT32", "255")];
+        let kinds =
+            [("f", "FLOAT", "1"), ("ui", "UNSIGNED_INT8", "255"), ("i", "SIGNED_INT32", "255")];
         let is_called = |suffix| self.bare.text.contains(&format!("{verb}_image{suffix}"));
-        let (_, channel, max) = kinds.into_iter().find(|kind| is_called(kind.0)).unwrap_or(kinds[0]);
+        let (_, channel, max) =
+            kinds.into_iter().find(|kind| is_called(kind.0)).unwrap_or(kinds[0]);
         let dimensions = match shape {
             _ if self.given.is_some_and(|given| given.extent.len() == 2) => 0,
             ImageShape::D1 | ImageShape::D1Buffer => 1,
@@ -107,7 +111,9 @@ impl Slot<'_> {
         };
         match types[ty] {
             Type::Scalar(scalar) if scalar.is_float() => "0.5".into(),
-            Type::Scalar(scalar) => scalar.greatest().min(self.sizes.value(role).into()).to_string(),
+            Type::Scalar(scalar) => {
+                scalar.greatest().min(self.sizes.value(role).into()).to_string()
+            }
             Type::Vector(scalar, lanes) => {
                 let role = |d| if role == Role::Count && d < 3 { Role::Side(d) } else { role };
                 let lane = |d| self.value(TypeId::scalar(scalar), role(d));

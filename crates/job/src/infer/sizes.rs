@@ -59,7 +59,8 @@ impl Sizes {
 /// From the arguments that were given, else from the global size, else small round numbers.
 fn sides(wanted: &Inference, bare: &Bare, dimensions: usize, given: &[Option<Given>]) -> [u64; 3] {
     let roles = || bare.kernel.params.iter().map(|param| Role::of(&param.name)).zip(given);
-    let stated = |role| roles().filter(|pair| pair.0 == role).find_map(|pair| pair.1.as_ref()?.integer);
+    let stated =
+        |role| roles().filter(|pair| pair.0 == role).find_map(|pair| pair.1.as_ref()?.integer);
     let extents = given.iter().flatten().map(|given| &given.extent).filter(|e| !e.is_empty());
     let data = extents.max_by_key(|extent| product(extent));
     let is_flattened = dimensions == 1 && roles().any(|(role, _)| role == Role::Side(1));

@@ -32,7 +32,9 @@ pub fn lift(host: &str) -> Option<Lifted> {
         at += match all[at].kind {
             Kind::Text(..) => lifted.take_literals(&all, at),
             Kind::Word if kernel_name(&all, at).is_some() => return None,
-            Kind::Word if at > 0 && all[at - 1].text == "=" => lifted.take_macro(host, &all[at + 1..]),
+            Kind::Word if at > 0 && all[at - 1].text == "=" => {
+                lifted.take_macro(host, &all[at + 1..])
+            }
             _ => 1,
         };
     }

@@ -18,7 +18,9 @@ pub(super) fn check(host: &[Token], source: &str) -> Vec<Diagnostic> {
         let mut made = handles.iter().filter(|(variable, _)| *variable == handle.text);
         match (&names[..], made.next(), made.next()) {
             (&[only], _, _) => Some(only),
-            (all, Some((_, name)), None) => all.iter().copied().find(|&at| source[at].text == *name),
+            (all, Some((_, name)), None) => {
+                all.iter().copied().find(|&at| source[at].text == *name)
+            }
             _ => None,
         }
     };

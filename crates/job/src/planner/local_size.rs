@@ -18,16 +18,17 @@ pub(super) fn choose(call: Call, global: [u32; 3], arguments: &[Argument]) -> [u
     let (mut most_items, mut most_size) = (MOST_ITEMS, MOST_SIZE);
     let Some(kernel) = call.kernel else { return best(global, most_items, most_size, false) };
     let usage = Usage::of(call.module, kernel);
-    let given = kernel.params.iter().zip(arguments).filter_map(|pair| match (pair.0.kind, pair.1) {
-        (ParameterKind::Local { element }, Argument::Local { bytes }) => {
-            Some(vec![bytes / call.module.types.size(element).max(1)])
-        }
-        _ => None,
-    });
+    let given =
+        kernel.params.iter().zip(arguments).filter_map(|pair| match (pair.0.kind, pair.1) {
+            (ParameterKind::Local { element }, Argument::Local { bytes }) => {
+                Some(vec![bytes / call.module.types.size(element).max(1)])
+            }
+            _ => None,
+        });
     for tile in given.chain(usage.tiles) {
         match tile[..] {
-            [len @ 4..] => most_items = most_items.min(len),
-            [width @ 2.., height @ 2.., ..] if global[1] > 1 => {
+            [len] if len >= 4 => most_items = most_items.min(len),
+            [width, height, ..] if width.min(height) > 1 && global[1] > 1 => {
                 most_size = [most_size[0].min(width), most_size[1].min(height), most_size[2]]
             }
             _ => {}

@@ -130,7 +130,7 @@ pub fn choose_kernel<'a>(
     let error = |message: String| Diagnostic::error(Code::Job, message);
     let names = || module.kernels.iter().map(|kernel| kernel.name.as_str());
     match (name, &module.kernels[..]) {
-        (_, []) => Err(error("the source has no kernel".into())
+        (_, []) => Err(Diagnostic::error(Code::Undeclared, "the source has no kernel")
             .hint("a kernel is declared as `__kernel void name(…)`, and not hidden by an `#if`")),
         (None, [only]) => Ok(only),
         (None, all) => {

@@ -19,7 +19,7 @@ impl<'a> Planner<'a> {
         let channel = entry.image.map(|entry| (self.builtin, TypeId::scalar(entry.image.scalar())));
         match (&data.type_name, channel.or(passed)) {
             (Some((name, span)), _) => self.named_type(name, *span),
-            (None, Some((_, TypeId::VOID))) => typed(self.builtin, TypeId::scalar(Scalar::U8)),
+            (None, Some((_, ty))) if ty == TypeId::VOID => typed(self.builtin, TypeId::scalar(Scalar::U8)),
             (None, Some((types, ty))) => typed(types, ty),
             (None, None) => {
                 let message = format!("`{}` has no `type`, and no kernel takes it", data.name);
@@ -52,7 +52,9 @@ fn unknown_type(name: &str, span: Span) -> Diagnostic {
     let error = job_error(span, format!("there is no type `{name}`"));
     match meant.or_else(|| closest(name, Scalar::ALL.map(Scalar::name))) {
         Some(meant) => error.fix(format!("did you mean `{meant}`?"), span, format!("\"{meant}\"")),
-        None => error.hint("use one such as `float` or `uchar4`, or one that a parameter points to"),
+        None => {
+            error.hint("use one such as `float` or `uchar4`, or one that a parameter points to")
+        }
     }
 }
 

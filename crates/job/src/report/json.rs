@@ -16,9 +16,7 @@ impl Report {
 impl Reported {
     pub fn json(&self) -> Value {
         let first = self.labels.first();
-        let place = |at: &Place| {
-            json!({"file": at.file, "line": at.line, "column": at.column, "message": at.message})
-        };
+        let place = |at: &Place| json!({"file": at.file, "line": at.line, "column": at.column, "message": at.message});
         let fix = |fix: &ReportedFix| {
             let mut value = place(&fix.place);
             value["start"] = fix.place.start.into();
@@ -63,6 +61,9 @@ impl Serialize for Json<'_> {
         map.serialize_entry("job", &report.job)?;
         map.serialize_entry("ok", &report.ok())?;
         map.serialize_entry("title", &report.title)?;
+        if let Some(job) = &report.inferred {
+ map.serialize_entry("inferred", job)?;
+}
         map.serialize_entry("compared", &report.compared)?;
         map.serialize_entry("launches", &report.launches.iter().map(launch).collect::<Value>())?;
         map.serialize_entry("runs", &runs)?;

@@ -14,6 +14,8 @@ pub struct Report {
     /// The job's path, as it was given.
     pub job: String,
     pub title: Option<String>,
+    /// The job file that was inferred for a bare kernel.
+    pub inferred: Option<String>,
     /// The plan's buffers, without their bytes.
     pub buffers: Vec<Buffer>,
     pub launches: Vec<Launch>,
@@ -68,8 +70,9 @@ impl Run {
     pub fn ran(&self) -> bool {
         use Code::{BarrierDivergence, DataRace, OutOfBounds, Uninitialized};
         let errors = || self.outcome.diagnostics.iter().filter(|d| d.is_error());
-        let is_finding =
-            |d: &Diagnostic| matches!(d.code, DataRace | Uninitialized | OutOfBounds | BarrierDivergence);
+        let is_finding = |d: &Diagnostic| {
+            matches!(d.code, DataRace | Uninitialized | OutOfBounds | BarrierDivergence)
+        };
         self.outcome.buffers.is_some() || errors().next().is_none() || errors().any(is_finding)
     }
 }

@@ -99,6 +99,18 @@ impl Reported {
         diagnostics.iter().map(|diagnostic| Reported::new(diagnostic, &file, &file)).collect()
     }
 
+    /// Adds it to `list`, unless that has it already, from another engine or another compilation.
+    pub fn add_to(self, list: &mut Vec<Reported>) {
+        match list.iter_mut().find(|known| known.identity() == self.identity()) {
+            Some(known) => known.severity = known.severity.min(self.severity),
+            None => list.push(self),
+        }
+    }
+
+    fn identity(&self) -> (Code, Option<(u32, &str)>, &str) {
+        (self.code, self.labels.first().map(|place| (place.start, &*place.file)), &self.message)
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

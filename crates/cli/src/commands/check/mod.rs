@@ -1,0 +1,66 @@
+//! `clport check`.
+
+mod summary;
+mod watch;
+
+use crate::disk::Disk;
+use crate::host::Host;
+use crate::jobs::JobArgs;
+use crate::status::{Failure, Status};
+use crate::{flags, output, render};
+use clport_job::{Engine, Report};
+use pollster::block_on;
+use summary::Summary;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The engines [default: all that are at hand]
+    #[arg(long, value_name = "ENGINE,…", value_delimiter = ',', value_parser = flags::engine())]
+    on: Vec<Engine>,
+    /// Check again whenever a job, or a file that it reads, is saved
+    #[arg(long)]
+    watch: bool,
+    #[command(flatten)]
+    job: JobArgs,
+}
+
+pub fn run(args: Args) -> Result<Status, Failure> {
+    let (mut host, disk) = (Host::new(), Disk::default());
+    loop {
+        let started = std::time::SystemTime::now();
+        let status = check_all(&args, &mut host, &disk)?;
+        if !args.watch {
+            return Ok(status);
+        }
+        watch::wait_for_change(&args.job.jobs, disk.take_asked(), started);
+    }
+}
+
+/// One job gets a line for each engine. Several get their diagnostics as they come, then a table.
+fn check_all(Args { on, job: args, .. }: &Args, host: &mut Host, disk: &Disk) -> Result<Status, Failure> {
+    let (jobs, request) = (args.list()?, args.request(on));
+    let (mut summary, mut worst) = (Summary::default(), Status::Ok);
+    for (index, job) in jobs.iter().enumerate() {
+        host.begin(job, index, jobs.len());
+        let check = |prepared: &_| block_on(clport_core::check(prepared, host, &request));
+        let report = args.attempt(job, on, disk, check)?.report;
+        let is_alone = jobs.len() == 1;
+        if args.json || is_alone || report.inferred.is_some() || !report.diagnostics.is_empty() {
+            let gap = if report.launches.is_empty() { "" } else { "\n" };
+            args.show(&report, false, || render::engines(&report) + gap)?;
+        }
+        if is_alone && !args.json {
+            output::print(&summary::verdict(&report))?;
+        }
+        summary.add(&report);
+        worst = worst.max(status(&report));
+    }
+    if jobs.len() > 1 && !args.json {
+        output::print(&summary.finish())?;
+    }
+    Ok(worst)
+}
+
+fn status(report: &Report) -> Status {
+    Status::of(report).max(if report.compared { Status::Ok } else { Status::Uncompared })
+}

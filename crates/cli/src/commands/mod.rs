@@ -1,0 +1,51 @@
+//! The subcommands, one to a file.
+
+mod bench;
+mod check;
+mod completions;
+mod new;
+mod run;
+mod share;
+mod translate;
+
+use crate::status::{Failure, Status};
+
+const AFTER_HELP: &str = "\
+Start with:  clport new saxpy && clport check saxpy.toml
+
+Exit status: 0 all is well; 1 an error or a mismatch; 2 a wrong call, or a job that cannot be read;
+3 an engine named in --on is missing, or `check` had nothing to compare a result with.";
+
+/// Port OpenCL C kernels to WebGPU, checked against native OpenCL
+#[derive(clap::Parser)]
+#[command(name = "clport", version, after_help = AFTER_HELP)]
+pub enum Command {
+    /// Write a kernel as WGSL
+    Translate(translate::Args),
+    /// Run a job on one engine and show its buffers
+    Run(run::Args),
+    /// Run jobs on every engine at hand and compare the results
+    Check(check::Args),
+    /// Time jobs on each engine, side by side
+    Bench(bench::Args),
+    /// Print a link that holds a whole job
+    Share(share::Args),
+    /// Start a job from an example or from a bare kernel
+    New(new::Args),
+    /// Print completions for a shell
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub fn run(self) -> Result<Status, Failure> {
+        match self {
+            Command::Translate(args) => translate::run(args),
+            Command::Run(args) => run::run(args),
+            Command::Check(args) => check::run(args),
+            Command::Bench(args) => bench::run(args),
+            Command::Share(args) => share::run(args),
+            Command::New(args) => new::run(args),
+            Command::Completions(args) => completions::run(args),
+        }
+    }
+}

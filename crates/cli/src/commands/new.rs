@@ -1,0 +1,89 @@
+//! `clport new`.
+
+use crate::disk::{self, Disk};
+use crate::flags::BareFlags;
+use crate::input::{self, Input, Kind};
+use crate::output;
+use crate::render::{ACCENT, Align, BOLD, DIM, Table, clean, paint};
+use crate::status::{Failure, Status};
+use clport_job::files::{file_name, normalize};
+use clport_job::text::{alternatives, listed};
+use clport_job::{Bundle, JOB_VERSION};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// An example, a bare kernel to infer a job for, or a link to unpack; with none, list the examples
+    name: Option<String>,
+    /// The folder to write an example or a link in
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    bare: BareFlags,
+}
+
+pub fn run(args: Args) -> Result<Status, Failure> {
+    let Some(name) = &args.name else { return output::print(&gallery()).map(|()| Status::Ok) };
+    let (disk, folder) = (Disk::default(), args.output.as_deref().unwrap_or(Path::new("")));
+    input::check_flags(std::slice::from_ref(name), &args.bare)?;
+    let bundle = match clport_gallery::find(name) {
+        Some(example) => Bundle {
+            name: format!("{name}.toml"),
+            text: example.job.into(),
+            files: example.files().map(|(name, bytes)| (name.into(), bytes.into())).collect(),
+        },
+        None if Kind::of(name) == Kind::Link => Input::open(name, &args.bare, &disk)?.bundle()?,
+        None if Kind::of(name) == Kind::Kernel && Path::new(name).is_file() => {
+            if args.output.is_some() {
+                let hint = "its job is written here, as its paths start from here";
+                return Err(Failure::wrong_call("`-o` is not for a bare kernel", hint));
+            }
+            let text = format!("version = {JOB_VERSION}\n{}", Input::open(name, &args.bare, &disk)?.text);
+            let name = Path::new(file_name(name)).with_extension("toml").display().to_string();
+            Bundle { name, text, ..Bundle::default() }
+        }
+        None => {
+            let hint = alternatives(name, clport_gallery::examples().map(|example| example.name));
+            return Err(Failure::wrong_call(format!("there is no example or kernel `{name}`"), hint));
+        }
+    };
+    let written = write(&bundle, folder)?;
+    let names = listed(written.iter().map(|path| clean(&path.display().to_string())), "and");
+    let next = paint(ACCENT, format!("clport check {}", written[0].display()));
+    output::print(&format!("Wrote {names}. Next: {next}\n"))?;
+    Ok(Status::Ok)
+}
+
+/// Writes nothing if any file would replace another, or land outside `folder`.
+fn write(bundle: &Bundle, folder: &Path) -> Result<Vec<PathBuf>, Failure> {
+    let attached = bundle.files.iter().map(|(name, bytes)| (name, bytes.as_slice()));
+    let files: Vec<_> = [(&bundle.name, bundle.text.as_bytes())].into_iter().chain(attached).collect();
+    for (name, bytes) in &files {
+        let path = folder.join(name);
+        if normalize(name).split('/').any(|part| part.is_empty() || part.starts_with('.') || part.contains(':')) {
+            let message = format!("`{name}` is hidden, or lies outside the job's folder");
+            return Err(Failure::wrong_call(message, "run the link as it is, with `clport check`"));
+        }
+        if path.symlink_metadata().is_ok() && std::fs::read(&path).ok().as_deref() != Some(bytes) {
+            let message = format!("`{}` is there already", path.display());
+            return Err(Failure::wrong_call(message, "move it, or choose another folder with `-o`"));
+        }
+    }
+    let write = |(name, bytes): (&String, &[u8])| {
+        let path = folder.join(name);
+        disk::write(&path, bytes).map(|()| path)
+    };
+    files.into_iter().map(write).collect()
+}
+
+fn gallery() -> String {
+    let mut text = String::new();
+    for (heading, examples) in clport_gallery::sections() {
+        let mut table = Table::new(&[Align::Left]);
+        for example in examples.flat_map(|it| std::iter::once(it).chain(it.fix())) {
+            table.row([paint(ACCENT, format!("  {:24}", example.name)), example.title().into()]);
+        }
+        text += &format!("{}\n{table}\n", paint(BOLD, heading));
+    }
+    text + &paint(DIM, "`clport new NAME` writes one here.") + "\n"
+}

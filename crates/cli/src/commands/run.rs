@@ -1,0 +1,42 @@
+//! `clport run`.
+
+use crate::disk::Disk;
+use crate::host::Host;
+use crate::jobs::{Done, JobArgs};
+use crate::status::{Failure, Status};
+use crate::{flags, render};
+use clport_job::Engine;
+use pollster::block_on;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The engine [default: wgpu, else opencl, else sim]
+    #[arg(long, value_name = "ENGINE", value_parser = flags::engine())]
+    on: Option<Engine>,
+    #[command(flatten)]
+    job: JobArgs,
+}
+
+pub fn run(Args { on, job: args }: Args) -> Result<Status, Failure> {
+    let (jobs, request) = (args.list()?, args.request(on.as_slice()));
+    let (mut host, mut status) = (Host::new(), Status::Ok);
+    for (index, job) in jobs.iter().enumerate() {
+        host.begin(job, index, jobs.len());
+        let done = args.attempt(job, &request.engines, &Disk::default(), |prepared| {
+            block_on(clport_core::run(prepared, &mut host, &request))
+        })?;
+        args.show(&done.report, true, || results(&done))?;
+        status = status.max(Status::of(&done.report));
+    }
+    Ok(status)
+}
+
+fn results(Done { prepared, report }: &Done) -> String {
+    let mut text = render::engines(report);
+    if let Some((prepared, run)) = prepared.as_ref().zip(report.runs.first()) {
+        text += &render::buffers(&prepared.plan, run);
+        text += &render::printed(report, run);
+        text.extend((!report.diagnostics.is_empty()).then_some('\n'));
+    }
+    text
+}

@@ -1,0 +1,35 @@
+//! The engines of this machine, with a line of progress while they work.
+
+use crate::render::{self, Progress};
+use clport_core::Prepared;
+use clport_job::{Engine, Missing, Outcome, Settings};
+
+pub struct Host {
+    progress: Progress,
+    native: clport_core::InProcess,
+}
+
+impl Host {
+    pub fn new() -> Host {
+        Host { progress: Progress::default(), native: Default::default() }
+    }
+
+    /// Names the job that the next runs belong to, and its place among `count`.
+    pub fn begin(&mut self, job: &str, index: usize, count: usize) {
+        let place = if count > 1 { format!("[{}/{count}] ", index + 1) } else { String::new() };
+        self.progress.subject = format!("{place}{}", render::job_name(job));
+    }
+}
+
+impl clport_core::Host for Host {
+    async fn run(&mut self, engine: Engine, prepared: &Prepared, settings: &Settings) -> Result<Outcome, Missing> {
+        let shown = self.progress.show(engine);
+        match engine {
+            Engine::Sim => Ok(clport_core::simulate(prepared, settings, &mut |progress| {
+                shown.advance(progress.done, progress.total);
+                true
+            })),
+            Engine::Wgpu | Engine::Opencl => self.native.run(engine, prepared, settings).await,
+        }
+    }
+}

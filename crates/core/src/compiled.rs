@@ -1,0 +1,71 @@
+//! Programs through the front end.
+
+use clport_front::{BuildOptions, Includes};
+use clport_ir::Module;
+use clport_job::{Files, Include, Program, text};
+use clport_source::{Diagnostic, Sources};
+
+/// Some programs, compiled for one address width.
+#[derive(Clone, Debug)]
+pub struct Compiled {
+    /// One for each program. After an error, only the kernels' signatures can be trusted.
+    pub modules: Vec<Module>,
+    /// The first file is empty: it keeps the place of [`clport_job::JOB_FILE`].
+    pub sources: Sources,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Compiled {
+    /// Reads no file, and gives the same spans each time, in any process.
+    pub fn new(programs: &[Program], address_bits: u32) -> Compiled {
+        let mut compiled = Compiled::empty();
+        for program in programs {
+            let mut recorded = |path: &str| {
+                let include = program.includes.iter().find(|include| include.path == path)?;
+                Some(include.text.clone())
+            };
+            compiled.add(program, address_bits, &mut recorded);
+        }
+        compiled
+    }
+
+    /// Reads the includes from `files`, and keeps them in each program.
+    pub(crate) fn reading(programs: &mut [Program], files: &dyn Files, bits: u32) -> Compiled {
+        let mut compiled = Compiled::empty();
+        for program in programs {
+            let mut includes: Vec<Include> = Vec::new();
+            let mut read = |path: &str| {
+                if let Some(known) = includes.iter().find(|include| include.path == path) {
+                    return Some(known.text.clone());
+                }
+                let text = text::decode(&files.read(path).ok()?);
+                includes.push(Include { path: path.into(), text: text.clone() });
+                Some(text)
+            };
+            compiled.add(program, bits, &mut read);
+            program.includes = includes;
+        }
+        compiled
+    }
+
+    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error())
+    }
+
+    fn empty() -> Compiled {
+        let mut sources = Sources::default();
+        sources.add("", "");
+        Compiled { modules: Vec::new(), sources, diagnostics: Vec::new() }
+    }
+
+    fn add(&mut self, program: &Program, address_bits: u32, includes: &mut dyn Includes) {
+        let build = BuildOptions::from_words(&program.options);
+        let build = build.map_err(|error| self.diagnostics.push(error)).unwrap_or_default();
+        let options = clport_front::Options { build, address_bits };
+        let Program { name, source, .. } = program;
+        let (module, diagnostics) =
+            clport_front::compile(name, source, &options, includes, &mut self.sources);
+        self.diagnostics.extend(diagnostics);
+        self.modules.push(module.unwrap_or_else(|| Module::new(address_bits)));
+    }
+}

@@ -1,0 +1,107 @@
+//! Which engines a job runs on.
+
+use crate::{Host, Prepared};
+use clport_job::{Engine, Missing, Outcome, Report, Reported, Run, Settings};
+use clport_source::{Code, Diagnostic};
+
+/// What [`run`] and [`check`] are asked for.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// Empty for whichever are at hand. An engine that is named and missing is an error.
+    pub engines: Vec<Engine>,
+    /// Its `address_bits` and `may_sample` are set by the call.
+    pub settings: Settings,
+}
+
+/// Runs on one engine: the first that is at hand and takes the job. [`Report::skipped`] says why
+/// any were passed over.
+pub async fn run(prepared: &Prepared, host: &mut impl Host, request: &Request) -> Report {
+    let (mut runs, mut skipped): (Vec<Run>, _) = (Vec::new(), Vec::new());
+    for &engine in request.or(&Engine::ALL) {
+        let outcome = match attempt(engine, prepared, host, request, false).await {
+            Ok(outcome) => outcome,
+            Err(missing) => {
+                skipped.push((engine, missing));
+                continue;
+            }
+        };
+        skipped.extend(runs.pop().map(passed_over));
+        let is_final = !may_run_elsewhere(&outcome);
+        runs.push(Run { engine, outcome });
+        if is_final {
+            break;
+        }
+    }
+    skipped.sort_by_key(|(engine, _)| *engine);
+    finish(prepared.report(runs), skipped, &[])
+}
+
+/// Runs on every engine and compares the results. Unless it is named, `sim` runs only a sample of
+/// a large job; and where runs are timed, it stays out.
+pub async fn check(prepared: &Prepared, host: &mut impl Host, request: &Request) -> Report {
+    let (mut runs, mut skipped) = (Vec::new(), Vec::new());
+    let usual: &[Engine] = match request.settings.timed_runs {
+        0 => &Engine::ALL,
+        _ => &[Engine::Wgpu, Engine::Opencl],
+    };
+    for &engine in request.or(usual) {
+        match attempt(engine, prepared, host, request, request.engines.is_empty()).await {
+            Ok(outcome) => runs.push(Run { engine, outcome }),
+            Err(missing) => skipped.push((engine, missing)),
+        }
+    }
+    finish(prepared.report(runs), skipped, &request.engines)
+}
+
+impl Request {
+    fn or<'a>(&'a self, usual: &'a [Engine]) -> &'a [Engine] {
+        if self.engines.is_empty() { usual } else { &self.engines }
+    }
+}
+
+async fn attempt(
+    engine: Engine,
+    prepared: &Prepared,
+    host: &mut impl Host,
+    request: &Request,
+    may_sample: bool,
+) -> Result<Outcome, Missing> {
+    if engine == Engine::Opencl && prepared.plan.untrusted && request.engines.is_empty() {
+        return Err(Missing {
+            reason: "a link's kernel would run as native code, with your rights".into(),
+            fix: "if you trust it, name `opencl` in `--on`".into(),
+        });
+    }
+    if let Some(refusal) = prepared.refused_by(engine) {
+        return Ok(refusal);
+    }
+    let address_bits = prepared.options.address_bits;
+    let settings = Settings { address_bits, may_sample, ..request.settings.clone() };
+    host.run(engine, prepared, &settings).await
+}
+
+/// The fault lies with the engine or its device, not with the job.
+fn may_run_elsewhere(outcome: &Outcome) -> bool {
+    let mut errors = outcome.diagnostics.iter().filter(|it| it.is_error()).peekable();
+    errors.peek().is_some()
+        && errors.all(|it| matches!(it.code, Code::Unsupported | Code::DeviceLimit | Code::Engine))
+}
+
+fn passed_over(run: Run) -> (Engine, Missing) {
+    let error = run.outcome.diagnostics.into_iter().find(Diagnostic::is_error);
+    let reason = error.map(|it| format!("{}: {}", it.code.name(), it.message)).unwrap_or_default();
+    (run.engine, Missing { reason, fix: format!("`--on {}` shows more", run.engine) })
+}
+
+/// A missing engine is an error if it was `needed`, or if no other ran.
+fn finish(mut report: Report, skipped: Vec<(Engine, Missing)>, needed: &[Engine]) -> Report {
+    let none_ran = report.runs.is_empty() && report.ok();
+    for (engine, Missing { reason, fix }) in &skipped {
+        if none_ran || needed.contains(engine) {
+            let message = format!("`{engine}` is missing: {reason}");
+            let error = Diagnostic::error(Code::Engine, message).hint(fix);
+            report.diagnostics.push(Reported { engine: Some(*engine), ..Reported::unplaced(&error) });
+        }
+    }
+    Report { skipped, ..report }
+}

@@ -1,0 +1,76 @@
+//! From the sources and options that people name to programs that compile.
+
+use clport_front::BuildOptions;
+use clport_job::files::beside;
+use clport_job::{Files, Job, Program, ProgramEntry, Report, Reported, Source, lift, text};
+use clport_source::{Code, Diagnostic};
+
+/// A job that has been read, with its programs not yet compiled.
+pub(crate) struct Opened {
+    pub job: Job,
+    pub programs: Vec<Program>,
+    /// The mistakes of any host program that a kernel was lifted from.
+    pub lifted: Vec<Reported>,
+}
+
+impl Opened {
+    pub fn new(name: &str, text: &str, files: &dyn Files) -> Result<Opened, Box<Report>> {
+        let refuse = |errors: &[_]| Report::unreadable(name, Reported::all_in(name, text, errors));
+        let job = Job::parse(name, text).map_err(|errors| refuse(&errors))?;
+        let mut lifted = Vec::new();
+        let programs = job.programs.iter().map(|entry| read(name, entry, files, &mut lifted));
+        let programs = programs.collect::<Result<_, _>>().map_err(|error| refuse(&[error]))?;
+        Ok(Opened { job, programs, lifted })
+    }
+}
+
+fn read(
+    job: &str,
+    entry: &ProgramEntry,
+    files: &dyn Files,
+    lifted: &mut Vec<Reported>,
+) -> Result<Program, Diagnostic> {
+    let options = words(&entry.options, job).map_err(|error| error.at(entry.options_span))?;
+    let path = match &entry.source {
+        Source::File(path) => beside(job, path),
+        Source::Code(code) => {
+            return Ok(Program { name: job.into(), source: code.clone(), options, includes: vec![] });
+        }
+    };
+    let bytes = files.read(&path).map_err(|why| {
+        Diagnostic::error(Code::Job, format!("cannot read `{path}`: {why}")).at(entry.source_span)
+    })?;
+    Ok(program(&path, &text::decode(&bytes), options, lifted))
+}
+
+/// Lifts the kernel out of `text` if that is a host program, and adds its mistakes to `lifted`.
+pub(crate) fn program(
+    name: &str,
+    text: &str,
+    options: Vec<String>,
+    lifted: &mut Vec<Reported>,
+) -> Program {
+    let (name, source) = match lift::may_be_host(name).then(|| lift::lift(text)).flatten() {
+        Some(kernel) => {
+            lifted.extend(Reported::all_in(name, text, &kernel.diagnostics));
+            (format!("{name} (kernel)"), kernel.source)
+        }
+        None => (name.into(), text.into()),
+    };
+    Program { name, source, options, includes: Vec::new() }
+}
+
+/// Checks build options, and takes their folders as seen from the file `from`.
+pub(crate) fn words(options: &str, from: &str) -> Result<Vec<String>, Diagnostic> {
+    let given = BuildOptions::split(options)?;
+    BuildOptions::from_words(&given)?;
+    let (mut given, mut words) = (given.into_iter(), Vec::new());
+    while let Some(word) = given.next() {
+        match word.strip_prefix("-I") {
+            Some("") => words.extend([word, beside(from, &given.next().unwrap_or_default())]),
+            Some(folder) => words.extend(["-I".into(), beside(from, folder)]),
+            None => words.push(word),
+        }
+    }
+    Ok(words)
+}

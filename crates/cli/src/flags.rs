@@ -67,7 +67,8 @@ impl SourceFlags {
         let word = |flag, value: &String| {
             format!("{flag}{}", value.replace('"', "\\\"").replace(' ', "\\ ").replace('\t', "\\ "))
         };
-        let words = flagged.into_iter().flat_map(|(flag, all)| all.iter().map(move |v| word(flag, v)));
+        let words =
+            flagged.into_iter().flat_map(|(flag, all)| all.iter().map(move |v| word(flag, v)));
         words.chain(self.options.iter().cloned()).collect::<Vec<_>>().join(" ")
     }
 }

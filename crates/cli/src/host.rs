@@ -22,7 +22,12 @@ impl Host {
 }
 
 impl clport_core::Host for Host {
-    async fn run(&mut self, engine: Engine, prepared: &Prepared, settings: &Settings) -> Result<Outcome, Missing> {
+    async fn run(
+        &mut self,
+        engine: Engine,
+        prepared: &Prepared,
+        settings: &Settings,
+    ) -> Result<Outcome, Missing> {
         let shown = self.progress.show(engine);
         match engine {
             Engine::Sim => Ok(clport_core::simulate(prepared, settings, &mut |progress| {

@@ -100,7 +100,12 @@ impl JobArgs {
     }
 
     /// Prints the report as JSON, or else its heading, `body` and its diagnostics.
-    pub fn show(&self, report: &Report, values: bool, body: impl FnOnce() -> String) -> Result<(), Failure> {
+    pub fn show(
+        &self,
+        report: &Report,
+        values: bool,
+        body: impl FnOnce() -> String,
+    ) -> Result<(), Failure> {
         if self.json {
             return output::print_json(&report.json(values));
         }

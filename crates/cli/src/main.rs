@@ -18,7 +18,11 @@ use std::process::ExitCode;
 const STACK_BYTES: usize = 64 << 20;
 
 fn main() -> ExitCode {
-    let work = || commands::Command::parse_from(flags::command_line()).run().unwrap_or_else(|failure| failure.show());
+    let work = || {
+        commands::Command::parse_from(flags::command_line())
+            .run()
+            .unwrap_or_else(|failure| failure.show())
+    };
     let status = match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work) {
         Ok(thread) => thread.join().unwrap_or(Status::Failed),
         Err(_) => work(),

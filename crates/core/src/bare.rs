@@ -7,7 +7,12 @@ use clport_source::{Diagnostic, Sources};
 
 /// Compiles `source` for [`Gpu::bind`](crate::gpu::Gpu::bind), which launches its kernels on the
 /// caller's own buffers. `build` holds the options of `clBuildProgram`.
-pub fn compile(name: &str, source: &str, files: &dyn Files, build: &str) -> Result<Module, Box<Report>> {
+pub fn compile(
+    name: &str,
+    source: &str,
+    files: &dyn Files,
+    build: &str,
+) -> Result<Module, Box<Report>> {
     let (mut compiled, _) = front_end(name, source, files, build, 32)?;
     if compiled.errors().next().is_some() {
         return Err(refusal(name, &compiled));
@@ -17,7 +22,12 @@ pub fn compile(name: &str, source: &str, files: &dyn Files, build: &str) -> Resu
 
 /// A job file for a bare kernel. It names the source `name`, so it belongs where that path starts.
 /// Errors that leave the kernel's signature readable are left for the job to report.
-pub fn infer(name: &str, source: &str, files: &dyn Files, wanted: &Inference) -> Result<String, Box<Report>> {
+pub fn infer(
+    name: &str,
+    source: &str,
+    files: &dyn Files,
+    wanted: &Inference,
+) -> Result<String, Box<Report>> {
     let (compiled, program) = front_end(name, source, files, &wanted.options, 64)?;
     let module = &compiled.modules[0];
     let kernel = match choose_kernel(module, wanted.kernel.as_deref(), "`-k`") {

@@ -66,6 +66,8 @@ impl Compiled {
         let (module, diagnostics) =
             clport_front::compile(name, source, &options, includes, &mut self.sources);
         self.diagnostics.extend(diagnostics);
-        self.modules.push(module.unwrap_or_else(|| Module::new(address_bits)));
+        self.modules.push(
+            module.unwrap_or_else(|| clport_front::signatures(name, source, &options, includes)),
+        );
     }
 }

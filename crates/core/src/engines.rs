@@ -100,7 +100,9 @@ fn finish(mut report: Report, skipped: Vec<(Engine, Missing)>, needed: &[Engine]
         if none_ran || needed.contains(engine) {
             let message = format!("`{engine}` is missing: {reason}");
             let error = Diagnostic::error(Code::Engine, message).hint(fix);
-            report.diagnostics.push(Reported { engine: Some(*engine), ..Reported::unplaced(&error) });
+            report
+                .diagnostics
+                .push(Reported { engine: Some(*engine), ..Reported::unplaced(&error) });
         }
     }
     Report { skipped, ..report }

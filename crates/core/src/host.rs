@@ -24,7 +24,12 @@ pub struct InProcess {
 }
 
 impl Host for InProcess {
-    async fn run(&mut self, engine: Engine, prepared: &Prepared, settings: &Settings) -> Result<Outcome, Missing> {
+    async fn run(
+        &mut self,
+        engine: Engine,
+        prepared: &Prepared,
+        settings: &Settings,
+    ) -> Result<Outcome, Missing> {
         match engine {
             Engine::Sim => Ok(simulate(prepared, settings, &mut |_| true)),
             Engine::Opencl => Err(Missing {
@@ -51,7 +56,8 @@ pub fn simulate(prepared: &Prepared, settings: &Settings, watcher: Watcher) -> O
     };
     let mut run = || {
         let (start, plan) = (Instant::now(), &prepared.plan);
-        let all = clport_sim::run(plan, &compiled.modules, &compiled.sources, &options, &mut in_time);
+        let all =
+            clport_sim::run(plan, &compiled.modules, &compiled.sources, &options, &mut in_time);
         let elapsed = all.outcome.buffers.as_ref().map(|_| start.elapsed().as_secs_f64() * 1e3);
         Outcome { samples_ms: elapsed.into_iter().collect(), ..all.outcome }
     };

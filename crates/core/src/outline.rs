@@ -10,7 +10,11 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 /// The job, and for each of its programs a module with the kernels' signatures.
-pub fn signatures(name: &str, text: &str, files: &dyn Files) -> Result<(Job, Vec<Module>), Box<Report>> {
+pub fn signatures(
+    name: &str,
+    text: &str,
+    files: &dyn Files,
+) -> Result<(Job, Vec<Module>), Box<Report>> {
     let Opened { job, mut programs, .. } = Opened::new(name, text, files)?;
     Ok((job, Compiled::reading(&mut programs, files, 64).modules))
 }
@@ -27,7 +31,8 @@ pub fn bundle(name: &str, text: &str, files: &dyn Files) -> Result<Bundle, Box<R
     let (job, _) = signatures(file_name(name), text, &recording)?;
     for (path, span) in job.data_files() {
         recording(path).map_err(|why: String| {
-            let error = Diagnostic::error(Code::Job, format!("cannot read `{path}`: {why}")).at(span);
+            let error =
+                Diagnostic::error(Code::Job, format!("cannot read `{path}`: {why}")).at(span);
             Report::unreadable(name, Reported::all_in(name, text, &[error]))
         })?;
     }

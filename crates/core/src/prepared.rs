@@ -51,13 +51,19 @@ pub struct Prepared {
 
 impl Prepared {
     /// `name` is the path of the job file, `text`. The paths in it are taken from there.
-    pub fn new(name: &str, text: &str, files: &dyn Files, options: &Options) -> Result<Prepared, Box<Report>> {
+    pub fn new(
+        name: &str,
+        text: &str,
+        files: &dyn Files,
+        options: &Options,
+    ) -> Result<Prepared, Box<Report>> {
         let Opened { job, mut programs, lifted } = Opened::new(name, text, files)?;
         let native = Compiled::reading(&mut programs, files, NATIVE_BITS);
         let mut job_file = Sources::default();
         job_file.add(name, text);
         let (plan, checks, narrow) = Default::default();
-        let mut prepared = Prepared { job, plan, checks, options: *options, job_file, lifted, native, narrow };
+        let mut prepared =
+            Prepared { job, plan, checks, options: *options, job_file, lifted, native, narrow };
         let blocks = |code| match options.overlook {
             Overlook::Nothing => true,
             Overlook::Unsupported => code != Code::Unsupported,
@@ -68,7 +74,8 @@ impl Prepared {
             return Err(prepared.refusal(&[]));
         }
         let Options { fill, untrusted, .. } = *options;
-        let (modules, is_partial) = (&prepared.native.modules, prepared.native.errors().count() > 0);
+        let (modules, is_partial) =
+            (&prepared.native.modules, prepared.native.errors().count() > 0);
         let planned = prepared.job.plan(&Planning { modules, is_partial, files, fill, untrusted });
         (prepared.plan, prepared.checks) = planned.map_err(|errors| prepared.refusal(&errors))?;
         prepared.plan.programs = programs;
@@ -103,7 +110,8 @@ impl Prepared {
             None => translator.shaders(&self.plan, &compiled.modules).map_err(|e| said.push(e)),
             Some(_) => Err(()),
         };
-        let shaders: Vec<_> = shaders.into_iter().flatten().map(std::rc::Rc::unwrap_or_clone).collect();
+        let shaders: Vec<_> =
+            shaders.into_iter().flatten().map(std::rc::Rc::unwrap_or_clone).collect();
         said.extend(shaders.iter().flat_map(|shader| shader.warnings.clone()));
         let mut diagnostics = self.lifted.clone();
         said.iter().for_each(|it| self.place(it, compiled).add_to(&mut diagnostics));
@@ -116,15 +124,24 @@ impl Prepared {
         let mut report = self.blank_report();
         report.diagnostics = self.lifted.iter().cloned().map(as_warning).collect();
         for mut run in runs {
-            let (compiled, engine, ran) = (self.compiled_for(run.engine), Some(run.engine), run.ran());
-            let of_source = compiled.diagnostics.iter().filter(|it| it.code != Code::Unsupported || !it.is_error());
-            of_source.for_each(|it| as_warning(self.place(it, compiled)).add_to(&mut report.diagnostics));
+            let (compiled, engine, ran) =
+                (self.compiled_for(run.engine), Some(run.engine), run.ran());
+            let of_source = compiled
+                .diagnostics
+                .iter()
+                .filter(|it| it.code != Code::Unsupported || !it.is_error());
+            of_source.for_each(|it| {
+                as_warning(self.place(it, compiled)).add_to(&mut report.diagnostics)
+            });
             for diagnostic in std::mem::take(&mut run.outcome.diagnostics) {
-                Reported { engine, ..self.place(&diagnostic, compiled) }.add_to(&mut report.diagnostics);
+                Reported { engine, ..self.place(&diagnostic, compiled) }
+                    .add_to(&mut report.diagnostics);
             }
             report.runs.extend(ran.then_some(run));
         }
-        report.diagnostics.extend(judgement.diagnostics.iter().map(|it| self.place(it, &self.native)));
+        report
+            .diagnostics
+            .extend(judgement.diagnostics.iter().map(|it| self.place(it, &self.native)));
         Report { differences: judgement.differences, compared: judgement.compared, ..report }
     }
 

@@ -34,7 +34,12 @@ fn read(
     let path = match &entry.source {
         Source::File(path) => beside(job, path),
         Source::Code(code) => {
-            return Ok(Program { name: job.into(), source: code.clone(), options, includes: vec![] });
+            return Ok(Program {
+                name: job.into(),
+                source: code.clone(),
+                options,
+                includes: vec![],
+            });
         }
     };
     let bytes = files.read(&path).map_err(|why| {

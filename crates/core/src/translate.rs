@@ -113,7 +113,8 @@ impl Translation {
     #[cfg(feature = "validate")]
     pub fn validate(mut self) -> Translation {
         let mut errors = Vec::new();
-        let mut passes = |wgsl: &str| clport_wgsl::validate(wgsl).map_err(|e| errors.push(e)).is_ok();
+        let mut passes =
+            |wgsl: &str| clport_wgsl::validate(wgsl).map_err(|e| errors.push(e)).is_ok();
         self.shaders.retain(|shader| passes(&shader.wgsl));
         self.with(errors)
     }

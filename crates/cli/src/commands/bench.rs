@@ -66,8 +66,13 @@ impl Results {
     }
 
     fn add(&mut self, report: &Report) {
-        let skipped = report.skipped.iter().map(|(it, why)| (*it, format!("skipped: {}; {}", why.reason, why.fix)));
-        self.legend.extend(skipped.chain(report.runs.iter().map(|run| (run.engine, run.outcome.device.clone()))));
+        let skipped = report
+            .skipped
+            .iter()
+            .map(|(it, why)| (*it, format!("skipped: {}; {}", why.reason, why.fix)));
+        self.legend.extend(
+            skipped.chain(report.runs.iter().map(|run| (run.engine, run.outcome.device.clone()))),
+        );
         let timed: Vec<(&Run, f64)> =
             report.runs.iter().filter_map(|run| Some((run, run.outcome.kernel_ms()?))).collect();
         let native = timed.iter().find(|(run, _)| run.engine == Engine::Opencl);
@@ -79,7 +84,8 @@ impl Results {
             return self.table.row([name, paint(BAD, "failed")]);
         };
         for &(run, ms) in &timed {
-            let ratio = Some(ms / baseline_ms).filter(|it| it.is_normal() && run.engine != baseline.engine);
+            let ratio =
+                Some(ms / baseline_ms).filter(|it| it.is_normal() && run.engine != baseline.engine);
             if let Some(ratio) = ratio.filter(|_| report.ok()) {
                 self.ratios.entry((run.engine, baseline.engine)).or_default().push(ratio);
             }
@@ -99,7 +105,8 @@ impl Results {
     fn finish(self, runs: u32) -> String {
         let mut text = format!("{}\n", self.table);
         for ((engine, baseline), ratios) in &self.ratios {
-            let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
+            let mean =
+                (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
             let (mean, count) = (paint(BOLD, format!("{mean:.2}")), ratios.len());
             text += &format!("{engine} / {baseline}: {mean}, the geometric mean of {count}\n");
         }
@@ -129,9 +136,11 @@ fn spread(samples: &[f64]) -> f64 {
 
 fn bytes_passed(report: &Report) -> f64 {
     let of_launch = |launch: &Launch| {
-        let index = |it: &Argument| if let Argument::Buffer(index) = it { Some(*index) } else { None };
+        let index =
+            |it: &Argument| if let Argument::Buffer(index) = it { Some(*index) } else { None };
         let buffers: BTreeSet<usize> = launch.arguments.iter().filter_map(index).collect();
-        buffers.iter().map(|&at| report.buffers[at].size() as f64).sum::<f64>() * f64::from(launch.repeat)
+        buffers.iter().map(|&at| report.buffers[at].size() as f64).sum::<f64>()
+            * f64::from(launch.repeat)
     };
     report.launches.iter().map(of_launch).sum()
 }

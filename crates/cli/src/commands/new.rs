@@ -38,13 +38,17 @@ pub fn run(args: Args) -> Result<Status, Failure> {
                 let hint = "its job is written here, as its paths start from here";
                 return Err(Failure::wrong_call("`-o` is not for a bare kernel", hint));
             }
-            let text = format!("version = {JOB_VERSION}\n{}", Input::open(name, &args.bare, &disk)?.text);
+            let text =
+                format!("version = {JOB_VERSION}\n{}", Input::open(name, &args.bare, &disk)?.text);
             let name = Path::new(file_name(name)).with_extension("toml").display().to_string();
             Bundle { name, text, ..Bundle::default() }
         }
         None => {
             let hint = alternatives(name, clport_gallery::examples().map(|example| example.name));
-            return Err(Failure::wrong_call(format!("there is no example or kernel `{name}`"), hint));
+            return Err(Failure::wrong_call(
+                format!("there is no example or kernel `{name}`"),
+                hint,
+            ));
         }
     };
     let written = write(&bundle, folder)?;
@@ -57,16 +61,23 @@ pub fn run(args: Args) -> Result<Status, Failure> {
 /// Writes nothing if any file would replace another, or land outside `folder`.
 fn write(bundle: &Bundle, folder: &Path) -> Result<Vec<PathBuf>, Failure> {
     let attached = bundle.files.iter().map(|(name, bytes)| (name, bytes.as_slice()));
-    let files: Vec<_> = [(&bundle.name, bundle.text.as_bytes())].into_iter().chain(attached).collect();
+    let files: Vec<_> =
+        [(&bundle.name, bundle.text.as_bytes())].into_iter().chain(attached).collect();
     for (name, bytes) in &files {
         let path = folder.join(name);
-        if normalize(name).split('/').any(|part| part.is_empty() || part.starts_with('.') || part.contains(':')) {
+        if normalize(name)
+            .split('/')
+            .any(|part| part.is_empty() || part.starts_with('.') || part.contains(':'))
+        {
             let message = format!("`{name}` is hidden, or lies outside the job's folder");
             return Err(Failure::wrong_call(message, "run the link as it is, with `clport check`"));
         }
         if path.symlink_metadata().is_ok() && std::fs::read(&path).ok().as_deref() != Some(bytes) {
             let message = format!("`{}` is there already", path.display());
-            return Err(Failure::wrong_call(message, "move it, or choose another folder with `-o`"));
+            return Err(Failure::wrong_call(
+                message,
+                "move it, or choose another folder with `-o`",
+            ));
         }
     }
     let write = |(name, bytes): (&String, &[u8])| {

@@ -44,7 +44,9 @@ pub fn run(args: Args) -> Result<Status, Failure> {
     };
     let (mut translation, refusal) = match translated {
         Ok(translation) => (translation, Status::Ok),
-        Err(Failure { status, diagnostics }) => (Translation { diagnostics, ..Default::default() }, status),
+        Err(Failure { status, diagnostics }) => {
+            (Translation { diagnostics, ..Default::default() }, status)
+        }
     };
     if args.validate {
         translation = translation.validate();
@@ -55,7 +57,8 @@ pub fn run(args: Args) -> Result<Status, Failure> {
         render::diagnostics(&translation.diagnostics);
     }
     args.write(&translation.shaders)?;
-    let status = |error: &Reported| if error.code == Code::Job { Status::WrongCall } else { Status::Failed };
+    let status =
+        |error: &Reported| if error.code == Code::Job { Status::WrongCall } else { Status::Failed };
     let errors = translation.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
     Ok(errors.map(status).fold(refusal, Status::max))
 }
@@ -84,7 +87,12 @@ impl Args {
             optimize: self.optimize,
             target: Target::default(),
         };
-        Ok(clport_core::translate(&self.file, &input::read_text(&self.file, &disk)?, &disk, &options))
+        Ok(clport_core::translate(
+            &self.file,
+            &input::read_text(&self.file, &disk)?,
+            &disk,
+            &options,
+        ))
     }
 
     /// Each distinct shader that the job's launches run.
@@ -93,22 +101,31 @@ impl Args {
             let hint = "a job file has its own `options`";
             return Err(Failure::wrong_call("build options are for a bare kernel", hint));
         }
-        let options = Options { address_bits: self.shader.address_bits, fill: false, ..Options::default() };
-        let prepared = Input::open(&self.file, &BareFlags::default(), &Disk::default())?.prepare(options)?;
+        let options =
+            Options { address_bits: self.shader.address_bits, fill: false, ..Options::default() };
+        let prepared =
+            Input::open(&self.file, &BareFlags::default(), &Disk::default())?.prepare(options)?;
         let optimize = self.optimize || !self.shader.plain;
-        let mut translation =
-            prepared.translate(&Translator { target: Target::default(), optimize, bound_loops: false });
+        let mut translation = prepared.translate(&Translator {
+            target: Target::default(),
+            optimize,
+            bound_loops: false,
+        });
         let mut launched: Vec<&str> = prepared.plan.launches.iter().map(|it| &*it.kernel).collect();
         launched.sort_unstable();
         launched.dedup();
-        let refuse = |message, name| Failure::wrong_call(message, alternatives(name, launched.clone()));
+        let refuse =
+            |message, name| Failure::wrong_call(message, alternatives(name, launched.clone()));
         match self.source.kernel.as_deref() {
             Some(name) if !launched.contains(&name) => {
                 return Err(refuse(format!("the job launches no kernel `{name}`"), name));
             }
             Some(name) => translation.shaders.retain(|shader| shader.manifest.kernel == name),
             None if launched.len() > 1 && !self.takes_several() => {
-                return Err(refuse("the job launches several kernels: name one with `-k`".into(), ""));
+                return Err(refuse(
+                    "the job launches several kernels: name one with `-k`".into(),
+                    "",
+                ));
             }
             None => {}
         }
@@ -119,8 +136,10 @@ impl Args {
 
     fn write(&self, shaders: &[Shader]) -> Result<(), Failure> {
         if let Some(folder) = self.folder() {
-            let mut files = shaders.iter().enumerate().map(|(at, it)| (file_name(&shaders[..at], it), it));
-            return files.try_for_each(|(name, it)| disk::write(&folder.join(name), it.wgsl.as_bytes()));
+            let mut files =
+                shaders.iter().enumerate().map(|(at, it)| (file_name(&shaders[..at], it), it));
+            return files
+                .try_for_each(|(name, it)| disk::write(&folder.join(name), it.wgsl.as_bytes()));
         }
         let Some(first) = shaders.first().filter(|_| !self.takes_several()) else { return Ok(()) };
         if shaders.len() > 1 {

@@ -12,7 +12,8 @@ const MOST_TEXT: usize = 2000;
 /// What the kernels changed, in full if it is small, and a line for each other buffer.
 pub fn buffers(plan: &Plan, run: &Run) -> String {
     let mut text = String::new();
-    for (index, buffer) in plan.buffers.iter().enumerate().filter(|_| run.outcome.buffers.is_some()) {
+    for (index, buffer) in plan.buffers.iter().enumerate().filter(|_| run.outcome.buffers.is_some())
+    {
         let bytes = run.buffer(index);
         let is_input = buffer.has_content && buffer.bytes == bytes;
         let (values, is_whole) = values(buffer, bytes, if is_input { 1 } else { MOST_ROWS });
@@ -22,7 +23,8 @@ pub fn buffers(plan: &Plan, run: &Run) -> String {
             false => statistics(&buffer.element, bytes),
         };
         let about = format!("{}  {remark}", kind(buffer));
-        text += &format!("\n{}  {}\n{values}", paint(BOLD, &buffer.name), paint(DIM, about.trim_end()));
+        text +=
+            &format!("\n{}  {}\n{values}", paint(BOLD, &buffer.name), paint(DIM, about.trim_end()));
     }
     text
 }
@@ -52,7 +54,8 @@ fn values(buffer: &Buffer, bytes: &[u8], most_rows: usize) -> (String, bool) {
             table.row([paint(DIM, "⋮")]);
             continue;
         };
-        let (start, label) = (row * row_len, if buffer.shape.is_empty() { row * row_len } else { row });
+        let (start, label) =
+            (row * row_len, if buffer.shape.is_empty() { row * row_len } else { row });
         let columns = some_of(row_len.min(buffer.len - start), most_columns);
         let cells = columns.map(|column| column.map_or(paint(DIM, "…"), |at| cell(start + at)));
         table.row([paint(DIM, format!("  [{label}]"))].into_iter().chain(cells));
@@ -71,7 +74,11 @@ fn cell(element: &Element, bytes: &[u8]) -> String {
     let numbers = element.numbers(bytes).map(|(scalar, bits)| show(scalar, bits));
     let named = element.lanes.iter().zip(numbers).take(MOST_LANES).map(|(lane, number)| {
         let is_vector = element.name.starts_with(lane.scalar.name());
-        if is_vector { number } else { format!("{} {number}", clean(lane.path.trim_start_matches('.'))) }
+        if is_vector {
+            number
+        } else {
+            format!("{} {number}", clean(lane.path.trim_start_matches('.')))
+        }
     });
     let more = (element.lanes.len() > MOST_LANES).then(|| "…".into());
     match &named.chain(more).collect::<Vec<_>>()[..] {

@@ -81,7 +81,8 @@ impl<'a> Excerpt<'a> {
 
     /// A control character gives way to a mark of as many bytes, so that ranges hold.
     fn snippet<T: Clone>(&self) -> Snippet<'a, T> {
-        let mark = |c: char| if is_hazard(c) { ['?', '¿', '\u{fffd}'][c.len_utf8() - 1] } else { c };
+        let mark =
+            |c: char| if is_hazard(c) { ['?', '¿', '\u{fffd}'][c.len_utf8() - 1] } else { c };
         let text: String = self.file.text[self.lines.clone()].chars().map(mark).collect();
         let part = if self.file.in_code { " (code)" } else { "" };
         let path = format!("{}{part}", clean(&self.file.file));

@@ -82,7 +82,8 @@ fn chosen_size(launch: &Launch) -> String {
         used.collect::<Vec<_>>().join(" × ")
     };
     let (kernel, local, global) = (&launch.kernel, sizes(launch.local), sizes(launch.global));
-    paint(DIM, format!("  {kernel}: chose a local size of {local} for a global size of {global}")) + "\n"
+    paint(DIM, format!("  {kernel}: chose a local size of {local} for a global size of {global}"))
+        + "\n"
 }
 
 /// A line for each engine: its time and device, or why it was passed over.
@@ -115,11 +116,16 @@ pub fn printed(report: &Report, run: &Run) -> String {
         let dimensions = report.launches.get(printed.launch).map_or(3, |it| it.dimensions as usize);
         let label = printed.item.map(|id| format!("{:?}", &id[..dimensions])).unwrap_or_default();
         for piece in printed.text.split_inclusive('\n') {
-            let [_, text] = line.get_or_insert_with(|| [paint(DIM, format!("  {label}")), String::new()]);
+            let [_, text] =
+                line.get_or_insert_with(|| [paint(DIM, format!("  {label}")), String::new()]);
             *text += &clean(piece.trim_end_matches('\n'));
             line.take_if(|_| piece.ends_with('\n')).into_iter().for_each(|row| table.row(row));
         }
     }
     line.into_iter().for_each(|row| table.row(row));
-    if run.outcome.printf.is_empty() { String::new() } else { format!("\n{}\n{table}", paint(BOLD, "printf")) }
+    if run.outcome.printf.is_empty() {
+        String::new()
+    } else {
+        format!("\n{}\n{table}", paint(BOLD, "printf"))
+    }
 }

@@ -33,7 +33,8 @@ fn width(cell: &str) -> usize {
 impl fmt::Display for Table {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let columns = self.rows.iter().map(Vec::len).max().unwrap_or(0);
-        let widest = |at| self.rows.iter().filter_map(|row| row.get(at)).map(|c: &String| width(c)).max();
+        let widest =
+            |at| self.rows.iter().filter_map(|row| row.get(at)).map(|c: &String| width(c)).max();
         let widths: Vec<usize> = (0..columns).filter_map(widest).collect();
         for row in &self.rows {
             let padded = |(at, cell): (usize, &String)| {

@@ -19,7 +19,9 @@ impl<'a> Planner<'a> {
         let channel = entry.image.map(|entry| (self.builtin, TypeId::scalar(entry.image.scalar())));
         match (&data.type_name, channel.or(passed)) {
             (Some((name, span)), _) => self.named_type(name, *span),
-            (None, Some((_, ty))) if ty == TypeId::VOID => typed(self.builtin, TypeId::scalar(Scalar::U8)),
+            (None, Some((_, ty))) if ty == TypeId::VOID => {
+                typed(self.builtin, TypeId::scalar(Scalar::U8))
+            }
             (None, Some((types, ty))) => typed(types, ty),
             (None, None) => {
                 let message = format!("`{}` has no `type`, and no kernel takes it", data.name);

@@ -62,8 +62,8 @@ impl Serialize for Json<'_> {
         map.serialize_entry("ok", &report.ok())?;
         map.serialize_entry("title", &report.title)?;
         if let Some(job) = &report.inferred {
- map.serialize_entry("inferred", job)?;
-}
+            map.serialize_entry("inferred", job)?;
+        }
         map.serialize_entry("compared", &report.compared)?;
         map.serialize_entry("launches", &report.launches.iter().map(launch).collect::<Value>())?;
         map.serialize_entry("runs", &runs)?;

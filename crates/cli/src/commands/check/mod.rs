@@ -37,7 +37,11 @@ pub fn run(args: Args) -> Result<Status, Failure> {
 }
 
 /// One job gets a line for each engine. Several get their diagnostics as they come, then a table.
-fn check_all(Args { on, job: args, .. }: &Args, host: &mut Host, disk: &Disk) -> Result<Status, Failure> {
+fn check_all(
+    Args { on, job: args, .. }: &Args,
+    host: &mut Host,
+    disk: &Disk,
+) -> Result<Status, Failure> {
     let (jobs, request) = (args.list()?, args.request(on));
     let (mut summary, mut worst) = (Summary::default(), Status::Ok);
     for (index, job) in jobs.iter().enumerate() {

@@ -20,7 +20,8 @@ pub fn verdict(report: &Report) -> String {
         (Status::Ok, [only]) => format!("{only} gives what is expected"),
         (Status::Ok, _) => format!("{} agree", listed(&engines, "and")),
         (Status::Uncompared, _) => {
-            "there is nothing to compare with; add an `[expect]`, or a second engine to `--on`".into()
+            "there is nothing to compare with; add an `[expect]`, or a second engine to `--on`"
+                .into()
         }
         _ => counted(errors as u64, "error"),
     };
@@ -62,25 +63,35 @@ impl Summary {
         let more = if kernels.len() > 1 { ", …" } else { "" };
         let ms = |engine| report.runs.iter().find(|run| run.engine == engine)?.outcome.kernel_ms();
         let is_finding = |it: &&Reported| it.severity != Severity::Note;
-        let codes: BTreeSet<_> = report.diagnostics.iter().filter(is_finding).map(|it| it.code.name()).collect();
+        let codes: BTreeSet<_> =
+            report.diagnostics.iter().filter(is_finding).map(|it| it.code.name()).collect();
         self.rows.push(Row {
             status: status(report),
             job: render::job_name(&report.job),
             kernels: render::clean(&format!("{}{more}", kernels.first().unwrap_or(&""))),
-            engines: Engine::ALL.into_iter().filter_map(|it| Some((it, cell(report, it)?))).collect(),
+            engines: Engine::ALL
+                .into_iter()
+                .filter_map(|it| Some((it, cell(report, it)?)))
+                .collect(),
             ratio: ms(Engine::Wgpu).zip(ms(Engine::Opencl)).map(|(wgpu, native)| wgpu / native),
             findings: Vec::from_iter(codes).join(", "),
         });
     }
 
     pub fn finish(self) -> String {
-        let is_used = |engine: &Engine| self.rows.iter().any(|row| row.engines.contains_key(engine));
+        let is_used =
+            |engine: &Engine| self.rows.iter().any(|row| row.engines.contains_key(engine));
         let engines: Vec<Engine> = Engine::ALL.into_iter().filter(is_used).collect();
         let ratio = self.rows.iter().any(|row| row.ratio.is_some()).then_some("wgpu/opencl");
         let numbers: Vec<&str> = engines.iter().map(|engine| engine.name()).chain(ratio).collect();
         let aligns = [vec![Align::Left; 3], vec![Align::Right; numbers.len()], vec![Align::Left]];
         let mut table = Table::new(&aligns.concat());
-        table.row([&["", "job", "kernel"], &numbers[..], &["findings"]].concat().iter().map(|it| paint(BOLD, it)));
+        table.row(
+            [&["", "job", "kernel"], &numbers[..], &["findings"]]
+                .concat()
+                .iter()
+                .map(|it| paint(BOLD, it)),
+        );
         for row in &self.rows {
             let times = engines.iter().map(|it| row.engines.get(it).cloned().unwrap_or_default());
             let ratio = ratio.map(|_| row.ratio.map(|it| format!("{it:.2}")).unwrap_or_default());
@@ -100,7 +111,8 @@ impl Summary {
 
     fn totals(&self) -> String {
         let total = |status: Status| {
-            let count = self.rows.iter().filter(|row| row.status.min(Status::Failed) == status).count();
+            let count =
+                self.rows.iter().filter(|row| row.status.min(Status::Failed) == status).count();
             (count > 0).then(|| format!("{count} {}", word(status)))
         };
         let totals = [Status::Ok, Status::Uncompared, Status::Failed].into_iter().filter_map(total);

@@ -45,8 +45,8 @@ impl Context<'_> {
             ExprKind::Var(read) => read != var,
             _ => matches!(node.kind, ExprKind::Deref(_) | ExprKind::Global(_) | ExprKind::Call(..)),
         };
-        let mut is_seen =
-            self.body.address_taken.contains(&var) || postponed.iter().any(|it| it.0 == var);
+        let mut is_seen = [var, old].iter().any(|it| self.body.address_taken.contains(it))
+            || postponed.iter().any(|it| it.0 == var);
         user.exprs(|expr| is_seen |= expr.any(&|node| node.kind == ExprKind::Var(var)));
         let is_simple = matches!(
             user.kind,

@@ -76,7 +76,7 @@ fn every_overload_lowers() {
             .map(|it| (&it.message, it.span().map(line)))
             .collect();
         assert!(faults.is_empty(), "{faults:#?}");
-        assert!(module.is_some());
+        assert_eq!(clport_ir::verify(&module.unwrap()), Ok(()));
     }
 }
 

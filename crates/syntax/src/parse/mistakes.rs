@@ -1,6 +1,6 @@
 //! Mistakes that are common enough to be named.
 
-use super::{Failed, Parser, scope::Meaning};
+use super::{Failed, Parser, basics::is_basic, scope::Meaning, specifiers::is_modifier};
 use crate::lex::{KEYWORDS, Kind};
 use crate::report::syntax_error;
 use clport_source::{Code, Diagnostic, closest};
@@ -44,7 +44,8 @@ impl Parser<'_> {
             "__device__" | "__host__" | "__forceinline__" => Some("inline"),
             _ => None,
         };
-        let meant = cuda.or_else(|| closest(word, KEYWORDS.iter().copied()));
+        let fits = |word: &&str| is_modifier(Kind::of_word(word)) || is_basic(Kind::of_word(word));
+        let meant = cuda.or_else(|| closest(word, KEYWORDS.iter().copied().filter(fits)));
         let error = match word {
             "generic" => return Some(Kind::Generic),
             "pipe" => self.unsupported("pipes, which are OpenCL C 2.0,"),

@@ -37,9 +37,8 @@ impl Parser<'_> {
     pub(super) fn starts_specifiers(&self, ahead: usize) -> bool {
         let kind = self.peek(ahead).kind;
         self.names_type(ahead)
-            || storage(kind).is_some()
-            || qualify(&mut Qualifiers::default(), kind).is_some()
-            || matches!(kind, Kind::Inline | Kind::Kernel | Kind::Attribute | Kind::Alignas)
+            || is_modifier(kind)
+            || matches!(kind, Kind::Attribute | Kind::Alignas)
     }
 
     /// The kind of token after an unknown name and any `*`s, and how far ahead it is.
@@ -196,6 +195,13 @@ impl Parser<'_> {
         }
         agrees.is_some()
     }
+}
+
+/// A specifier of one word that names no type.
+pub(super) fn is_modifier(kind: Kind) -> bool {
+    storage(kind).is_some()
+        || qualify(&mut Qualifiers::default(), kind).is_some()
+        || matches!(kind, Kind::Inline | Kind::Kernel)
 }
 
 fn storage(kind: Kind) -> Option<Storage> {

@@ -1,3 +1,4 @@
+mod damage;
 mod files;
 mod includes;
 mod limits;

@@ -15,11 +15,11 @@ pub const INCLUDES: usize = 20_000;
 /// Tokens that reach the parser; and, counted apart, tokens that macros read and make.
 pub const TOKENS: usize = 4 << 20;
 
-/// Bytes of text made by `#` and `##`.
-pub const MADE_BYTES: usize = 16 << 20;
+/// Bytes of text that macros make.
+pub const MADE_BYTES: usize = 32 << 20;
 
 /// Diagnostics from one translation unit, of errors and of warnings each.
 pub const DIAGNOSTICS: usize = 100;
 
 /// Parameters of one macro.
-pub const MACRO_PARAMETERS: usize = 1024;
+pub const MACRO_PARAMETERS: usize = 512;

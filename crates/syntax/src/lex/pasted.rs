@@ -15,7 +15,7 @@ pub(super) fn is_blank(c: char) -> bool {
 /// Takes a typographic quotation, or a Markdown fence, as one, so that it gives one error.
 pub(super) fn stray_length(text: &str) -> usize {
     let first = text.chars().next().map_or(0, char::len_utf8);
-    let line = || &text[..text.find(['\n', '\r']).unwrap_or(text.len())];
+    let line = || text[..text.floor_char_boundary(400)].split(['\n', '\r']).next().unwrap_or(text);
     if text.starts_with("```") {
         return line().len();
     }

@@ -38,6 +38,8 @@ impl Preprocessor<'_, '_> {
             if let Some(first) = out.get_mut(start) {
                 first.after_space = token.after_space;
             }
+            self.made_bytes +=
+                out[start..].iter().map(|&it| self.spelling(it).len()).sum::<usize>();
             self.charge(1.max(out.len() - start), span);
 
             let is_rest =
@@ -66,7 +68,6 @@ impl Preprocessor<'_, '_> {
 
     pub(super) fn string_token(&mut self, text: &str, span: Span) -> Token {
         let quoted = format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""));
-        self.made_bytes += quoted.len();
         Token::new(Kind::StringLiteral, self.out.symbols.intern(&quoted), span)
     }
 

@@ -51,5 +51,9 @@ fn runaway_macros_are_a_limit() {
         format!("#define J(x) x ## x\n#define D(x) {body}\n{}a{}", "D(".repeat(40), ")".repeat(40))
     };
     assert_eq!(codes(&doubling("x x")), [Code::Limit]);
+    assert_eq!(
+        codes(&format!("#define S \"{}\"\n{}", "a".repeat(1 << 20), "S ".repeat(99))),
+        [Code::Limit]
+    );
     assert_eq!(codes(&doubling("J(x)")), [Code::Limit]);
 }

@@ -1,0 +1,139 @@
+//! Buffers and images: where they lie, whether anything wrote them, and what they hold.
+
+use super::next;
+use super::query::{self, Handle, check};
+use super::state::{self, state};
+use crate::{Image, Record, Region};
+use opencl_sys::*;
+use std::ffi::c_void;
+use std::ptr::{null, null_mut};
+
+#[derive(Clone, Copy)]
+pub(super) struct Object {
+    pub region: Region,
+    /// Kernels may not write it.
+    pub is_read_only: bool,
+}
+
+/// # Safety
+/// `handle` is a live memory object.
+pub(super) unsafe fn created(handle: Handle, has_content: bool) {
+    let get = |name| unsafe { query::value::<usize>(next().clGetMemObjectInfo, handle, name) };
+    let flags: cl_mem_flags =
+        unsafe { query::value(next().clGetMemObjectInfo, handle, CL_MEM_FLAGS) };
+    let (parent, offset) = (get(CL_MEM_ASSOCIATED_MEMOBJECT), get(CL_MEM_OFFSET) as u64);
+    let (image, bytes) = match unsafe { image(handle) } {
+        Some((image, bytes)) => (Some(image), bytes),
+        None => (None, get(CL_MEM_SIZE) as u64),
+    };
+    unsafe { next!(clSetMemObjectDestructorCallback(handle, Some(destroyed), null_mut())) };
+
+    let mut state = state();
+    let region = match state.memory.get(&parent) {
+        Some(&Object { region, .. }) => {
+            Region { offset: region.offset + offset, bytes, image, ..region }
+        }
+        None => {
+            state.allocations += 1;
+            let number = state.allocations;
+            if !has_content {
+                state.unwritten.insert(number, Default::default());
+            }
+            Region { allocation: (std::process::id(), number), offset: 0, bytes, image }
+        }
+    };
+    let is_read_only = flags & CL_MEM_READ_ONLY != 0;
+    state.memory.insert(handle.addr(), Object { region, is_read_only });
+}
+
+unsafe extern "C" fn destroyed(handle: cl_mem, _: *mut c_void) {
+    let mut state = state();
+    let Some(Object { region, .. }) = state.memory.remove(&handle.addr()) else { return };
+    if state.memory.values().all(|other| other.region.allocation != region.allocation) {
+        state.unwritten.remove(&region.allocation.1);
+    }
+}
+
+/// The shape of an image, and the size of its pixels when tightly packed.
+unsafe fn image(handle: Handle) -> Option<(Image, u64)> {
+    let kind: cl_uint = unsafe { query::value(next().clGetMemObjectInfo, handle, CL_MEM_TYPE) };
+    let get = |name| unsafe { query::value::<usize>(next().clGetImageInfo, handle, name) as u64 };
+    let rest = match kind {
+        CL_MEM_OBJECT_IMAGE1D | CL_MEM_OBJECT_IMAGE1D_BUFFER => [1, 1],
+        CL_MEM_OBJECT_IMAGE1D_ARRAY => [get(CL_IMAGE_ARRAY_SIZE), 1],
+        CL_MEM_OBJECT_IMAGE2D => [get(CL_IMAGE_HEIGHT), 1],
+        CL_MEM_OBJECT_IMAGE2D_ARRAY => [get(CL_IMAGE_HEIGHT), get(CL_IMAGE_ARRAY_SIZE)],
+        CL_MEM_OBJECT_IMAGE3D => [get(CL_IMAGE_HEIGHT), get(CL_IMAGE_DEPTH)],
+        _ => return None,
+    };
+    let size = [get(CL_IMAGE_WIDTH), rest[0], rest[1]];
+    let [order, channel] = unsafe { query::value(next().clGetImageInfo, handle, CL_IMAGE_FORMAT) };
+    Some((
+        Image { size, order, channel },
+        size.iter().product::<u64>() * get(CL_IMAGE_ELEMENT_SIZE),
+    ))
+}
+
+pub(super) fn written(handle: Handle) {
+    let mut state = state();
+    if let Some(object) = state.memory.get(&handle.addr()).copied() {
+        state.unwritten.remove(&object.region.allocation.1);
+    }
+}
+
+pub(super) fn mapped(handle: Handle, flags: cl_map_flags) {
+    if flags == CL_MAP_READ { read(handle) } else { written(handle) }
+}
+
+pub(super) fn read(handle: Handle) {
+    let state = state();
+    let Some(Object { region, .. }) = state.memory.get(&handle.addr()) else { return };
+    let Some(given_to) = state.unwritten.get(&region.allocation.1) else { return };
+    let record =
+        Record::ReadUnwritten { bytes: region.bytes, given_to: given_to.iter().cloned().collect() };
+    drop(state);
+    state::report_once(&record);
+}
+
+/// Its content once the queue is done. It goes through a buffer of our own, since the program may
+/// have barred the host from its one.
+///
+/// # Safety
+/// `queue` is live, and `handle` is the live object of `region`.
+pub(super) unsafe fn content(
+    queue: Handle,
+    handle: Handle,
+    region: Region,
+) -> Result<Vec<u8>, i32> {
+    let len = region.bytes as usize;
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(len).map_err(|_| CL_OUT_OF_HOST_MEMORY)?;
+    bytes.resize(len, 0);
+    unsafe {
+        let context = query::value(next().clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT);
+        let mut status = CL_INVALID_OPERATION;
+        let copy = next!(clCreateBuffer(context, 0, len, null_mut(), &mut status) else null_mut());
+        check(status)?;
+        let (no_events, no_event) = (null(), null_mut());
+        let copied = match region.image {
+            Some(image) => {
+                let (origin, size) = ([0; 3], image.size.map(|size| size as usize));
+                let (origin, size) = (origin.as_ptr(), size.as_ptr());
+                next!(clEnqueueCopyImageToBuffer(
+                    queue, handle, copy, origin, size, 0, 0, no_events, no_event
+                ))
+            }
+            None => {
+                next!(clEnqueueCopyBuffer(queue, handle, copy, 0, 0, len, 0, no_events, no_event))
+            }
+        };
+        let to = bytes.as_mut_ptr().cast();
+        let read = check(copied).and_then(|()| check(next!(clFinish(queue)))).and_then(|()| {
+            check(next!(clEnqueueReadBuffer(
+                queue, copy, CL_TRUE, 0, len, to, 0, no_events, no_event
+            )))
+        });
+        next!(clReleaseMemObject(copy));
+        read.map(|()| bytes)
+    }
+}

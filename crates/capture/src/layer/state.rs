@@ -1,0 +1,55 @@
+//! What the layer knows of the program's objects, by their addresses.
+
+use super::memory::Object;
+use crate::{Argument, Kernel, Program, Record, Selection, Spool};
+use std::collections::{HashMap, HashSet};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+
+#[derive(Default)]
+pub(super) struct State {
+    pub programs: HashMap<usize, Program>,
+    pub kernels: HashMap<usize, LiveKernel>,
+    pub memory: HashMap<usize, Object>,
+    pub samplers: HashMap<usize, Argument>,
+    pub pending_user_events: HashSet<usize>,
+    /// For each allocation that the host has not written, the kernel parameters that took it.
+    pub unwritten: HashMap<u64, HashSet<(Kernel, u32)>>,
+    pub allocations: u64,
+    pub launches: HashMap<Kernel, u64>,
+    pub stored_bytes: u64,
+    reported: HashSet<String>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct LiveKernel {
+    pub kernel: Kernel,
+    pub arguments: Vec<Option<Argument>>,
+    /// The memory object of each argument that is one.
+    pub handles: HashMap<u32, usize>,
+}
+
+/// `None` when the library is loaded by anything but `clport capture`.
+pub(super) static SESSION: LazyLock<Option<(Spool, Selection)>> = LazyLock::new(|| {
+    let spool = Spool { folder: std::env::var_os(Spool::VARIABLE)?.into() };
+    let selection = spool.selection().ok()?;
+    Some((spool, selection))
+});
+
+/// Never call the driver while holding it: the driver may call back.
+pub(super) fn state() -> MutexGuard<'static, State> {
+    static STATE: LazyLock<Mutex<State>> = LazyLock::new(Mutex::default);
+    STATE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub(super) fn report(record: &Record) {
+    if let Some((spool, _)) = &*SESSION {
+        drop(spool.append(record));
+    }
+}
+
+/// For what a program may do a million times.
+pub(super) fn report_once(record: &Record) {
+    if state().reported.insert(format!("{record:?}")) {
+        report(record);
+    }
+}

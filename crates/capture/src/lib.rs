@@ -1,0 +1,15 @@
+//! The layer that records an OpenCL host program, and the records that it leaves.
+//!
+//! It runs inside the program, so it does little: it writes down what happened, and `clport capture`
+//! makes sense of that afterwards. It never changes what the program sees.
+
+#[cfg(target_os = "linux")]
+#[expect(unsafe_code, reason = "all of it stands between a program and its driver")]
+mod layer;
+mod record;
+mod spool;
+
+#[cfg(target_os = "linux")]
+pub use layer::loader_has_layers;
+pub use record::*;
+pub use spool::{Blob, Selection, Spool};

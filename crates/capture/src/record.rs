@@ -1,0 +1,142 @@
+//! What the layer saw. It is read only by the release that wrote it.
+
+use crate::Blob;
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Record {
+    /// A process has loaded the layer.
+    Started,
+    /// `log` is there if the build failed.
+    Built {
+        program: Program,
+        log: Option<String>,
+    },
+    /// The first setting of an argument to a pointer's size and no value, or any that failed.
+    ArgumentSet {
+        kernel: Kernel,
+        index: u32,
+        argument: Argument,
+        status: i32,
+    },
+    Launched {
+        launch: Launch,
+        buffers: Vec<Snapshot>,
+    },
+    LaunchFailed {
+        launch: Launch,
+        status: i32,
+    },
+    /// A launch that was asked for, and could not be recorded.
+    LeftOut {
+        kernel: Kernel,
+        reason: LeftOut,
+    },
+    /// The host read a buffer that only these kernel parameters could have written.
+    ReadUnwritten {
+        bytes: u64,
+        given_to: Vec<(Kernel, u32)>,
+    },
+    /// Any other call.
+    Failed {
+        function: String,
+        status: i32,
+    },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Program {
+    /// `None` if it was made from a binary.
+    pub source: Option<Blob>,
+    pub options: String,
+    /// Those given to `clCompileProgram`, by name.
+    pub headers: Vec<(String, Blob)>,
+    /// The working folder at the time of the build.
+    pub folder: PathBuf,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Kernel {
+    pub name: String,
+    pub program: Program,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Launch {
+    pub kernel: Kernel,
+    pub global: Vec<u64>,
+    pub local: Option<Vec<u64>>,
+    pub offset: Option<Vec<u64>>,
+    /// `None` for one that was never set.
+    pub arguments: Vec<Option<Argument>>,
+}
+
+/// What `clSetKernelArg` was given.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Argument {
+    /// A size with no value: local memory, or a null buffer.
+    Size(u64),
+    Bytes(Vec<u8>),
+    Memory(Region),
+    Sampler {
+        normalized: bool,
+        addressing: u32,
+        filter: u32,
+    },
+    /// Shared virtual memory.
+    Pointer,
+}
+
+/// A buffer, a part of one, or an image.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Region {
+    /// The process, and the number of the whole buffer in it.
+    pub allocation: (u32, u64),
+    pub offset: u64,
+    pub bytes: u64,
+    pub image: Option<Image>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Image {
+    /// Width, height and depth, 1 where there is none. An array's layers are its next dimension.
+    pub size: [u64; 3],
+    pub order: u32,
+    pub channel: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub region: Region,
+    /// Neither the host nor a kernel had the chance to write it before.
+    pub is_untouched: bool,
+    pub before: Blob,
+    pub after: Blob,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum LeftOut {
+    Binary,
+    /// Its buffers would pass [`crate::Selection::max_bytes`].
+    TooLarge {
+        bytes: u64,
+    },
+    /// To wait for it could wait for ever.
+    UserEvent,
+    SharedMemory,
+    Unreadable {
+        status: i32,
+    },
+    Unwritable {
+        error: String,
+    },
+}
+
+impl Region {
+    pub fn overlaps(&self, other: &Region) -> bool {
+        self.allocation == other.allocation
+            && self.offset < other.offset + other.bytes
+            && other.offset < self.offset + self.bytes
+    }
+}

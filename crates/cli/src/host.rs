@@ -1,17 +1,23 @@
 //! The engines of this machine, with a line of progress while they work.
 
+use crate::child::Native;
 use crate::render::{self, Progress};
 use clport_core::Prepared;
 use clport_job::{Engine, Missing, Outcome, Settings};
 
 pub struct Host {
     progress: Progress,
-    native: clport_core::InProcess,
+    wgpu: Native,
+    opencl: Native,
 }
 
 impl Host {
     pub fn new() -> Host {
-        Host { progress: Progress::default(), native: Default::default() }
+        Host {
+            progress: Progress::default(),
+            wgpu: Native::new(Engine::Wgpu),
+            opencl: Native::new(Engine::Opencl),
+        }
     }
 
     /// Names the job that the next runs belong to, and its place among `count`.
@@ -34,7 +40,8 @@ impl clport_core::Host for Host {
                 shown.advance(progress.done, progress.total);
                 true
             })),
-            Engine::Wgpu | Engine::Opencl => self.native.run(engine, prepared, settings).await,
+            Engine::Wgpu => self.wgpu.run(&prepared.plan, settings),
+            Engine::Opencl => self.opencl.run(&prepared.plan, settings),
         }
     }
 }

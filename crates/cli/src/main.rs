@@ -1,5 +1,6 @@
 //! The `clport` command.
 
+mod child;
 mod commands;
 mod disk;
 mod flags;
@@ -19,6 +20,9 @@ const STACK_BYTES: usize = 64 << 20;
 
 fn main() -> ExitCode {
     let work = || {
+        if child::is_this_process() {
+            return child::serve();
+        }
         commands::Command::parse_from(flags::command_line())
             .run()
             .unwrap_or_else(|failure| failure.show())

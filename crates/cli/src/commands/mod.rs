@@ -3,6 +3,7 @@
 mod bench;
 mod check;
 mod completions;
+mod devices;
 mod new;
 mod run;
 mod share;
@@ -30,6 +31,8 @@ pub enum Command {
     Bench(bench::Args),
     /// Print a link that holds a whole job
     Share(share::Args),
+    /// Show the devices at hand, and how to get those that are not
+    Devices(devices::Args),
     /// Start a job from an example or from a bare kernel
     New(new::Args),
     /// Print completions for a shell
@@ -44,6 +47,7 @@ impl Command {
             Command::Check(args) => check::run(args),
             Command::Bench(args) => bench::run(args),
             Command::Share(args) => share::run(args),
+            Command::Devices(args) => devices::run(args),
             Command::New(args) => new::run(args),
             Command::Completions(args) => completions::run(args),
         }

@@ -143,6 +143,20 @@ pub fn returning(value: Expr) -> Block {
     vec![StmtKind::Return(Some(value)).into()]
 }
 
+pub fn atomic_name(op: AtomicOp) -> &'static str {
+    match op {
+        AtomicOp::Add => "atomicAdd",
+        AtomicOp::Subtract => "atomicSub",
+        AtomicOp::Min => "atomicMin",
+        AtomicOp::Max => "atomicMax",
+        AtomicOp::And => "atomicAnd",
+        AtomicOp::Or => "atomicOr",
+        AtomicOp::Xor => "atomicXor",
+        AtomicOp::Exchange => "atomicExchange",
+        AtomicOp::CompareExchange => "atomicCompareExchangeWeak",
+    }
+}
+
 pub fn is_comment(stmt: &Stmt) -> bool {
     matches!(stmt.kind, StmtKind::Comment { .. })
 }

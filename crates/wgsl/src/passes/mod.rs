@@ -10,6 +10,7 @@ mod constants;
 pub mod counted;
 mod emulate;
 pub mod extract;
+mod inline_results;
 pub mod launch;
 mod legalize;
 mod memory;
@@ -60,4 +61,5 @@ pub const PIPELINE: &[fn(&mut Unit)] = &[
     simplify::run,
     tidy::run,
     legalize::run,
+ inline_results::run,
 ];

@@ -7,6 +7,7 @@ mod literal;
 mod names;
 mod stmt;
 mod types;
+mod wrap;
 
 use crate::interface::Interface;
 use crate::unit::Unit;

@@ -1,6 +1,8 @@
 //! Statements.
 
-use super::Printer;
+use super::wrap::wrap;
+use super::{INDENT, LINE_WIDTH, Printer};
+use crate::ir_ext::atomic_name;
 use super::expr::symbol;
 use super::literal::literal;
 
@@ -43,7 +45,13 @@ impl Printer<'_> {
         if !reasons.is_empty() {
             stmt.exprs(|expr| expr.walk(&mut |node| reason = reason.or(reasons.get(&node.span))));
         }
-        self.explained_line(text, stmt.span, reason.copied());
+        let (reason, depth) = (reason.copied(), self.depth);
+        let room = LINE_WIDTH.saturating_sub(INDENT.len() * (depth + 1)).max(LINE_WIDTH / 2);
+        for piece in wrap(text, room) {
+            self.explained_line(piece, stmt.span, reason);
+            self.depth = depth + if text.ends_with('{') { 2 } else { 1 };
+        }
+        self.depth = depth;
     }
 
     fn stmt(&mut self, stmt: &Stmt) {
@@ -87,8 +95,7 @@ impl Printer<'_> {
                 format!("{}({})", self.functions[function], self.arguments(arguments))
             }
             StmtKind::Atomic { op, pointer, operands, .. } => {
-                let name = if *op == AtomicOp::Subtract { "Sub".into() } else { format!("{op:?}") };
-                format!("atomic{name}({}, {})", self.typed(pointer), self.arguments(operands))
+                format!("{}({}, {})", atomic_name(*op), self.typed(pointer), self.arguments(operands))
             }
             StmtKind::Return(Some(value)) => format!("return {}", self.typed(value)),
             StmtKind::Return(None) => "return".into(),

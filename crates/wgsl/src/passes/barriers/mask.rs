@@ -106,12 +106,11 @@ impl<'a, 'b> Masker<'a, 'b> {
                 self.call(*function, arguments, mask, active)
             }
             StmtKind::If(condition, yes, no) if varies => {
-                let taken = self.unit.bind(
-                    self.function,
-                    "taken",
-                    both(active.clone(), condition.take()),
-                    out,
-                );
+                let mut taken = both(active.clone(), condition.take());
+                let changes = |var| [&*yes, &*no].iter().any(|arm| Usage::of(arm).get(var).is_mutable());
+                if !matches!(taken.kind, ExprKind::Var(var) if !changes(var)) {
+                    taken = self.unit.bind(self.function, "taken", taken, out);
+                }
                 self.arm(yes, taken.clone(), out);
                 if !no.is_empty() {
                     let other =

@@ -73,7 +73,9 @@ impl Offset {
     /// The offset divided by `unit`, rounded down, in the type of its first index.
     pub fn in_units(self, unit: u32) -> Expr {
         if !self.is_multiple_of(unit) {
-            return divide(self.in_units(1), unit);
+            let scales = self.terms.iter().map(|term| term.scale.into());
+            let common = scales.chain([self.constant.unsigned_abs()]).fold(unit.into(), gcd) as u32;
+            return divide(self.in_units(common), unit / common);
         }
         let ty = self.terms.first().map_or(TypeId::I32, |term| term.index.ty);
         let terms = self.terms.into_iter().map(|term| {

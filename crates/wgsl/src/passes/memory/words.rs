@@ -77,7 +77,14 @@ impl Words {
         self.array.clone().index(offset.in_units(self.word.size()), TypeId::scalar(self.word))
     }
 
+    fn is_all(&self, offset: &Offset, ty: TypeId) -> bool {
+        ty == self.array.ty && !self.atomic && *offset == Offset::at(0)
+    }
+
     pub fn load(&self, unit: &mut Unit, offset: Offset, ty: TypeId) -> Expr {
+        if self.is_all(&offset, ty) {
+            return self.array.clone();
+        }
         let in_one_word = offset.stride().is_multiple_of(4) && offset.constant >= 0;
         match parts(&unit.module.types, ty, &offset, self.word) {
             Parts::Single(Scalar::Bool) => {
@@ -152,6 +159,7 @@ impl Words {
     pub fn store(&self, unit: &mut Unit, offset: Offset, value: Expr) -> Stmt {
         let ty = value.ty;
         match parts(&unit.module.types, ty, &offset, self.word) {
+            _ if self.is_all(&offset, ty) => assign(self.array.clone(), value),
             Parts::Single(Scalar::Bool) => {
                 self.store(unit, offset, value.convert(TypeId::scalar(Scalar::U8)))
             }

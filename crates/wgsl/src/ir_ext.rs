@@ -1,6 +1,7 @@
 //! Small questions about the IR, and short ways to build it, that many passes share.
 
 use clport_ir::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Whether writing it twice costs nothing, to the device or the reader.
 pub fn is_cheap(expr: &Expr) -> bool {
@@ -233,7 +234,7 @@ pub fn for_each_callee(block: &[Stmt], visit: &mut dyn FnMut(FunctionId)) {
 
 /// The functions that `entry` reaches, each after those it calls.
 pub fn callees_first(module: &Module, entry: FunctionId) -> Vec<FunctionId> {
-    let mut seen = rustc_hash::FxHashSet::default();
+    let mut seen = FxHashSet::default();
     let (mut order, mut stack) = (Vec::new(), vec![(entry, false)]);
     while let Some((id, expanded)) = stack.pop() {
         if expanded {
@@ -274,4 +275,38 @@ pub fn type_word(types: &Types, ty: TypeId) -> String {
     let words =
         name.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
     words.filter(|word| !matches!(*word, "struct" | "union")).collect::<Vec<_>>().join("_")
+}
+
+/// The expression nodes of `block`, with those of the functions that it calls.
+pub fn weight(block: &[Stmt], callees: &FxHashMap<FunctionId, usize>) -> usize {
+    let mut total = 0usize;
+    walk_exprs(block, &mut |_| total += 1);
+    for_each_callee(block, &mut |callee| {
+        total = total.saturating_add(callees.get(&callee).copied().unwrap_or(0))
+    });
+    total
+}
+
+/// Changes each variable that `block` mentions or declares.
+pub fn rename_variables(block: &mut [Stmt], rename: &mut dyn FnMut(VarId) -> VarId) {
+    walk_stmts_mut(block, &mut |stmt| {
+        if let Some(var) = stmt.declared() {
+            redeclare(stmt, rename(var));
+        }
+    });
+    walk_exprs_mut(block, &mut |expr| {
+        if let ExprKind::Var(var) = &mut expr.kind {
+            *var = rename(*var);
+        }
+    });
+}
+
+/// Gives a copied block variables of its own. The result maps the old ones to them.
+pub fn declare_afresh(block: &mut [Stmt], vars: &mut Arena<Var>) -> FxHashMap<VarId, VarId> {
+    let mut fresh = FxHashMap::default();
+    walk_stmts(block, &mut |stmt| {
+        fresh.extend(stmt.declared().map(|old| (old, vars.add(vars[old].clone()))))
+    });
+    rename_variables(block, &mut |var| fresh.get(&var).copied().unwrap_or(var));
+    fresh
 }

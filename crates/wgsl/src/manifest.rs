@@ -27,9 +27,12 @@ pub struct MappedLine {
 pub struct Manifest {
     pub kernel: String,
     pub entry_point: String,
-    /// With `overrides`, their default. It may divide the local size, where that is too large for the
-    /// device; each dimension takes global size / `workgroup_size` groups.
+    /// Its `@workgroup_size`; with `overrides`, their default.
     pub workgroup_size: [u32; 3],
+    /// Dispatch the global size divided by this. For a shader that was made for a launch, it may be more
+    /// than `workgroup_size`, where one invocation stands for several work-items, and less than the local
+    /// size, where that is too large for the device.
+    pub items_per_workgroup: [u32; 3],
     /// Empty when the shader was made for a launch.
     pub overrides: Vec<Override>,
     pub bindings: Vec<Binding>,

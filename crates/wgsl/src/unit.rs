@@ -1,6 +1,7 @@
 //! One kernel on its way to WGSL: its own copy of the IR, and what the IR has no words for.
 
 use crate::ir_ext::{is_cheap, returning};
+use crate::passes::gang::Gang;
 use crate::{Content, Options, Value};
 use clport_ir::*;
 use clport_source::{Code, Diagnostic, Span};
@@ -11,7 +12,7 @@ pub struct Unit<'a> {
     pub kernel: &'a Kernel,
     pub options: &'a Options,
     pub entry: FunctionId,
-    /// The size that the device runs; the default, where it is an `override`.
+    /// The work-items in one of the device's groups; the default, where it is an `override`.
     pub group_size: [Extent; 3],
     pub homes: FxHashMap<GlobalId, Home>,
     /// Globals whose scalars are `atomic<…>`.
@@ -19,8 +20,13 @@ pub struct Unit<'a> {
     pub written: FxHashSet<GlobalId>,
     /// Functions that stand for one of WGSL's own, and have no body.
     pub natives: FxHashSet<FunctionId>,
-    /// The entry point's parameters, by the name of their `@builtin`.
-    pub builtins: FxHashMap<VarId, &'static str>,
+    /// The entry point's parameters.
+    pub builtins: FxHashMap<Query, VarId>,
+    pub gang: Option<Gang>,
+    /// The function that tells whether a condition holds for any work-item.
+    pub vote: Option<FunctionId>,
+    /// The helpers that store a part of a buffer's word atomically: the buffer, and the part.
+    pub piece_stores: FxHashMap<FunctionId, (GlobalId, Scalar)>,
     /// Why the WGSL for a piece of source reads as it does.
     pub reasons: FxHashMap<Span, &'static str>,
     /// What the shader takes for granted of a launch that it has not seen.
@@ -70,11 +76,20 @@ impl<'a> Unit<'a> {
             written: Default::default(),
             natives: Default::default(),
             builtins: Default::default(),
+            gang: None,
+            vote: None,
+            piece_stores: Default::default(),
             reasons: Default::default(),
             assumptions: Vec::new(),
             diagnostics: Vec::new(),
             helpers: Default::default(),
         }
+    }
+
+    /// The invocations in one of the device's groups.
+    pub fn workgroup_size(&self) -> [u32; 3] {
+        let items = self.group_size.map(|extent| extent.size);
+        self.gang.and_then(|gang| gang.invocations(items)).unwrap_or(items)
     }
 
     /// The functions that the entry point reaches, each after those it calls.

@@ -21,7 +21,9 @@ impl Bounds {
         let bound = match &expr.kind {
             ExprKind::Var(var) => *self.0.get(var)?,
             ExprKind::Convert(value) => self.greatest(value)?,
-            ExprKind::Binary(And, a, b) => [a, b].into_iter().filter_map(|side| self.greatest(side)).min()?,
+            ExprKind::Binary(And, a, b) => {
+                [a, b].into_iter().filter_map(|side| self.greatest(side)).min()?
+            }
             ExprKind::Binary(Add, a, b) => self.greatest(a)?.checked_add(self.greatest(b)?)?,
             ExprKind::Binary(Multiply, a, b) => self.greatest(a)?.checked_mul(self.greatest(b)?)?,
             _ => u32::try_from(uniform_bits(expr)?).ok()?,

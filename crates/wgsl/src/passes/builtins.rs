@@ -11,14 +11,26 @@ use clport_ir::*;
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 
+const ID: TypeId = TypeId::vector(Scalar::U32, 3);
+
 /// Our name for it, and WGSL's.
-fn names(query: Query) -> (&'static str, &'static str) {
+pub fn names(query: Query) -> (&'static str, &'static str) {
     match query {
         Query::GlobalId => ("global_id", "global_invocation_id"),
         Query::LocalId => ("local_id", "local_invocation_id"),
         Query::GroupId => ("group_id", "workgroup_id"),
         _ => ("num_groups", "num_workgroups"),
     }
+}
+
+/// The entry point's parameter for a built-in, which is added if it is new.
+pub fn entry_parameter(unit: &mut Unit, query: Query) -> Expr {
+    let entry = &mut unit.module.functions[unit.entry];
+    let var = unit.builtins.entry(query).or_insert_with(|| {
+        entry.add_param(names(query).0, ID);
+        entry.params[entry.params.len() - 1]
+    });
+    Expr::var(*var, ID)
 }
 
 pub fn run(unit: &mut Unit) {
@@ -34,18 +46,11 @@ pub fn run(unit: &mut Unit) {
         if own.is_empty() {
             return;
         }
-        let function = &mut unit.module.functions[id];
-        let add =
-            |&query| (query, function.add_param(names(query).0, TypeId::vector(Scalar::U32, 3)));
+        let add = |&query| match id == unit.entry {
+            true => (query, entry_parameter(unit, query)),
+            false => (query, unit.module.functions[id].add_param(names(query).0, ID)),
+        };
         let params: BTreeMap<_, _> = own.iter().map(add).collect();
-        if id == unit.entry {
-            unit.builtins = function
-                .params
-                .iter()
-                .zip(&own)
-                .map(|(&var, &query)| (var, names(query).1))
-                .collect();
-        }
         let pass_on = |callee: FunctionId, arguments: &mut Vec<Expr>| {
             arguments.extend(
                 needs.get(&callee).into_iter().flatten().map(|query| params[query].clone()),

@@ -15,7 +15,9 @@ pub fn run(unit: &mut Unit) {
         let usage = Usage::of(body);
         expand_stmts(body, &mut |mut stmt, out| {
             let result = out.last().and_then(Stmt::declared).filter(|&var| {
-                unit.module.functions[id].vars[var].temporary && usage.get(var).mentions == 1 && can_take(&stmt, var, &usage)
+                unit.module.functions[id].vars[var].temporary
+                    && usage.get(var).mentions == 1
+                    && can_take(&stmt, var, &usage)
             });
             if let Some(var) = result
                 && let Some(mut call) = out.last().and_then(|last| as_expression(unit, last))
@@ -36,7 +38,11 @@ fn as_expression(unit: &mut Unit, stmt: &Stmt) -> Option<Expr> {
     match &stmt.kind {
         StmtKind::Call { function, arguments, .. } => Some(unit.call(*function, arguments.clone())),
         StmtKind::Atomic { op, pointer, operands, .. } if *op != AtomicOp::CompareExchange => {
-            Some(unit.native(atomic_name(*op), vec![pointer.clone(), operands[0].clone()], operands[0].ty))
+            Some(unit.native(
+                atomic_name(*op),
+                vec![pointer.clone(), operands[0].clone()],
+                operands[0].ty,
+            ))
         }
         _ => None,
     }
@@ -51,13 +57,18 @@ fn can_take(stmt: &Stmt, var: VarId, usage: &Usage) -> bool {
         _ => false,
     };
     let (value, place) = match &stmt.kind {
-        StmtKind::Declare(_, Some(value)) | StmtKind::Return(Some(value)) | StmtKind::If(value, ..) => (value, None),
+        StmtKind::Declare(_, Some(value))
+        | StmtKind::Return(Some(value))
+        | StmtKind::If(value, ..) => (value, None),
         StmtKind::Assign(place, value) => (value, Some(place)),
         _ => return false,
     };
     let mut indices_exposed = false;
     place.into_iter().for_each(|place| {
-        place.walk(&mut |node| indices_exposed |= matches!(&node.kind, ExprKind::Index(_, index) if index.any(&is_exposed)));
+        place.walk(&mut |node| {
+            indices_exposed |=
+                matches!(&node.kind, ExprKind::Index(_, index) if index.any(&is_exposed))
+        });
     });
     mentions(value, var) && !value.any(&is_exposed) && !indices_exposed
 }

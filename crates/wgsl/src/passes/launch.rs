@@ -52,13 +52,24 @@ fn add_overrides(unit: &mut Unit) {
     }
 }
 
-fn fits(size: [u32; 3], target: &Target) -> bool {
+pub fn fits(size: [u32; 3], target: &Target) -> bool {
     let items: u128 = size.iter().map(|&extent| u128::from(extent)).product();
     items <= target.max_group_items.into() && (0..3).all(|d| size[d] <= target.max_group_size[d])
 }
 
-/// A group that is too large is run as several, if its work-items never meet.
-fn size_on_device(unit: &mut Unit, launch: &Launch) -> [u32; 3] {
+pub fn too_large([x, y, z]: [u32; 3], target: &Target) -> Diagnostic {
+    let [max_x, max_y, max_z] = target.max_group_size;
+    let message = format!(
+        "a work-group of {x} by {y} by {z} is too large: this device takes {} work-items, \
+         and {max_x} by {max_y} by {max_z} at most",
+        target.max_group_items
+    );
+    Diagnostic::error(Code::DeviceLimit, message).hint("choose a smaller local size")
+}
+
+/// A group that is too large is run as several, if its work-items never meet. If they do, it is left
+/// to [`super::gang`].
+fn size_on_device(unit: &Unit, launch: &Launch) -> [u32; 3] {
     let target = &unit.options.target;
     let mut size = launch.local;
     if fits(size, target) {
@@ -67,15 +78,7 @@ fn size_on_device(unit: &mut Unit, launch: &Launch) -> [u32; 3] {
     let has_local = unit.module.globals.iter().any(|(_, global)| global.space == Space::Local)
         || unit.kernel.params.iter().any(|param| matches!(param.kind, ParameterKind::Local { .. }));
     if has_local || unit.any_stmt(|stmt| matches!(stmt.kind, StmtKind::Barrier(_))) {
-        let ([x, y, z], [max_x, max_y, max_z]) = (size, target.max_group_size);
-        let message = format!(
-            "a work-group of {x} by {y} by {z} is too large: this device takes {} work-items, \
-             and {max_x} by {max_y} by {max_z} at most",
-            target.max_group_items
-        );
-        unit.report(
-            Diagnostic::error(Code::DeviceLimit, message).hint("choose a smaller local size"),
-        );
+        return size;
     }
     while !fits(size, target) {
         let over = (0..3).find(|&d| size[d] > target.max_group_size[d]);

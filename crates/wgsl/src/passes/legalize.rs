@@ -13,13 +13,14 @@ use clport_ir::{BinaryOp::*, *};
 
 pub fn run(unit: &mut Unit) {
     unit.edit_bodies(|unit, id, body| {
-        let (usage, mut constants, mut bounds) = (Usage::of(body), Constants::default(), Bounds::default());
+        let (usage, mut constants, mut bounds) =
+            (Usage::of(body), Constants::default(), Bounds::default());
         walk_stmts(body, &mut |stmt| {
             if let StmtKind::Declare(var, Some(value)) = &stmt.kind
                 && !usage.get(*var).is_mutable()
             {
                 constants.define(unit, *var, value);
-bounds.define(*var, value);
+                bounds.define(*var, value);
             }
         });
         walk_exprs_mut(body, &mut |expr| legalize(unit, &constants, &bounds, expr));
@@ -42,7 +43,8 @@ fn legalize(unit: &mut Unit, constants: &Constants, bounds: &Bounds, expr: &mut 
         }
         ExprKind::Binary(ShiftLeft | ShiftRight, _, count) => {
             let last = u64::from(scalar.bits() - 1);
-            let in_range = bounds.greatest(count).is_some_and(|greatest| u64::from(greatest) <= last);
+            let in_range =
+                bounds.greatest(count).is_some_and(|greatest| u64::from(greatest) <= last);
             let unsigned = count.take().convert(ty.with_lane(Scalar::U32));
             **count = if in_range { unsigned } else { by(unsigned, And, last) };
             count.walk_mut(&mut super::peephole::simplify_node);

@@ -3,13 +3,14 @@
 mod arguments;
 mod barriers;
 mod bounds;
-mod builtins;
+pub mod builtins;
 mod cancellation;
 mod conditionals;
 mod constants;
 pub mod counted;
 mod emulate;
 pub mod extract;
+pub mod gang;
 mod inline_results;
 pub mod launch;
 mod legalize;
@@ -54,12 +55,14 @@ pub const PIPELINE: &[fn(&mut Unit)] = &[
     parameters::run,
     tidy::run,
     barriers::fences::run,
+    gang::plan::run,
     barriers::run,
     conditionals::run,
     // WGSL's own rules.
     builtins::run,
+    gang::run,
     simplify::run,
     tidy::run,
     legalize::run,
- inline_results::run,
+    inline_results::run,
 ];

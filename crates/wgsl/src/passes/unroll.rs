@@ -41,15 +41,6 @@ pub fn run(unit: &mut Unit) {
     });
 }
 
-fn weight(block: &[Stmt], callees: &FxHashMap<FunctionId, usize>) -> usize {
-    let mut total = 0usize;
-    walk_exprs(block, &mut |_| total += 1);
-    for_each_callee(block, &mut |callee| {
-        total = total.saturating_add(callees.get(&callee).copied().unwrap_or(0))
-    });
-    total
-}
-
 struct Unroller<'a, 'b> {
     unit: &'a mut Unit<'b>,
     function: FunctionId,
@@ -104,20 +95,16 @@ impl Unroller<'_, '_> {
     }
 
     fn one_pass(&mut self, body: &Block, counter: VarId, value: &Expr) -> Block {
-        let vars = &mut self.unit.module.functions[self.function].vars;
-        let (mut body, mut renamed) = (body.clone(), FxHashMap::default());
-        walk_stmts_mut(&mut body, &mut |stmt| {
-            if let Some(old) = stmt.declared() {
-                let new = vars.add(vars[old].clone());
-                *self.usage.entry(new) = self.usage.get(old);
-                renamed.insert(old, new);
-                redeclare(stmt, new);
+        let mut body = body.clone();
+        for (old, new) in
+            declare_afresh(&mut body, &mut self.unit.module.functions[self.function].vars)
+        {
+            *self.usage.entry(new) = self.usage.get(old);
+        }
+        walk_exprs_mut(&mut body, &mut |expr| {
+            if expr.kind == ExprKind::Var(counter) {
+                *expr = value.clone().at(expr.span);
             }
-        });
-        walk_exprs_mut(&mut body, &mut |expr| match &mut expr.kind {
-            ExprKind::Var(var) if *var == counter => *expr = value.clone().at(expr.span),
-            ExprKind::Var(var) => *var = renamed.get(var).copied().unwrap_or(*var),
-            _ => {}
         });
         body
     }

@@ -46,7 +46,8 @@ impl Printer<'_> {
         Manifest {
             kernel: self.unit.kernel.name.clone(),
             entry_point: self.functions[&self.unit.entry].clone(),
-            workgroup_size: self.unit.group_size.map(|extent| extent.size),
+            workgroup_size: self.unit.workgroup_size(),
+            items_per_workgroup: self.unit.group_size.map(|extent| extent.size),
             overrides,
             bindings,
         }

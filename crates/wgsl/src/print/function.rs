@@ -1,7 +1,7 @@
 //! Functions: their order, names and signatures.
 
 use super::Printer;
-use crate::passes::launch::extent;
+use crate::passes::builtins::names;
 use crate::usage::Usage;
 use clport_ir::*;
 use clport_source::Span;
@@ -34,7 +34,12 @@ impl Printer<'_> {
             self.line(&format!("@compute @workgroup_size({})", self.group_size()), function.span);
         }
         let param = |&var: &VarId| {
-            let builtin = self.unit.builtins.get(&var).filter(|_| is_entry);
+            let builtin = self
+                .unit
+                .builtins
+                .iter()
+                .find(|(_, param)| is_entry && **param == var)
+                .map(|(&query, _)| names(query).1);
             let attribute =
                 builtin.map_or(String::new(), |builtin| format!("@builtin({builtin}) "));
             format!("{attribute}{}: {}", self.name_var(var), self.type_name(function.vars[var].ty))
@@ -62,7 +67,11 @@ impl Printer<'_> {
     }
 
     fn group_size(&self) -> String {
-        let mut extents: Vec<_> = (0..3).map(|d| self.typed(&extent(self.unit, d))).collect();
+        let mut extents: Vec<_> = (self.unit.group_size.iter().zip(self.unit.workgroup_size()))
+            .map(|(extent, size)| {
+                extent.overridden_by.map_or(size.to_string(), |id| self.globals[&id].clone())
+            })
+            .collect();
         while extents.len() > 1 && extents.pop_if(|last| last == "1").is_some() {}
         extents.join(", ")
     }

@@ -1,10 +1,10 @@
 //! Statements.
 
+use super::expr::symbol;
+use super::literal::literal;
 use super::wrap::wrap;
 use super::{INDENT, LINE_WIDTH, Printer};
 use crate::ir_ext::atomic_name;
-use super::expr::symbol;
-use super::literal::literal;
 
 use crate::usage::Usage;
 use clport_ir::{BinaryOp::*, *};
@@ -95,7 +95,12 @@ impl Printer<'_> {
                 format!("{}({})", self.functions[function], self.arguments(arguments))
             }
             StmtKind::Atomic { op, pointer, operands, .. } => {
-                format!("{}({}, {})", atomic_name(*op), self.typed(pointer), self.arguments(operands))
+                format!(
+                    "{}({}, {})",
+                    atomic_name(*op),
+                    self.typed(pointer),
+                    self.arguments(operands)
+                )
             }
             StmtKind::Return(Some(value)) => format!("return {}", self.typed(value)),
             StmtKind::Return(None) => "return".into(),

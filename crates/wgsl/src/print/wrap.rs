@@ -27,8 +27,10 @@ fn break_points(text: &str) -> Vec<(usize, u32, usize)> {
             b'(' | b'[' => depth += 1,
             b')' | b']' => depth = depth.saturating_sub(1),
             b' ' | b',' => {
-                let rank = BREAKS.iter().position(|ops| ops.iter().any(|op| text[at..].starts_with(op)));
-                points.extend(rank.map(|rank| (at + if byte == b',' { 2 } else { 1 }, depth, rank)));
+                let rank =
+                    BREAKS.iter().position(|ops| ops.iter().any(|op| text[at..].starts_with(op)));
+                points
+                    .extend(rank.map(|rank| (at + if byte == b',' { 2 } else { 1 }, depth, rank)));
             }
             _ => {}
         }

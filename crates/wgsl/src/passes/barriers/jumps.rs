@@ -25,6 +25,19 @@ pub fn remove_divergent(
     jumps.returns || !jumps.targets.is_empty()
 }
 
+/// Leaves at most one `return`, as the last statement.
+pub fn remove_returns(unit: &mut Unit, function: FunctionId, body: &mut Block) {
+    let is_return = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Return(_));
+    let last = usize::from(body.last().is_some_and(is_return));
+    let returns = any_stmt(&body[..body.len() - last], &is_return);
+    remove_divergent(
+        unit,
+        function,
+        body,
+        &DivergentJumps { returns, ..DivergentJumps::default() },
+    );
+}
+
 struct Remover<'a, 'b> {
     unit: &'a mut Unit<'b>,
     function: FunctionId,

@@ -107,7 +107,8 @@ impl<'a, 'b> Masker<'a, 'b> {
             }
             StmtKind::If(condition, yes, no) if varies => {
                 let mut taken = both(active.clone(), condition.take());
-                let changes = |var| [&*yes, &*no].iter().any(|arm| Usage::of(arm).get(var).is_mutable());
+                let changes =
+                    |var| [&*yes, &*no].iter().any(|arm| Usage::of(arm).get(var).is_mutable());
                 if !matches!(taken.kind, ExprKind::Var(var) if !changes(var)) {
                     taken = self.unit.bind(self.function, "taken", taken, out);
                 }
@@ -199,5 +200,6 @@ fn any_item(unit: &mut Unit, condition: Expr) -> Expr {
             [count, returning(by(outcome, NotEqual, 0))].concat()
         },
     );
+    unit.vote = Some(function);
     unit.call(function, vec![condition])
 }

@@ -11,6 +11,8 @@ mod jumps;
 mod mask;
 mod uniformity;
 
+pub use jumps::remove_returns;
+
 use crate::ir_ext::any_stmt;
 use crate::unit::Unit;
 use clport_ir::*;
@@ -33,10 +35,10 @@ impl Barriers {
 
     pub fn in_stmt(&self, stmt: &Stmt) -> bool {
         any_stmt(std::slice::from_ref(stmt), &|stmt| match stmt.kind {
-                StmtKind::Barrier(_) => true,
-                StmtKind::Call { function, .. } => self.0.contains(&function),
-                _ => false,
-            })
+            StmtKind::Barrier(_) => true,
+            StmtKind::Call { function, .. } => self.0.contains(&function),
+            _ => false,
+        })
     }
 }
 

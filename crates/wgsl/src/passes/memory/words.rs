@@ -232,6 +232,9 @@ impl Words {
         unit.module.functions[id].comment = vec![
             "The rest of the word may be another work-item's, so it changes atomically.".into(),
         ];
+        let buffer =
+            root_global(&self.array).filter(|&id| unit.module.globals[id].space == Space::Global);
+        unit.piece_stores.extend(buffer.map(|buffer| (id, (buffer, scalar))));
         // Bits that stay set are never cleared, so work-items that store one value cannot disturb it.
         for (op, operand) in
             [(AtomicOp::And, others.binary(Or, bits.clone())), (AtomicOp::Or, bits)]

@@ -1,0 +1,45 @@
+//! Each member's ids, from the invocation's.
+
+use super::replicate::Replicator;
+use crate::ir_ext::{by, construct};
+use crate::passes::builtins::entry_parameter;
+use crate::unit::Unit;
+use clport_ir::{BinaryOp::*, *};
+
+/// Takes the parameters that differ between members off the entry point: they become variables.
+pub fn member_ids(unit: &mut Unit) -> Vec<(Query, VarId)> {
+    let ids: Vec<_> = [Query::GlobalId, Query::LocalId]
+        .iter()
+        .filter_map(|query| unit.builtins.remove_entry(query))
+        .collect();
+    unit.module.functions[unit.entry].params.retain(|&param| ids.iter().all(|id| id.1 != param));
+    ids
+}
+
+pub fn declare(replicator: &mut Replicator, ids: &[(Query, VarId)]) -> Block {
+    let (gang, mut block) = (replicator.gang, Vec::new());
+    let extent = replicator.unit.group_size[gang.dimension].size;
+    let dimension = gang.dimension as u8;
+    for &(query, var) in ids {
+        let own = entry_parameter(replicator.unit, query);
+        let local = entry_parameter(replicator.unit, Query::LocalId).lane(dimension);
+        let mut first = by(local, Multiply, if gang.adjacent { gang.size.into() } else { 1 });
+        if query == Query::GlobalId {
+            let group = entry_parameter(replicator.unit, Query::GroupId).lane(dimension);
+            first = by(group, Multiply, extent.into()).binary(Add, first);
+        }
+        for member in 0..gang.size {
+            let ahead = member * if gang.adjacent { 1 } else { extent / gang.size };
+            let lane = |d| {
+                if d == dimension {
+                    by(first.clone(), Add, ahead.into())
+                } else {
+                    own.clone().lane(d)
+                }
+            };
+            let value = construct(own.ty, (0..3).map(lane).collect());
+            block.push(StmtKind::Declare(replicator.copy_of(var, member), Some(value)).into());
+        }
+    }
+    block
+}

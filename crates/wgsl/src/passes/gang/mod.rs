@@ -1,0 +1,40 @@
+//! Lets one invocation stand for a *gang* of work-items, statement by statement. A group can then be
+//! larger than the device allows; and in a large launch the gang's loads overlap, what its members
+//! share is computed once, and neighbouring bytes are stored as one word.
+//!
+//! ```text
+//! t[lid] = in[gid]; barrier();   →   t[lid] = in[gid]; t[lid + 64] = in[gid + 64]; barrier();
+//! ```
+
+mod ids;
+mod inline;
+mod merge;
+pub mod plan;
+mod replicate;
+mod sharing;
+
+use super::barriers::Barriers;
+use crate::unit::Unit;
+
+#[derive(Clone, Copy)]
+pub struct Gang {
+    pub size: u32,
+    /// Its members differ in this dimension only.
+    pub dimension: usize,
+    /// They are neighbours. Otherwise they are spread out, so that neighbouring invocations still
+    /// touch neighbouring addresses.
+    pub adjacent: bool,
+}
+
+pub fn run(unit: &mut Unit) {
+    let Some(gang) = unit.gang else { return };
+    let barriers = Barriers::of(unit);
+    unit.edit_body(unit.entry, |unit, body| {
+        let ids = ids::member_ids(unit);
+        let sharing = sharing::Sharing::of(unit, body, &ids, &barriers);
+        let mut replicator = replicate::Replicator::new(unit, gang, &sharing);
+        let prologue = ids::declare(&mut replicator, &ids);
+        replicator.block(body, 0);
+        body.splice(..0, prologue);
+    });
+}

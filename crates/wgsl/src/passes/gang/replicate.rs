@@ -1,0 +1,118 @@
+//! Writes each statement once for the gang, or once for each member.
+
+use super::Gang;
+use super::merge::merge_stores;
+use super::sharing::Sharing;
+use crate::ir_ext::*;
+use crate::unit::Unit;
+use clport_ir::{BinaryOp::*, *};
+use rustc_hash::FxHashMap;
+
+/// Each level of `if`s that gets a form for a unanimous gang adds a copy of the code within it.
+const MAX_UNANIMOUS_DEPTH: u32 = 2;
+
+pub struct Replicator<'a, 'b> {
+    pub unit: &'a mut Unit<'b>,
+    pub gang: Gang,
+    sharing: &'a Sharing<'a>,
+    copies: FxHashMap<(VarId, u32), VarId>,
+}
+
+impl<'a, 'b> Replicator<'a, 'b> {
+    pub fn new(unit: &'a mut Unit<'b>, gang: Gang, sharing: &'a Sharing<'a>) -> Self {
+        Replicator { unit, gang, sharing, copies: FxHashMap::default() }
+    }
+
+    pub fn copy_of(&mut self, var: VarId, member: u32) -> VarId {
+        if !self.sharing.is_personal(var) {
+            return var;
+        }
+        let vars = &mut self.unit.module.functions[self.unit.entry].vars;
+        *self.copies.entry((var, member)).or_insert_with(|| {
+            vars.add(Var { name: format!("{}_{member}", vars[var].name), ..vars[var].clone() })
+        })
+    }
+
+    pub fn block(&mut self, block: &mut Block, depth: u32) {
+        for mut stmt in std::mem::take(block) {
+            if self.sharing.is_shared(&stmt) {
+                stmt.exprs_mut(|expr| self.for_gang(expr));
+                stmt.blocks_mut(|inner| self.block(inner, depth));
+                block.push(stmt);
+                continue;
+            }
+            let each: Block =
+                (0..self.gang.size).map(|member| self.stmt_for(&stmt, member)).collect();
+            match stmt.kind {
+                StmtKind::If(_, yes, _)
+                    if depth < MAX_UNANIMOUS_DEPTH && self.touches_buffer(&yes) =>
+                {
+                    self.unanimous(yes, each, depth, block);
+                }
+                StmtKind::Call { function, .. } if self.gang.adjacent => {
+                    block.extend(merge_stores(self.unit, function, each))
+                }
+                _ => block.extend(each),
+            }
+        }
+    }
+
+    fn touches_buffer(&self, block: &Block) -> bool {
+        let mut touches = false;
+        walk_exprs(block, &mut |node| {
+            touches |= matches!(node.kind, ExprKind::Global(id) if self.unit.module.globals[id].space == Space::Global);
+        });
+        for_each_callee(block, &mut |callee| {
+            touches |= self.unit.piece_stores.contains_key(&callee)
+        });
+        touches && self.unit.options.optimize
+    }
+
+    /// A guard such as `if (i < n)` nearly always lets the whole gang in, and then it can stay in step.
+    fn unanimous(&mut self, mut together: Block, mut each: Block, depth: u32, out: &mut Block) {
+        let mut all = Expr::bool(true);
+        for stmt in &mut each {
+            if let StmtKind::If(condition, ..) = &mut stmt.kind {
+                *condition = self.unit.bind(self.unit.entry, "enters", condition.take(), out);
+                all = all.binary(LogicalAnd, condition.clone());
+            }
+        }
+        self.block(&mut together, depth + 1);
+        out.push(StmtKind::If(all, together, each).into());
+    }
+
+    fn stmt_for(&mut self, stmt: &Stmt, member: u32) -> Stmt {
+        let mut copy = stmt.clone();
+        let vars = &mut self.unit.module.functions[self.unit.entry].vars;
+
+        if stmt.declared().is_none() {
+            declare_afresh(std::slice::from_mut(&mut copy), vars);
+        }
+        rename_variables(std::slice::from_mut(&mut copy), &mut |var| self.copy_of(var, member));
+        copy
+    }
+
+    /// A value that all members agree on is the first one's; a vote counts them all.
+    fn for_gang(&mut self, expr: &mut Expr) {
+        match &mut expr.kind {
+            ExprKind::Call(function, ballot) if Some(*function) == self.unit.vote => {
+                let ballots = (0..self.gang.size).map(|member| {
+                    let mut own = ballot[0].clone();
+                    own.walk_mut(&mut |node| self.rename(node, member));
+                    own
+                });
+                *ballot = ballots.reduce(|a, b| a.binary(LogicalOr, b)).into_iter().collect();
+            }
+            _ => {
+                self.rename(expr, 0);
+                expr.operands_mut(|operand| self.for_gang(operand));
+            }
+        }
+    }
+
+    fn rename(&mut self, node: &mut Expr, member: u32) {
+        if let ExprKind::Var(var) = &mut node.kind {
+            *var = self.copy_of(*var, member);
+        }
+    }
+}

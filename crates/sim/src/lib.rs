@@ -1,6 +1,24 @@
 //! The checking interpreter: it runs a plan on the IR, and reports races, unset data and the like.
+//!
+//! `compile` turns a launch into flat register `code`. A `machine` runs that for one group at a
+//! time, over `memory` that remembers who touched it, and keeps a `tally`. `launch` deals groups
+//! out to machines, `findings` puts what they found into words, and `session` does all that for
+//! each launch of a plan. The results never depend on the number of threads.
 
+mod bytes;
+mod code;
+mod compile;
+mod findings;
+mod launch;
+mod limits;
+mod machine;
+mod memory;
+mod names;
+mod object;
 mod options;
+mod parts;
+mod session;
+mod tally;
 mod trace;
 mod traffic;
 
@@ -9,22 +27,32 @@ pub use trace::{Access, Cell, LocalObject, Snapshot, Trace};
 pub use traffic::{Flow, LineTraffic, ObjectTraffic, Traffic};
 
 use clport_ir::Module;
-use clport_job::{Outcome, Plan};
+use clport_job::Plan;
 use clport_source::{Code, Diagnostic, Sources};
+use session::Session;
 
 /// Runs every launch. `modules` has one for each of the plan's programs, compiled into `sources`.
-pub fn run(_: &Plan, _: &[Module], _: &Sources, _: &Options, _: Watcher) -> Simulation {
-    let refusal = Diagnostic::error(Code::Unsupported, "`sim` cannot run kernels yet");
-    Simulation { outcome: Outcome::failed("interpreter", refusal), ..Simulation::default() }
+pub fn run(
+    plan: &Plan,
+    modules: &[Module],
+    sources: &Sources,
+    options: &Options,
+    watcher: Watcher,
+) -> Simulation {
+    Session::new(plan, modules, sources, options, false).run(watcher)
 }
 
 /// The trace of one group, running no more than leads up to it.
 pub fn trace(
-    _: &Plan,
-    _: &[Module],
-    _: &Sources,
-    _: Group,
-    _: Watcher,
+    plan: &Plan,
+    modules: &[Module],
+    sources: &Sources,
+    group: Group,
+    watcher: Watcher,
 ) -> Result<Trace, Diagnostic> {
-    Err(Diagnostic::error(Code::Unsupported, "`sim` cannot run kernels yet"))
+    let options = Options { trace: Some(group), ..Options::default() };
+    let Simulation { trace, outcome, .. } = Session::new(plan, modules, sources, &options, true).run(watcher);
+    // What stopped the run is the last of its errors.
+    let reason = outcome.diagnostics.into_iter().rfind(Diagnostic::is_error);
+    trace.ok_or_else(|| reason.unwrap_or(Diagnostic::error(Code::Job, "that launch is repeated 0 times")))
 }

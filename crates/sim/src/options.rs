@@ -21,7 +21,7 @@ pub struct Options {
 }
 
 impl Options {
-    pub const STEP_LIMIT: u64 = 20_000_000_000;
+    pub const STEP_LIMIT: u64 = 10_000_000_000;
     pub const BUDGET: u64 = 2_000_000_000;
 }
 
@@ -62,6 +62,8 @@ pub type Watcher<'a> = &'a mut dyn FnMut(Progress) -> bool;
 pub struct Simulation {
     /// The findings are its diagnostics. It holds no time: there is no clock here.
     pub outcome: Outcome,
+    /// For each of those diagnostics, the group that it tells of, if there is one.
+    pub groups: Vec<Option<Group>>,
     /// One for each launch that ran to its end, if asked for.
     pub traffic: Vec<Traffic>,
     pub trace: Option<Trace>,

@@ -1,7 +1,12 @@
 //! What one group's local memory held at each barrier.
 
+mod recorder;
+mod value;
+
+pub(crate) use recorder::Recorder;
+
 use crate::Group;
-use clport_source::Span;
+use clport_source::{Code, Span};
 use serde::{Deserialize, Serialize};
 
 /// Work-items are named by their place in the group, x first: see [`Trace::local_id`].
@@ -55,7 +60,7 @@ pub struct Cell {
     /// How many work-items have read it since that write.
     pub reader_count: u32,
     /// The findings about it since the barrier before.
-    pub faults: Vec<clport_source::Code>,
+    pub faults: Vec<Code>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,5 +1,11 @@
 //! How much memory a launch moved, and how well.
 
+mod model;
+mod summary;
+
+pub(crate) use model::Model;
+pub(crate) use summary::summarize;
+
 use clport_source::Span;
 use serde::{Deserialize, Serialize};
 
@@ -28,7 +34,7 @@ pub struct ObjectTraffic {
     pub loads: Flow,
     pub stores: Flow,
     pub atomics: Flow,
-    /// How often a byte that was read at all was read, on average; for local memory, in its group.
+    /// Bytes read over distinct bytes read; for local memory, over bytes written.
     pub reuse: Option<f64>,
     pub lines: Vec<LineTraffic>,
 }

@@ -1,0 +1,145 @@
+//! The flat register code that a launch is compiled to.
+//!
+//! A register holds one scalar for each work-item of a group. Jumps go forward, but for the one
+//! that closes a loop; so running the work-items that are furthest behind brings all together
+//! again where a branch or loop ends.
+
+use crate::object::Objects;
+use clport_ir::{AtomicOp, BinaryOp, Fences, MathOp, Module, Scalar, Space, UnaryOp};
+use clport_job::Launch;
+use clport_source::Span;
+
+pub type Reg = usize;
+/// Indexes [`Executable::labels`].
+pub type Label = usize;
+/// Indexes [`Executable::sites`].
+pub type Site = u32;
+
+/// The site of all library code. What happens there is laid at the user's call.
+pub const IN_LIBRARY: Site = 0;
+
+/// The first of three registers, one for each dimension.
+pub const LOCAL_ID: Reg = 0;
+pub const GROUP_ID: Reg = 3;
+pub const GLOBAL_ID: Reg = 6;
+pub const RESERVED_REGISTERS: usize = 9;
+
+/// One kernel with its arguments and sizes in place. It starts at its first instruction.
+pub struct Executable<'a> {
+    pub module: &'a Module,
+    pub launch: &'a Launch,
+    pub code: Vec<Instr>,
+    pub labels: Vec<usize>,
+    pub sites: Vec<Span>,
+    pub registers: usize,
+    pub constants: Vec<(u64, Reg)>,
+    pub objects: Objects,
+    pub features: Features,
+    /// The size of the largest array or record that is copied whole.
+    pub largest_copy: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Features {
+    pub global_atomics: bool,
+    pub printf: bool,
+    pub memory_fence: bool,
+    pub global_barrier: bool,
+}
+
+pub enum Instr {
+    /// `to` is a temporary, and none of `from`. Operands that `op` lacks repeat the first.
+    Compute { op: Op, to: Reg, from: [Reg; 3] },
+    /// Starts the life of `to`: what it held for other work-items is forgotten.
+    Define { to: Reg, from: Reg },
+    /// As `Define`, leaving it unset. `name` points into the variable's object.
+    Declare { to: Reg, name: u64 },
+    /// Changes `to` for the active work-items alone.
+    Assign { to: Reg, from: Reg },
+    /// Notes where a variable that may be unset is read.
+    Use { variable: Reg, name: u64, site: Site },
+    /// Starts the life of a private object, as zeros or unset.
+    Clear { object: usize, zero: bool },
+    /// A guess is a read whose value an atomic will check.
+    Load { transfer: Transfer, is_guess: bool },
+    Store(Transfer),
+    Copy { to: Address, from: Address, size: u32, pieces: Box<[Piece]> },
+    /// For an index into an array that is only a part of its object.
+    CheckIndex { index: Reg, scalar: Scalar, len: u32, array: Address },
+    Atomic { op: AtomicOp, scalar: Scalar, at: Address, operands: [Reg; 2], result: Option<Reg> },
+    Barrier(Fences, Site),
+    Printf { format: u32, arguments: Box<[Reg]>, site: Site },
+    Jump(Label, Site),
+    /// Jumps where `condition` is `when`.
+    Branch { condition: Reg, when: bool, target: Label, site: Site },
+    /// `is_operation` marks a pure library function. Unset data passes through it as through `+`.
+    Call { target: Label, site: Site, is_operation: bool },
+    Return { results: Box<[Reg]> },
+}
+
+#[derive(Clone, Copy)]
+pub struct Address {
+    pub pointer: Reg,
+    pub offset: u32,
+    pub space: Space,
+    pub site: Site,
+}
+
+/// A scalar or vector on its way to or from memory.
+pub struct Transfer {
+    pub at: Address,
+    /// Of one scalar.
+    pub size: u32,
+    pub values: Box<[Reg]>,
+}
+
+/// Up to eight bytes of an array or record.
+#[derive(Clone, Copy)]
+pub struct Piece {
+    pub offset: u32,
+    pub size: u32,
+    /// Padding, or part of a union.
+    pub may_be_unset: bool,
+}
+
+/// Each `Scalar` is the operands' type.
+#[derive(Clone, Copy)]
+pub enum Op {
+    Unary(UnaryOp, Scalar),
+    Binary(BinaryOp, Scalar),
+    Math(MathOp, Scalar),
+    Library(fn(f64, f64) -> f64, Scalar),
+    Convert(Scalar, Scalar),
+    Select,
+    /// A pointer moved by an index of this type, in steps of this size.
+    Offset(Scalar, u32),
+    /// To and from a 32-bit address.
+    Narrow,
+    Widen,
+}
+
+impl Executable<'_> {
+    pub fn group_size(&self) -> usize {
+        self.launch.local.iter().map(|&size| size as usize).product()
+    }
+
+    pub fn group_count(&self) -> u64 {
+        self.launch.work_items() / self.group_size() as u64
+    }
+
+    pub fn group_id(&self, group: u64) -> [u32; 3] {
+        coordinates(group, self.launch.groups())
+    }
+
+    pub fn global_id(&self, group: u64, lane: u32) -> [u32; 3] {
+        let Launch { local, offset, .. } = self.launch;
+        let (group, within) = (self.group_id(group), coordinates(lane.into(), *local));
+        [0, 1, 2].map(|d| offset[d].wrapping_add(group[d] * local[d] + within[d]))
+    }
+}
+
+/// The place of `index` in a box of `size`, x first.
+pub fn coordinates(index: u64, size: [u32; 3]) -> [u32; 3] {
+    let [x, y, _] = size.map(u64::from);
+    [index % x, index / x % y, index / x / y].map(|id| id as u32)
+}

@@ -1,0 +1,170 @@
+//! Functions, their variables, and calls.
+
+use super::Compiler;
+use super::place::Place;
+use crate::code::{Instr, Label, Op, Reg};
+use crate::object::{Home, pointer};
+use clport_ir::{Expr, ExprKind, Function, FunctionId, Space, TypeId, Var, VarId, walk_exprs};
+use clport_source::Span;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Where a caller leaves the arguments and finds the result.
+#[derive(Clone)]
+pub struct Signature {
+    pub start: Label,
+    pub params: Vec<Place>,
+    pub result: Place,
+}
+
+/// The state of the function being compiled.
+pub struct Frame {
+    pub function: FunctionId,
+    pub variables: FxHashMap<VarId, Place>,
+    pub in_memory: FxHashSet<VarId>,
+    pub taken: Vec<Reg>,
+    pub free: Vec<Reg>,
+    pub breaks: Vec<Label>,
+    pub continues: Vec<Label>,
+    pub end: Label,
+    pub statement: Span,
+    /// The instructions that compare and swap.
+    pub swaps: Vec<usize>,
+}
+
+impl Default for Frame {
+    fn default() -> Self {
+        Frame {
+            function: FunctionId::new(0),
+            variables: FxHashMap::default(),
+            in_memory: FxHashSet::default(),
+            taken: Vec::new(),
+            free: Vec::new(),
+            breaks: Vec::new(),
+            continues: Vec::new(),
+            end: 0,
+            statement: Span::NONE,
+            swaps: Vec::new(),
+        }
+    }
+}
+
+impl<'a> Compiler<'a> {
+    pub(super) fn current(&self) -> &'a Function {
+        &self.exe.module.functions[self.frame.function]
+    }
+
+    pub(super) fn signature(&mut self, id: FunctionId) -> Signature {
+        if let Some(signature) = self.signatures.get(&id) {
+            return signature.clone();
+        }
+        let function = &self.exe.module.functions[id];
+        let in_memory = addressed_variables(function);
+        let params = function.params.iter();
+        let params = params
+            .map(|var| self.allocate(&function.vars[*var], in_memory.contains(var), Self::permanent))
+            .collect();
+        let result = Var::temporary(&function.name, function.result);
+        let result = self.allocate(&result, false, Self::permanent);
+        let signature = Signature { start: self.label(), params, result };
+        self.signatures.insert(id, signature.clone());
+        self.pending.push(id);
+        signature
+    }
+
+    pub(super) fn function(&mut self, id: FunctionId) {
+        let function = &self.exe.module.functions[id];
+        let Signature { start, params, result } = self.signature(id);
+        self.frame = Frame {
+            function: id,
+            variables: function.params.iter().copied().zip(params).collect(),
+            in_memory: addressed_variables(function),
+            end: self.label(),
+            ..Frame::default()
+        };
+        self.place_label(start);
+        let results = match result {
+            Place::Registers { registers, .. } => registers,
+            Place::Memory { .. } => Vec::new(),
+        };
+        let from = self.constant(0);
+        results.iter().for_each(|&to| self.emit(Instr::Define { to, from }));
+        self.block(&function.body);
+        self.place_label(self.frame.end);
+        self.emit(Instr::Return { results: results.into() });
+        self.mark_guesses_before_swaps(self.exe.labels[start]);
+    }
+
+    fn allocate(&mut self, var: &Var, addressed: bool, register: fn(&mut Self) -> Reg) -> Place {
+        if addressed || self.is_aggregate(var.ty) {
+            let object = self.add_object(&var.name, Home::Private, var.ty, var.span);
+            return self.whole(object, Space::Private, var.span);
+        }
+        let count = if var.ty == TypeId::VOID { 0 } else { var.ty.lanes() };
+        Place::registers((0..count).map(|_| register(self)).collect())
+    }
+
+    /// Brings a variable into scope. The caller gives it its first value.
+    pub(super) fn introduce(&mut self, id: VarId) -> Place {
+        let addressed = self.frame.in_memory.contains(&id);
+        let place = self.allocate(&self.current().vars[id], addressed, Self::temporary);
+        self.frame.variables.insert(id, place.clone());
+        place
+    }
+
+    pub(super) fn declare_unset(&mut self, id: VarId) {
+        let var = &self.current().vars[id];
+        match self.introduce(id) {
+            Place::Memory { object, .. } => {
+                object.into_iter().for_each(|object| self.emit(Instr::Clear { object, zero: false }));
+            }
+            Place::Registers { registers, .. } => {
+                let object = self.add_object(&var.name, Home::Nowhere, var.ty, var.span);
+                let size = self.scalar_of(var.ty).size();
+                let names: Vec<_> =
+                    (0..registers.len() as u32).map(|lane| pointer(object, lane * size)).collect();
+                for (&to, &name) in registers.iter().zip(&names) {
+                    self.emit(Instr::Declare { to, name });
+                }
+                self.frame.variables.insert(id, Place::Registers { registers, names });
+            }
+        }
+    }
+
+    /// The result is good until the function is called again.
+    pub(super) fn call(&mut self, id: FunctionId, arguments: &[Expr], span: Span) -> Place {
+        let function = &self.exe.module.functions[id];
+        let values: Vec<_> = arguments.iter().map(|argument| self.evaluate(argument)).collect();
+        if let Some((math, scalar)) = super::math::replacement(function) {
+            let operands: Vec<_> = values.into_iter().flat_map(Place::into_registers).collect();
+            return Place::registers(vec![self.compute(Op::Library(math, scalar), &operands)]);
+        }
+        let signature = self.signature(id);
+        for ((param, value), argument) in signature.params.iter().zip(values).zip(arguments) {
+            self.initialize(param, value, argument.ty);
+        }
+        if super::guess::is_swap_wrapper(function) {
+            self.frame.swaps.push(self.exe.code.len());
+        }
+        let (site, is_operation) = (self.site(span), function.library && function.pure);
+        self.emit(Instr::Call { target: signature.start, site, is_operation });
+        signature.result
+    }
+}
+
+/// The variables whose address is taken, or that are indexed at run time.
+fn addressed_variables(function: &Function) -> FxHashSet<VarId> {
+    let mut found = FxHashSet::default();
+    walk_exprs(&function.body, &mut |expr| {
+        let root = match &expr.kind {
+            ExprKind::AddressOf(place) => place.root(),
+            ExprKind::Index(base, index) if super::place::fixed_lane(base, index).is_none() => {
+                base.root()
+            }
+            _ => return,
+        };
+        if let ExprKind::Var(var) = root.kind {
+            found.insert(var);
+        }
+    });
+    found
+}

@@ -1,0 +1,66 @@
+//! `out-of-bounds`.
+
+use super::{Finding, verb};
+use crate::code::Executable;
+use crate::memory::Kind;
+use clport_job::number::counted;
+use crate::object::{Home, Object};
+use clport_ir::{Space, Type};
+use clport_source::{Code, Diagnostic};
+
+pub fn outside(exe: &Executable, finding: &Finding, kind: Kind, size: u32, space: Space) -> Diagnostic {
+    let act = format!("{} {}", exe.item_name(finding.group, finding.lane), verb(kind));
+    let error = |message| Diagnostic::error(Code::OutOfBounds, message).at(exe.sites[finding.site as usize]);
+    let Some((object, offset)) = exe.locate(finding.address).filter(|it| it.0.is_in(space)) else {
+        return match crate::object::split(finding.address) {
+            (0, _) => error(format!("{act} through a null pointer"))
+                .hint("give the argument a buffer, or test the pointer before using it"),
+            _ => error(format!("{act} through a pointer to nothing in `{}` memory", space.name()))
+                .hint("a pointer made from an integer, or moved very far, has lost its object"),
+        };
+    };
+    let (element, name) = (exe.element_name(finding.address, size), &object.name);
+    let extent = extent(exe, object);
+    let message = match offset {
+        ..0 => format!("{act} `{element}`, before the start of `{name}`"),
+        _ if offset < object.size.into() => {
+            format!("{act} {size} bytes from `{element}`, past the end of `{name}`, which has {extent}")
+        }
+        _ => format!("{act} `{element}`, but `{name}` has {extent}"),
+    };
+    error(message).hint(match object.home {
+        _ if offset < 0 => "at a border, clamp the index or skip the access",
+        Home::Buffer { .. } => {
+            "where the range is larger than the data, guard the access, as in `if (i < n)`; at a \
+             border, clamp the index"
+        }
+        Home::Local if object.is_argument => {
+            "its size is the launch's `{ local = … }`; it serves one group, so index it by local id"
+        }
+        Home::Local => "it serves one group, so index it by local id, and size it for the whole group",
+        _ => "on a real device this meets whatever lies beside it; the last index is the length less one",
+    })
+}
+
+/// `8 elements`, `18 by 18 elements`.
+fn extent(exe: &Executable, object: &Object) -> String {
+    let types = &exe.module.types;
+    let stride = types.size(object.ty).max(1);
+    match types[object.ty] {
+        Type::Array(row, rows) if !object.is_argument => match types[row] {
+            Type::Array(_, len) => format!("{rows} by {len} elements"),
+            _ => counted(rows.into(), "element"),
+        },
+        _ if object.size.is_multiple_of(stride) => counted((object.size / stride).into(), "element"),
+        _ => counted(object.size.into(), "byte"),
+    }
+}
+
+pub fn past_inner_array(exe: &Executable, finding: &Finding, index: i64, len: u32) -> Diagnostic {
+    let (item, len) = (exe.item_name(finding.group, finding.lane), counted(len.into(), "element"));
+    let name = exe.locate(finding.address).map_or("NULL", |(object, _)| &object.name);
+    let message = format!("{item} uses index {index} on a part of `{name}` that has {len}");
+    Diagnostic::error(Code::OutOfBounds, message)
+        .at(exe.sites[finding.site as usize])
+        .hint("that reaches a neighbouring row or field; if it is meant, use a pointer to the first element")
+}

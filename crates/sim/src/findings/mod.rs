@@ -1,0 +1,152 @@
+//! What goes wrong while a kernel runs, as data, and the words for it.
+
+mod bounds;
+mod divergence;
+mod list;
+mod race;
+mod silence;
+mod stop;
+mod uninitialized;
+mod usage;
+
+pub use list::Reports;
+pub use stop::{describe_sample, describe_stop};
+pub use usage::{never_written, wasted};
+
+use crate::code::{Executable, Site};
+use crate::machine::Lane;
+use crate::memory::Kind;
+use clport_ir::Space;
+use clport_source::{Code, Diagnostic};
+use rustc_hash::FxHashMap;
+
+/// The first time that something went wrong at one place in the source.
+#[derive(Clone, Copy)]
+pub struct Finding {
+    pub fault: Fault,
+    pub site: Site,
+    pub address: u64,
+    pub group: u64,
+    pub lane: Lane,
+    pub count: u64,
+}
+
+#[derive(Clone, Copy)]
+pub enum Fault {
+    Race(Conflict),
+    SameValue(Conflict),
+    Unset { decision: Decision, used_at: Site },
+    OutOfBounds { kind: Kind, size: u32, space: Space },
+    /// The address is that of the inner array.
+    PastInnerArray { index: i64, len: u32 },
+    /// The lane is one that did not arrive.
+    Divergence { arrived: usize },
+}
+
+/// Two accesses to one place, with nothing to order them.
+#[derive(Clone, Copy)]
+pub struct Conflict {
+    pub kind: Kind,
+    pub size: u32,
+    pub theirs: Kind,
+    pub their_site: Site,
+    pub party: Party,
+    pub cause: Cause,
+}
+
+/// Who made the earlier access, as far as its stamp tells.
+#[derive(Clone, Copy)]
+pub enum Party {
+    Item { group: u64, lane: Lane },
+    Neighbour,
+    OtherGroup,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cause {
+    NoBarrier,
+    WrongFence(Site),
+    OtherGroup,
+    /// The kernel orders them by a fence and an atomic, which works on most devices.
+    HandOver,
+}
+
+/// What unset data was about to decide.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Decision {
+    Branch,
+    Address(Space),
+    Store,
+    /// A vector or struct went to global memory with only some of its parts set.
+    PartialStore,
+    Printf,
+}
+
+impl Fault {
+    pub fn code(&self) -> Code {
+        match self {
+            Fault::Race(_) => Code::DataRace,
+            Fault::SameValue(_) => Code::SameValue,
+            Fault::Unset { .. } => Code::Uninitialized,
+            Fault::OutOfBounds { .. } | Fault::PastInnerArray { .. } => Code::OutOfBounds,
+            Fault::Divergence { .. } => Code::BarrierDivergence,
+        }
+    }
+
+    /// Whether it is the lesser form of its code: a warning, where the other is an error.
+    fn is_mild(&self) -> bool {
+        matches!(
+            self,
+            Fault::Race(Conflict { cause: Cause::HandOver, .. })
+                | Fault::Unset { decision: Decision::PartialStore, .. }
+                | Fault::PastInnerArray { .. }
+        )
+    }
+}
+
+impl Finding {
+    fn describe(&self, exe: &Executable) -> Diagnostic {
+        let mut diagnostic = match self.fault {
+            Fault::Race(conflict) => race::race(exe, self, conflict),
+            Fault::SameValue(conflict) => race::same_value(exe, self, conflict),
+            Fault::Unset { decision, used_at } => uninitialized::describe(exe, self, decision, used_at),
+            Fault::OutOfBounds { kind, size, space } => bounds::outside(exe, self, kind, size, space),
+            Fault::PastInnerArray { index, len } => bounds::past_inner_array(exe, self, index, len),
+            Fault::Divergence { arrived } => divergence::describe(exe, self, arrived),
+        };
+        if self.fault.is_mild() {
+            diagnostic.severity = clport_source::Severity::Warning;
+        }
+        diagnostic
+    }
+}
+
+/// One for each fault and site, in the order in which they first happened.
+#[derive(Default)]
+pub struct Findings {
+    list: Vec<Finding>,
+    index: FxHashMap<(Code, bool, Site), usize>,
+}
+
+impl Findings {
+    pub fn add(&mut self, finding: Finding) {
+        let key = (finding.fault.code(), finding.fault.is_mild(), finding.site);
+        let index = *self.index.entry(key).or_insert(self.list.len());
+        match self.list.get_mut(index) {
+            Some(first) => first.count += finding.count,
+            None => self.list.push(finding),
+        }
+    }
+
+    pub fn into_iter(self) -> impl Iterator<Item = Finding> {
+        self.list.into_iter()
+    }
+}
+
+fn verb(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Read | Kind::Guess => "reads",
+        Kind::Write => "writes",
+        Kind::Atomic | Kind::AtomicRead => "atomically updates",
+    }
+}

@@ -1,0 +1,40 @@
+//! Why a plan did not run to its end.
+
+use crate::code::Executable;
+use crate::machine::Stop;
+use clport_job::number::{counted, grouped};
+use crate::options::Progress;
+use clport_source::{Code, Diagnostic};
+
+pub fn describe_stop(exe: &Executable, stop: Stop, step_limit: u64, progress: Progress) -> Diagnostic {
+    match stop {
+        Stop::OutOfSteps { group, site } => {
+            let message = format!("{} had not ended after {} steps", exe.group_name(group), grouped(step_limit));
+            Diagnostic::error(Code::Timeout, message)
+                .label(exe.sites[site as usize], "it was running this")
+                .hint(
+                    "look for a loop that cannot end; one that waits for another work-item may wait \
+                     for ever, here and on a GPU",
+                )
+        }
+        Stop::TooManyBarriers { site } => {
+            Diagnostic::error(Code::Limit, "a group passes more barriers than `sim` can tell apart")
+                .at(exe.sites[site as usize])
+                .hint("check the kernel with a smaller range")
+        }
+        _ => {
+            let message = format!("`sim` was stopped in `{}`, after {}", exe.launch.kernel, share(progress));
+            Diagnostic::error(Code::Timeout, message)
+                .hint("allow it more time or use smaller sizes, and look for a loop that cannot end")
+        }
+    }
+}
+
+pub fn describe_sample(progress: Progress) -> Diagnostic {
+    let message = format!("`sim` ran only {}, so it gives findings but no values", share(progress));
+    Diagnostic::note(Code::Limit, message).hint("name it in `--on` to run them all")
+}
+
+fn share(progress: Progress) -> String {
+    format!("{} of {}", grouped(progress.done), counted(progress.total, "group"))
+}

@@ -1,0 +1,47 @@
+//! `uninitialized`.
+
+use super::{Decision, Finding};
+use crate::code::{Executable, Site};
+use crate::object::{Home, Object};
+use clport_source::{Code, Diagnostic};
+
+pub fn describe(exe: &Executable, finding: &Finding, decision: Decision, used_at: Site) -> Diagnostic {
+    let element = exe.element_name(finding.address, 1);
+    let item = exe.item_name(finding.group, finding.lane);
+    let consequence = match decision {
+        Decision::Branch => "decides a branch",
+        Decision::Address(_) => "goes into an address",
+        Decision::Store => "reaches global memory",
+        Decision::PartialStore => "reaches global memory beside others that are set",
+        Decision::Printf => "is printed",
+    };
+    let message = format!("{item} reads `{element}`, which was never set, and the value {consequence}");
+    let mut diagnostic =
+        Diagnostic::error(Code::Uninitialized, message).label(exe.sites[finding.site as usize], "read here");
+    if used_at != finding.site {
+        diagnostic = diagnostic.label(exe.sites[used_at as usize], format!("it {consequence} here"));
+    }
+    match exe.locate(finding.address) {
+        _ if decision == Decision::PartialStore => {
+            diagnostic.hint("that is harmless if nothing reads that part; else set it")
+        }
+        Some((object, _)) => diagnostic.hint(hint(object)),
+        None => diagnostic,
+    }
+}
+
+fn hint(object: &Object) -> String {
+    let name = &object.name;
+    match object.home {
+        Home::Local => format!(
+            "local memory starts as garbage in every group{}; `{name}` holds only what this group's \
+             own work-items have written to it, so fill each element that is read, then call `barrier`",
+            if object.is_argument { ", and the host can give it only a size" } else { "" }
+        ),
+        Home::Buffer { .. } => format!(
+            "a new buffer holds garbage on a real device; give `{name}` content in the job, such as \
+             `fill = 0`, or write it in an earlier launch"
+        ),
+        _ => format!("a private variable starts as garbage; give `{name}` a value where it is declared"),
+    }
+}

@@ -1,0 +1,58 @@
+//! Warnings about a whole launch or plan: `local-never-read`, `same-elements` and `never-written`.
+
+use crate::code::Executable;
+use crate::launch::Round;
+use clport_job::number::{counted, grouped};
+use crate::object::{Home, Object};
+use clport_job::{Buffer, Plan};
+use clport_source::{Code, Diagnostic};
+
+/// For a launch that ran to its end.
+pub fn wasted(exe: &Executable, plan: &Plan, round: &Round) -> Vec<Diagnostic> {
+    let judge = |(id, object): (usize, &Object)| match object.home {
+        Home::Local => local_never_read(exe, round, id),
+        Home::Buffer { index, is_image: false, .. } => same_elements(exe, round, id, &plan.buffers[index]),
+        _ => None,
+    };
+    exe.objects.iter().enumerate().filter_map(judge).collect()
+}
+
+fn local_never_read(exe: &Executable, round: &Round, object: usize) -> Option<Diagnostic> {
+    let (usage, name) = (round.tally.usage[object], &exe.objects[object].name);
+    let site = usage.first_write.filter(|_| usage.first_read.is_none())?;
+    let message = format!("`{name}` is written, but no work-item reads it");
+    Some(Diagnostic::warning(Code::LocalNeverRead, message).at(exe.sites[site as usize]).hint(
+        "local memory is gone when its group ends, and the host can never read it; copy what you \
+         want to keep to a `__global` buffer",
+    ))
+}
+
+fn same_elements(exe: &Executable, round: &Round, id: usize, buffer: &Buffer) -> Option<Diagnostic> {
+    let (usage, object) = (round.tally.usage[id], &exe.objects[id]);
+    let site = usage.first_spread_read?;
+    let stride = u64::from(exe.module.types.size(object.ty).max(1));
+    let (read, len) = (round.read_by_all[id].div_ceil(stride), u64::from(object.size) / stride);
+    let all_read_alike = usage.reading_groups > 1
+        && usage.reading_groups * 2 >= exe.group_count()
+        && round.read_by_all[id] == round.read_by_first[id];
+    // The range may have been rounded up to whole groups.
+    let sizes = exe.launch.global.iter().zip(exe.launch.local);
+    let least_range: u64 = sizes.map(|(&all, one)| u64::from(if all > one { all - one + 1 } else { all })).product();
+    if !all_read_alike || read < 2 || read * 2 > len || len < least_range {
+        return None;
+    }
+    let all = counted(len, if buffer.shape.len() == 2 { "pixel" } else { "element" });
+    let message = format!("every group reads the same {} of {all} of `{}`", grouped(read), object.name);
+    Some(Diagnostic::warning(Code::SameElements, message).at(exe.sites[site as usize]).hint(
+        "`get_local_id` where `get_global_id` was meant? The local id starts again from 0 in each group",
+    ))
+}
+
+/// For a buffer with no content that a kernel could have written, and none did.
+pub fn never_written(parameter: &Object) -> Diagnostic {
+    let name = &parameter.name;
+    let message = format!("no work-item writes to `{name}`, and the job gives it no content");
+    Diagnostic::warning(Code::NeverWritten, message).at(parameter.span).hint(format!(
+        "the host would read back garbage; a result reaches it only by a store such as `{name}[i] = …`"
+    ))
+}

@@ -1,0 +1,37 @@
+//! What `sim` refuses to run, so that no launch can exhaust the machine.
+
+use crate::code::Executable;
+use crate::memory::Layout;
+use crate::object::{Home, MAX_OBJECTS};
+use clport_source::{Code, Diagnostic};
+
+const MAX_GROUP_SIZE: u64 = 1 << 16;
+const MAX_LOCAL_BYTES: u64 = 16 << 20;
+/// For a whole group, registers included; also for one `__constant` table and one copied value.
+pub const MAX_PRIVATE_BYTES: u64 = 256 << 20;
+/// Of `printf` output from one plan.
+pub const MAX_PRINTED_BYTES: usize = 4 << 20;
+
+pub fn check(exe: &Executable) -> Result<(), Diagnostic> {
+    let sizes = |wanted: fn(&Home) -> bool| {
+        let objects = exe.objects.iter().filter(move |object| wanted(&object.home));
+        objects.map(|object| u64::from(object.size))
+    };
+    let items = exe.launch.local.iter().fold(1u64, |items, &n| items.saturating_mul(n.into()));
+    let private = sizes(|home| *home == Home::Private).sum::<u64>() + 8 * exe.registers as u64;
+    let table = sizes(|home| matches!(home, Home::Constant(_))).max().unwrap_or(0);
+    let needs = [
+        ("work-items in a group", items, MAX_GROUP_SIZE),
+        ("bytes of local memory", sizes(|home| *home == Home::Local).sum(), MAX_LOCAL_BYTES),
+        ("bytes of private memory for a group", private.saturating_mul(items), MAX_PRIVATE_BYTES),
+        ("bytes in one value", table.max(exe.largest_copy.into()), MAX_PRIVATE_BYTES),
+        ("variables in memory", exe.objects.len() as u64, MAX_OBJECTS as u64),
+    ];
+    let refusal = match needs.into_iter().find(|(_, need, most)| need > most) {
+        Some((what, need, most)) => format!("this launch needs {need} {what}; `sim` takes {most}"),
+        None if Layout::new(exe).is_some() => return Ok(()),
+        None => format!("{} work-items are too many for `sim`", exe.launch.work_items()),
+    };
+    let hint = "check the kernel with smaller sizes, and run these on another engine";
+    Err(Diagnostic::error(Code::Limit, refusal).at(exe.launch.span).hint(hint))
+}

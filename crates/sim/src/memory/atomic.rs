@@ -1,0 +1,87 @@
+//! Atomics. They are stamped as reads, which keeps in view the plain write that came before them.
+
+use super::access::Access;
+use super::stamp::{ATOMIC, PLAIN};
+use super::{Kind, Spot};
+use crate::code::Op;
+use crate::findings::Decision;
+use crate::machine::{Register, Stop, Unset, propagate};
+use clport_ir::{AtomicOp, BinaryOp, MathOp, Scalar};
+
+/// What an atomic does to memory. The operands are the same, unless it compares and swaps.
+#[derive(Clone, Copy)]
+pub struct Update<'a> {
+    pub op: AtomicOp,
+    pub scalar: Scalar,
+    pub operands: [&'a Register; 2],
+}
+
+impl Update<'_> {
+    #[inline]
+    fn apply(&self, old: u32, spot: Spot) -> u32 {
+        let [first, last] = self.operands.map(|operand| operand.get(spot.lane) as u32);
+        let sign = u32::from(self.scalar.is_signed()) << 31;
+        match self.op {
+            AtomicOp::Add => old.wrapping_add(last),
+            AtomicOp::Subtract => old.wrapping_sub(last),
+            AtomicOp::And => old & last,
+            AtomicOp::Or => old | last,
+            AtomicOp::Xor => old ^ last,
+            AtomicOp::Min => (old ^ sign).min(last ^ sign) ^ sign,
+            AtomicOp::Max => (old ^ sign).max(last ^ sign) ^ sign,
+            AtomicOp::CompareExchange if old != first => old,
+            AtomicOp::Exchange | AtomicOp::CompareExchange => last,
+        }
+    }
+
+    /// An operation that spreads unset bits as this does; `None` if it only exchanges.
+    fn likeness(&self) -> Option<Op> {
+        Some(match self.op {
+            AtomicOp::Add | AtomicOp::Subtract => Op::Binary(BinaryOp::Add, self.scalar),
+            AtomicOp::And => Op::Binary(BinaryOp::And, self.scalar),
+            AtomicOp::Or => Op::Binary(BinaryOp::Or, self.scalar),
+            AtomicOp::Xor => Op::Binary(BinaryOp::Xor, self.scalar),
+            AtomicOp::Min | AtomicOp::Max => Op::Math(MathOp::Min, self.scalar),
+            AtomicOp::Exchange | AtomicOp::CompareExchange => return None,
+        })
+    }
+}
+
+impl Access<'_, '_> {
+    pub fn atomic(mut self, spots: &[Spot], update: Update, old: &mut Register) -> Result<(), Stop> {
+        let is_tainted = update.operands.iter().any(|operand| operand.is_tainted());
+        for &spot in spots {
+            let seen = self.read(spot, ATOMIC, PLAIN)?;
+            let new = update.apply(seen.value as u32, spot);
+            for (shift, granule) in self.granules(spot) {
+                granule.set_value((new >> shift).into());
+            }
+            old.set(spot.lane, seen.value);
+            if !seen.is_set || is_tainted {
+                old.mark(spot.lane, self.follow_unset(spot, update, seen.value));
+            }
+        }
+        self.checker.has_acquired[usize::from(!self.is_local)] |= self.request.kind == Kind::AtomicRead;
+        self.checker.tally.usage[self.object].is_exchanged = true;
+        Ok(())
+    }
+
+    /// Marks what is unset in the new value, and gives what was in the old.
+    #[cold]
+    fn follow_unset(&mut self, spot: Spot, update: Update, before: u64) -> Unset {
+        let (old, site) = (self.unset(spot), self.request.site);
+        let [first, last] = update.operands.map(|operand| operand.unset(spot.lane));
+        let operand = update.operands[1].get(spot.lane);
+        if update.op == AtomicOp::CompareExchange
+            && let Some(unset) = [old, first].into_iter().find(|unset| unset.bits != 0)
+        {
+            self.checker.unset(unset.origin, Decision::Branch, site);
+        }
+        let new = update.likeness().map_or(last, |op| propagate(op, [before, operand, operand], [old, last, last]));
+        if new.bits != 0 && !self.is_local {
+            self.checker.unset(new.origin, Decision::Store, site);
+        }
+        self.put_unset(spot, new);
+        old
+    }
+}

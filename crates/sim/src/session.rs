@@ -1,0 +1,208 @@
+//! Runs the launches of a plan in turn, over the same buffers.
+
+use crate::code::Executable;
+use crate::findings::{self, Reports};
+use crate::launch::{self, Ending, Round, Strategy, Task, Traced};
+use crate::limits::MAX_PRINTED_BYTES;
+use crate::machine::Stop;
+use crate::memory::Contents;
+use crate::names::id;
+use clport_job::number::counted;
+use crate::object::{Home, Object};
+use crate::{Group, Options, Progress, Simulation, Watcher, compile, traffic};
+use clport_ir::Module;
+use clport_job::{Launch, Plan, Printed};
+use clport_source::{Code, Diagnostic, Sources};
+
+const DEVICE: &str = "checking interpreter";
+
+pub struct Session<'a> {
+    plan: &'a Plan,
+    modules: &'a [Module],
+    sources: &'a Sources,
+    options: &'a Options,
+    /// Only the trace is wanted, so only what leads up to it is run.
+    is_trace_only: bool,
+    buffers: Vec<Contents<'a>>,
+    /// By buffer.
+    outputs: Vec<Output>,
+    reports: Reports,
+    simulation: Simulation,
+    progress: Progress,
+    steps: u64,
+    printed_bytes: usize,
+    dropped_prints: u64,
+}
+
+#[derive(Clone)]
+enum Output {
+    Unseen,
+    /// This parameter could write to it.
+    Expected(Object),
+    /// It has content, was written, or is read as an input.
+    Settled,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(
+        plan: &'a Plan,
+        modules: &'a [Module],
+        sources: &'a Sources,
+        options: &'a Options,
+        is_trace_only: bool,
+    ) -> Self {
+        let groups = |launch: &Launch| {
+            launch.groups().iter().fold(u64::from(launch.repeat), |n, &m| n.saturating_mul(m.into()))
+        };
+        let total = plan.launches.iter().map(groups).fold(0, u64::saturating_add);
+        let output = |has_content| if has_content { Output::Settled } else { Output::Unseen };
+        Session {
+            plan,
+            modules,
+            sources,
+            options,
+            is_trace_only,
+            buffers: plan.buffers.iter().map(Contents::new).collect(),
+            outputs: plan.buffers.iter().map(|buffer| output(buffer.has_content)).collect(),
+            reports: Reports::default(),
+            simulation: Simulation::default(),
+            progress: Progress { done: 0, total },
+            steps: 0,
+            printed_bytes: 0,
+            dropped_prints: 0,
+        }
+    }
+
+    pub fn run(mut self, watcher: Watcher) -> Simulation {
+        let ending = self.run_launches(watcher);
+        if self.dropped_prints > 0 {
+            let (room, calls) = (MAX_PRINTED_BYTES >> 20, counted(self.dropped_prints, "call"));
+            let message = format!("`printf` filled its {room} MiB, and the output of {calls} was dropped");
+            self.reports.add(Diagnostic::warning(Code::Limit, message));
+        }
+        let mut simulation = self.simulation;
+        match ending {
+            Err(reason) => self.reports.add(reason),
+            Ok(()) if self.is_trace_only => {}
+            Ok(()) => {
+                for output in &self.outputs {
+                    if let Output::Expected(parameter) = output {
+                        self.reports.add(findings::never_written(parameter));
+                    }
+                }
+                simulation.outcome.buffers = Some(self.buffers.into_iter().map(Contents::into_bytes).collect());
+            }
+        }
+        simulation.outcome.device = DEVICE.into();
+        (simulation.outcome.diagnostics, simulation.groups) = self.reports.finish(self.sources);
+        simulation
+    }
+
+    fn run_launches(&mut self, watcher: Watcher) -> Result<(), Diagnostic> {
+        let traced = self.options.trace.map(|group| locate(self.plan, group)).transpose()?;
+        for (index, launch) in self.plan.launches.iter().enumerate() {
+            let exe = compile::compile(self.plan, launch, &self.modules[launch.program])?;
+            let mut strategy = Strategy::new(&exe, &self.buffers);
+            for round in 0..launch.repeat {
+                let traced = traced.filter(|traced| traced.group.launch == index && round == 0);
+                let task = self.task(&exe, round, traced);
+                let Progress { done, total } = self.progress;
+                let pulse = &mut |groups| watcher(Progress { done: done + groups, total });
+                if !pulse(0) {
+                    return Err(findings::describe_stop(&exe, Stop::Cancelled, 0, self.progress));
+                }
+                let round = launch::run(&exe, &task, &mut strategy, &mut self.buffers, pulse);
+                self.absorb(&exe, index, &task, round)?;
+                if self.is_trace_only && traced.is_some() {
+                    return Ok(());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn task(&self, exe: &Executable, round: u32, traced: Option<Traced>) -> Task<'a> {
+        let Options { step_limit, budget, threads, traffic, .. } = *self.options;
+        let budget = budget.map(|budget| budget.saturating_sub(self.steps));
+        let groups = match traced.filter(|_| self.is_trace_only) {
+            // Only through atomics may a group depend on those before it.
+            Some(Traced { index, .. }) if exe.features.global_atomics => 0..index + 1,
+            Some(Traced { index, .. }) => index..index + 1,
+            None => 0..exe.group_count(),
+        };
+        Task {
+            sources: self.sources,
+            groups,
+            step_limit: step_limit.min(budget.unwrap_or(u64::MAX)),
+            budget,
+            threads: if threads == 0 { cores() } else { threads },
+            printf_room: MAX_PRINTED_BYTES.saturating_sub(self.printed_bytes),
+            is_first_round: round == 0,
+            traffic: traffic && round == 0,
+            traced,
+        }
+    }
+
+    fn absorb(&mut self, exe: &Executable, launch: usize, task: &Task, mut round: Round) -> Result<(), Diagnostic> {
+        self.reports.add_findings(exe, launch, std::mem::take(&mut round.tally.findings));
+        if round.ending == Ending::Complete {
+            self.note_outputs(exe, &round);
+            if task.is_first_round {
+                findings::wasted(exe, self.plan, &round).into_iter().for_each(|it| self.reports.add(it));
+            }
+            let traffic = task.traffic.then(|| traffic::summarize(exe, launch, &round, self.sources));
+            self.simulation.traffic.extend(traffic);
+        }
+        let tally = round.tally;
+        self.steps += tally.steps;
+        self.progress.done += tally.groups;
+        self.printed_bytes += tally.printed_bytes;
+        self.dropped_prints += tally.dropped_prints;
+        let printed = tally.printed.into_iter().map(|(item, text)| Printed { launch, item: Some(item), text });
+        self.simulation.outcome.printf.extend(printed);
+        self.simulation.trace = self.simulation.trace.take().or(tally.trace);
+        match round.ending {
+            Ending::Complete => Ok(()),
+            Ending::Stopped(Stop::OutOfSteps { .. }) if task.step_limit < self.options.step_limit => {
+                Err(findings::describe_sample(self.progress))
+            }
+            Ending::Stopped(stop) => Err(findings::describe_stop(exe, stop, task.step_limit, self.progress)),
+            // Later launches would read what the other groups never wrote.
+            Ending::Sampled => Err(findings::describe_sample(self.progress)),
+        }
+    }
+
+    fn note_outputs(&mut self, exe: &Executable, round: &Round) {
+        for (object, usage) in exe.objects.iter().zip(&round.tally.usage) {
+            let Home::Buffer { index, is_const, .. } = object.home else { continue };
+            let output = &mut self.outputs[index];
+            if usage.first_write.is_some() || usage.first_read.is_some() {
+                *output = Output::Settled;
+            } else if !is_const && matches!(output, Output::Unseen) {
+                *output = Output::Expected(object.clone());
+            }
+        }
+    }
+}
+
+fn cores() -> usize {
+    static CORES: std::sync::OnceLock<usize> = std::sync::OnceLock::new();
+    *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
+}
+
+fn locate(plan: &Plan, group: Group) -> Result<Traced, Diagnostic> {
+    let Some(launch) = plan.launches.get(group.launch) else {
+        let launches = plan.launches.len();
+        let message = format!("there is no launch {}: the job has {launches}", group.launch + 1);
+        return Err(Diagnostic::error(Code::Job, message));
+    };
+    let counts = launch.groups();
+    if (0..3).any(|d| group.id[d] >= counts[d]) {
+        let dimensions = (launch.dimensions..3).fold(launch.dimensions, |n, d| if group.id[d as usize] > 0 { d + 1 } else { n });
+        let (wanted, last) = (id(group.id, dimensions), id(counts.map(|n| n - 1), launch.dimensions));
+        let message = format!("there is no group {wanted}: the last is {last}");
+        return Err(Diagnostic::error(Code::WorkSize, message).at(launch.span));
+    }
+    let index = (0..3).rfold(0, |index, d| index * u64::from(counts[d]) + u64::from(group.id[d]));
+    Ok(Traced { group, index })
+}

@@ -1,0 +1,144 @@
+//! Follows one group's accesses to local memory, and takes the snapshots.
+
+use super::{Access, Cell, LocalObject, Snapshot, Trace, value};
+use crate::Group;
+use crate::code::{Executable, Site};
+use crate::memory::{Memory, Request, Targets};
+use crate::object::{Home, Object, split};
+use clport_ir::{Type, TypeId};
+use clport_source::{Sources, Span};
+
+/// Past this many cells in all snapshots, or this many snapshots, only the last is taken.
+const MAX_CELLS: usize = 200_000;
+const MAX_SNAPSHOTS: usize = 1000;
+const MAX_LISTED_READERS: usize = 8;
+
+pub struct Recorder<'a> {
+    exe: &'a Executable<'a>,
+    sources: &'a Sources,
+    trace: Trace,
+    /// One for each of the trace's objects.
+    followed: Vec<Followed>,
+}
+
+struct Followed {
+    object: usize,
+    element: TypeId,
+    stride: u32,
+    /// All but their values, which are read when a snapshot is taken.
+    cells: Vec<Cell>,
+    /// For each cell, a bit for each work-item that has read it. Empty while none has.
+    readers: Vec<Vec<u64>>,
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(exe: &'a Executable<'a>, sources: &'a Sources, group: Group) -> Self {
+        let locals = exe.objects.iter().enumerate().filter(|(_, object)| object.home == Home::Local);
+        let (objects, followed) = locals.map(|(id, object)| follow(exe, id, object)).unzip();
+        let trace = Trace {
+            kernel: exe.launch.kernel.clone(),
+            group,
+            local_size: exe.launch.local,
+            dimensions: exe.launch.dimensions,
+            objects,
+            snapshots: Vec::new(),
+            omitted_barriers: 0,
+        };
+        Recorder { exe, sources, trace, followed }
+    }
+
+    fn line(&self, span: Span) -> u32 {
+        self.sources.locate(span).map_or(0, |location| location.line)
+    }
+
+    pub fn access(&mut self, targets: &Targets, request: Request) {
+        let line = self.line(self.exe.sites[request.site as usize]);
+        for batch in targets.batches() {
+            let Some(followed) = self.followed.iter_mut().find(|it| it.object == batch.object) else { continue };
+            for spot in batch.spots {
+                let end = (spot.offset + request.size).div_ceil(followed.stride) as usize;
+                for index in (spot.offset / followed.stride) as usize..end.min(followed.cells.len()) {
+                    followed.touch(index, Access { item: spot.lane, line }, request.kind.writes());
+                }
+            }
+        }
+    }
+
+    pub fn barrier(&mut self, site: Site, memory: &mut Memory) {
+        let cells: usize = self.followed.iter().map(|followed| followed.cells.len()).sum();
+        let taken = self.trace.snapshots.len();
+        if taken < MAX_SNAPSHOTS && (taken + 1) * cells <= MAX_CELLS {
+            self.snapshot(Some(self.exe.sites[site as usize]), memory);
+        } else {
+            self.trace.omitted_barriers += 1;
+        }
+    }
+
+    pub fn finish(mut self, memory: &mut Memory) -> Trace {
+        self.snapshot(None, memory);
+        self.trace
+    }
+
+    fn snapshot(&mut self, span: Option<Span>, memory: &mut Memory) {
+        for (address, code) in memory.checker.marks.iter_mut().flat_map(|marks| marks.drain()) {
+            let (object, offset) = split(address);
+            let cell = self.followed.iter_mut().find(|it| it.object == object).and_then(|followed| {
+                followed.cells.get_mut(usize::try_from(offset).ok()? / followed.stride as usize)
+            });
+            if let Some(cell) = cell
+                && let Err(place) = cell.faults.binary_search(&code)
+            {
+                cell.faults.insert(place, code);
+            }
+        }
+        let objects = self.followed.iter_mut().map(|it| it.snapshot(self.exe, memory)).collect();
+        let line = span.map(|span| self.line(span));
+        self.trace.snapshots.push(Snapshot { line, span, objects });
+    }
+}
+
+fn follow(exe: &Executable, id: usize, object: &Object) -> (LocalObject, Followed) {
+    let types = &exe.module.types;
+    let mut element = if object.ty == TypeId::VOID { TypeId::scalar(clport_ir::Scalar::U8) } else { object.ty };
+    let outermost = object.is_argument.then(|| object.size / types.size(element).max(1));
+    let mut shape: Vec<_> = outermost.into_iter().collect();
+    while let Type::Array(inner, len) = types[element] {
+        shape.push(len);
+        element = inner;
+    }
+    let len = shape.iter().product::<u32>().min(MAX_CELLS as u32) as usize;
+    let (cells, readers) = (vec![Cell::default(); len], vec![Vec::new(); len]);
+    let followed = Followed { object: id, element, stride: types.size(element).max(1), cells, readers };
+    (LocalObject { name: object.name.clone(), element: types.name(element), shape, span: object.span }, followed)
+}
+
+impl Followed {
+    fn touch(&mut self, index: usize, access: Access, is_write: bool) {
+        let (cell, readers) = (&mut self.cells[index], &mut self.readers[index]);
+        if is_write {
+            (cell.writer, cell.fresh, cell.reader_count) = (Some(access), true, 0);
+            cell.readers.clear();
+            return readers.clear();
+        }
+        let (word, bit) = (access.item as usize / 64, 1 << (access.item % 64));
+        readers.resize(readers.len().max(word + 1), 0);
+        if readers[word] & bit == 0 {
+            readers[word] |= bit;
+            cell.reader_count += 1;
+            cell.readers.extend((cell.readers.len() < MAX_LISTED_READERS).then_some(access));
+        }
+    }
+
+    fn snapshot(&mut self, exe: &Executable, memory: &Memory) -> Vec<Cell> {
+        let size = exe.module.types.size(self.element);
+        let take = |(index, cell): (u32, &mut Cell)| {
+            let offsets = index * size..(index + 1) * size;
+            let bytes: Vec<_> = offsets.map(|at| memory.local_byte(self.object, at)).collect();
+            let value = bytes.iter().any(Option::is_some).then(|| value::text(exe, self.element, &bytes));
+            let taken = Cell { value, number: value::number(self.element, &bytes), ..cell.clone() };
+            (cell.fresh, cell.faults) = (false, Vec::new());
+            taken
+        };
+        (0..).zip(&mut self.cells).map(take).collect()
+    }
+}

@@ -49,32 +49,86 @@ pub struct Features {
 
 pub enum Instr {
     /// `to` is a temporary, and none of `from`. Operands that `op` lacks repeat the first.
-    Compute { op: Op, to: Reg, from: [Reg; 3] },
+    Compute {
+        op: Op,
+        to: Reg,
+        from: [Reg; 3],
+    },
     /// Starts the life of `to`: what it held for other work-items is forgotten.
-    Define { to: Reg, from: Reg },
+    Define {
+        to: Reg,
+        from: Reg,
+    },
     /// As `Define`, leaving it unset. `name` points into the variable's object.
-    Declare { to: Reg, name: u64 },
+    Declare {
+        to: Reg,
+        name: u64,
+    },
     /// Changes `to` for the active work-items alone.
-    Assign { to: Reg, from: Reg },
+    Assign {
+        to: Reg,
+        from: Reg,
+    },
     /// Notes where a variable that may be unset is read.
-    Use { variable: Reg, name: u64, site: Site },
+    Use {
+        variable: Reg,
+        name: u64,
+        site: Site,
+    },
     /// Starts the life of a private object, as zeros or unset.
-    Clear { object: usize, zero: bool },
+    Clear {
+        object: usize,
+        zero: bool,
+    },
     /// A guess is a read whose value an atomic will check.
-    Load { transfer: Transfer, is_guess: bool },
+    Load {
+        transfer: Transfer,
+        is_guess: bool,
+    },
     Store(Transfer),
-    Copy { to: Address, from: Address, size: u32, pieces: Box<[Piece]> },
+    Copy {
+        to: Address,
+        from: Address,
+        size: u32,
+        pieces: Box<[Piece]>,
+    },
     /// For an index into an array that is only a part of its object.
-    CheckIndex { index: Reg, scalar: Scalar, len: u32, array: Address },
-    Atomic { op: AtomicOp, scalar: Scalar, at: Address, operands: [Reg; 2], result: Option<Reg> },
+    CheckIndex {
+        index: Reg,
+        scalar: Scalar,
+        len: u32,
+        array: Address,
+    },
+    Atomic {
+        op: AtomicOp,
+        scalar: Scalar,
+        at: Address,
+        operands: [Reg; 2],
+        result: Option<Reg>,
+    },
     Barrier(Fences, Site),
-    Printf { format: u32, arguments: Box<[Reg]>, site: Site },
+    Printf {
+        format: u32,
+        arguments: Box<[Reg]>,
+        site: Site,
+    },
     Jump(Label, Site),
     /// Jumps where `condition` is `when`.
-    Branch { condition: Reg, when: bool, target: Label, site: Site },
+    Branch {
+        condition: Reg,
+        when: bool,
+        target: Label,
+        site: Site,
+    },
     /// `is_operation` marks a pure library function. Unset data passes through it as through `+`.
-    Call { target: Label, site: Site, is_operation: bool },
-    Return { results: Box<[Reg]> },
+    Call {
+        target: Label,
+        site: Site,
+        is_operation: bool,
+    },
+    Return {
+        results: Box<[Reg]>,
+    },
 }
 
 #[derive(Clone, Copy)]

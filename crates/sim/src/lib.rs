@@ -51,8 +51,11 @@ pub fn trace(
     watcher: Watcher,
 ) -> Result<Trace, Diagnostic> {
     let options = Options { trace: Some(group), ..Options::default() };
-    let Simulation { trace, outcome, .. } = Session::new(plan, modules, sources, &options, true).run(watcher);
+    let Simulation { trace, outcome, .. } =
+        Session::new(plan, modules, sources, &options, true).run(watcher);
     // What stopped the run is the last of its errors.
     let reason = outcome.diagnostics.into_iter().rfind(Diagnostic::is_error);
-    trace.ok_or_else(|| reason.unwrap_or(Diagnostic::error(Code::Job, "that launch is repeated 0 times")))
+    trace.ok_or_else(|| {
+        reason.unwrap_or(Diagnostic::error(Code::Job, "that launch is repeated 0 times"))
+    })
 }

@@ -22,7 +22,9 @@ impl Executable<'_> {
         let (start, element) = match types[object.ty] {
             _ if object.is_argument => (name.clone(), object.ty),
             Type::Array(element, _) => (name.clone(), element),
-            _ if is_inside => return format!("{name}{}", path(types, object.ty, offset as u32, size)),
+            _ if is_inside => {
+                return format!("{name}{}", path(types, object.ty, offset as u32, size));
+            }
             _ => (format!("(&{name})"), object.ty),
         };
         let stride = i64::from(types.size(element).max(1));
@@ -50,7 +52,8 @@ pub fn id([x, y, z]: [u32; 3], dimensions: u32) -> String {
 }
 
 fn path(types: &Types, ty: TypeId, offset: u32, size: u32) -> String {
-    let holds = |start: u32, part: TypeId| start <= offset && offset + size <= start + types.size(part);
+    let holds =
+        |start: u32, part: TypeId| start <= offset && offset + size <= start + types.size(part);
     let step = match types[ty] {
         Type::Array(element, _) => {
             let index = offset / types.size(element).max(1);
@@ -67,7 +70,8 @@ fn path(types: &Types, ty: TypeId, offset: u32, size: u32) -> String {
         Type::Record(id) => (types.records[id].fields.iter())
             .find(|field| holds(field.offset, field.ty))
             .map(|field| {
-                let name = if field.name.is_empty() { String::new() } else { format!(".{}", field.name) };
+                let name =
+                    if field.name.is_empty() { String::new() } else { format!(".{}", field.name) };
                 (name, field.offset, field.ty)
             }),
         _ => None,

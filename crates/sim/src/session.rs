@@ -7,10 +7,10 @@ use crate::limits::MAX_PRINTED_BYTES;
 use crate::machine::Stop;
 use crate::memory::Contents;
 use crate::names::id;
-use clport_job::number::counted;
 use crate::object::{Home, Object};
 use crate::{Group, Options, Progress, Simulation, Watcher, compile, traffic};
 use clport_ir::Module;
+use clport_job::number::counted;
 use clport_job::{Launch, Plan, Printed};
 use clport_source::{Code, Diagnostic, Sources};
 
@@ -52,7 +52,10 @@ impl<'a> Session<'a> {
         is_trace_only: bool,
     ) -> Self {
         let groups = |launch: &Launch| {
-            launch.groups().iter().fold(u64::from(launch.repeat), |n, &m| n.saturating_mul(m.into()))
+            launch
+                .groups()
+                .iter()
+                .fold(u64::from(launch.repeat), |n, &m| n.saturating_mul(m.into()))
         };
         let total = plan.launches.iter().map(groups).fold(0, u64::saturating_add);
         let output = |has_content| if has_content { Output::Settled } else { Output::Unseen };
@@ -77,7 +80,8 @@ impl<'a> Session<'a> {
         let ending = self.run_launches(watcher);
         if self.dropped_prints > 0 {
             let (room, calls) = (MAX_PRINTED_BYTES >> 20, counted(self.dropped_prints, "call"));
-            let message = format!("`printf` filled its {room} MiB, and the output of {calls} was dropped");
+            let message =
+                format!("`printf` filled its {room} MiB, and the output of {calls} was dropped");
             self.reports.add(Diagnostic::warning(Code::Limit, message));
         }
         let mut simulation = self.simulation;
@@ -90,7 +94,8 @@ impl<'a> Session<'a> {
                         self.reports.add(findings::never_written(parameter));
                     }
                 }
-                simulation.outcome.buffers = Some(self.buffers.into_iter().map(Contents::into_bytes).collect());
+                simulation.outcome.buffers =
+                    Some(self.buffers.into_iter().map(Contents::into_bytes).collect());
             }
         }
         simulation.outcome.device = DEVICE.into();
@@ -143,14 +148,23 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn absorb(&mut self, exe: &Executable, launch: usize, task: &Task, mut round: Round) -> Result<(), Diagnostic> {
+    fn absorb(
+        &mut self,
+        exe: &Executable,
+        launch: usize,
+        task: &Task,
+        mut round: Round,
+    ) -> Result<(), Diagnostic> {
         self.reports.add_findings(exe, launch, std::mem::take(&mut round.tally.findings));
         if round.ending == Ending::Complete {
             self.note_outputs(exe, &round);
             if task.is_first_round {
-                findings::wasted(exe, self.plan, &round).into_iter().for_each(|it| self.reports.add(it));
+                findings::wasted(exe, self.plan, &round)
+                    .into_iter()
+                    .for_each(|it| self.reports.add(it));
             }
-            let traffic = task.traffic.then(|| traffic::summarize(exe, launch, &round, self.sources));
+            let traffic =
+                task.traffic.then(|| traffic::summarize(exe, launch, &round, self.sources));
             self.simulation.traffic.extend(traffic);
         }
         let tally = round.tally;
@@ -158,15 +172,23 @@ impl<'a> Session<'a> {
         self.progress.done += tally.groups;
         self.printed_bytes += tally.printed_bytes;
         self.dropped_prints += tally.dropped_prints;
-        let printed = tally.printed.into_iter().map(|(item, text)| Printed { launch, item: Some(item), text });
+        let printed = tally.printed.into_iter().map(|(item, text)| Printed {
+            launch,
+            item: Some(item),
+            text,
+        });
         self.simulation.outcome.printf.extend(printed);
         self.simulation.trace = self.simulation.trace.take().or(tally.trace);
         match round.ending {
             Ending::Complete => Ok(()),
-            Ending::Stopped(Stop::OutOfSteps { .. }) if task.step_limit < self.options.step_limit => {
+            Ending::Stopped(Stop::OutOfSteps { .. })
+                if task.step_limit < self.options.step_limit =>
+            {
                 Err(findings::describe_sample(self.progress))
             }
-            Ending::Stopped(stop) => Err(findings::describe_stop(exe, stop, task.step_limit, self.progress)),
+            Ending::Stopped(stop) => {
+                Err(findings::describe_stop(exe, stop, task.step_limit, self.progress))
+            }
             // Later launches would read what the other groups never wrote.
             Ending::Sampled => Err(findings::describe_sample(self.progress)),
         }
@@ -198,8 +220,10 @@ fn locate(plan: &Plan, group: Group) -> Result<Traced, Diagnostic> {
     };
     let counts = launch.groups();
     if (0..3).any(|d| group.id[d] >= counts[d]) {
-        let dimensions = (launch.dimensions..3).fold(launch.dimensions, |n, d| if group.id[d as usize] > 0 { d + 1 } else { n });
-        let (wanted, last) = (id(group.id, dimensions), id(counts.map(|n| n - 1), launch.dimensions));
+        let dimensions = (launch.dimensions..3)
+            .fold(launch.dimensions, |n, d| if group.id[d as usize] > 0 { d + 1 } else { n });
+        let (wanted, last) =
+            (id(group.id, dimensions), id(counts.map(|n| n - 1), launch.dimensions));
         let message = format!("there is no group {wanted}: the last is {last}");
         return Err(Diagnostic::error(Code::WorkSize, message).at(launch.span));
     }

@@ -48,7 +48,9 @@ impl Compiler<'_> {
         };
         let (base, offset) = match &expr.kind {
             ExprKind::Global(id) => return pointer(self.global(*id), 0),
-            ExprKind::AddressOf(base) | ExprKind::Deref(base) | ExprKind::Convert(base) => (base, 0),
+            ExprKind::AddressOf(base) | ExprKind::Deref(base) | ExprKind::Convert(base) => {
+                (base, 0)
+            }
             ExprKind::Index(base, index) => (base, steps(index, expr.ty)),
             ExprKind::Offset(base, index) => (base, steps(index, self.pointee(expr.ty))),
             ExprKind::Field(base, field) => {

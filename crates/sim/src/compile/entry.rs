@@ -17,7 +17,8 @@ impl Compiler<'_> {
         };
         let function = &module.functions[kernel.function];
         let signature = self.signature(kernel.function);
-        for (index, (parameter, argument)) in kernel.params.iter().zip(&launch.arguments).enumerate()
+        for (index, (parameter, argument)) in
+            kernel.params.iter().zip(&launch.arguments).enumerate()
         {
             let ty = function.vars[function.params[index]].ty;
             let value = self.argument(plan, parameter, argument, ty);
@@ -39,7 +40,9 @@ impl Compiler<'_> {
             Argument::Null => 0,
             Argument::Buffer(index) => self.buffer(plan, *index, parameter),
             Argument::Local { bytes } => self.sized_by_host(parameter, Home::Local, *bytes),
-            Argument::Sampler(bits) => return Place::registers(vec![self.constant((*bits).into())]),
+            Argument::Sampler(bits) => {
+                return Place::registers(vec![self.constant((*bits).into())]);
+            }
             Argument::Value(bytes) => return self.by_value(parameter, bytes, ty),
         };
         Place::registers(vec![self.address_of(object)])
@@ -47,7 +50,8 @@ impl Compiler<'_> {
 
     /// A buffer given twice is one object, named for its first parameter.
     fn buffer(&mut self, plan: &Plan, index: usize, parameter: &Parameter) -> usize {
-        let is_it = |object: &Object| matches!(object.home, Home::Buffer { index: i, .. } if i == index);
+        let is_it =
+            |object: &Object| matches!(object.home, Home::Buffer { index: i, .. } if i == index);
         let reads_only = match parameter.kind {
             ParameterKind::Buffer { is_const, .. } => is_const,
             ParameterKind::Image { access, .. } => access == image::ImageAccess::Read,
@@ -80,7 +84,9 @@ impl Compiler<'_> {
         bytes.resize(self.types.size(ty) as usize, 0);
         if let Some(lane) = ty.lane() {
             let lanes = bytes.chunks(lane.size() as usize).take(ty.lanes().into());
-            return Place::registers(lanes.map(|lane| self.constant(crate::bytes::get(lane))).collect());
+            return Place::registers(
+                lanes.map(|lane| self.constant(crate::bytes::get(lane))).collect(),
+            );
         }
         let object = self.add_object(&parameter.name, Home::Constant(bytes), ty, parameter.span);
         self.whole(object, Space::Constant, parameter.span)

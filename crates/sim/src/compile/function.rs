@@ -61,7 +61,9 @@ impl<'a> Compiler<'a> {
         let in_memory = addressed_variables(function);
         let params = function.params.iter();
         let params = params
-            .map(|var| self.allocate(&function.vars[*var], in_memory.contains(var), Self::permanent))
+            .map(|var| {
+                self.allocate(&function.vars[*var], in_memory.contains(var), Self::permanent)
+            })
             .collect();
         let result = Var::temporary(&function.name, function.result);
         let result = self.allocate(&result, false, Self::permanent);
@@ -115,7 +117,9 @@ impl<'a> Compiler<'a> {
         let var = &self.current().vars[id];
         match self.introduce(id) {
             Place::Memory { object, .. } => {
-                object.into_iter().for_each(|object| self.emit(Instr::Clear { object, zero: false }));
+                object
+                    .into_iter()
+                    .for_each(|object| self.emit(Instr::Clear { object, zero: false }));
             }
             Place::Registers { registers, .. } => {
                 let object = self.add_object(&var.name, Home::Nowhere, var.ty, var.span);

@@ -9,7 +9,8 @@ impl Compiler<'_> {
     pub(super) fn lane_by_lane(&mut self, op: Op, operands: &[&Expr]) -> Vec<Reg> {
         let operands: Vec<_> = operands.iter().map(|operand| self.lanes(operand)).collect();
         let count = operands.iter().map(Vec::len).max().unwrap_or(0);
-        let lane = |i: usize| operands.iter().map(|lanes| lanes[i % lanes.len()]).collect::<Vec<_>>();
+        let lane =
+            |i: usize| operands.iter().map(|lanes| lanes[i % lanes.len()]).collect::<Vec<_>>();
         (0..count).map(|i| self.compute(op, &lane(i))).collect()
     }
 
@@ -94,12 +95,14 @@ impl Compiler<'_> {
             MathOp::Opaque => return self.lanes(operands[0]),
             MathOp::Any => (self.lanes(operands[0]), BinaryOp::Or),
             MathOp::All => (self.lanes(operands[0]), BinaryOp::And),
-            MathOp::Dot => {
-                (self.lane_by_lane(Op::Binary(BinaryOp::Multiply, scalar), &operands), BinaryOp::Add)
-            }
+            MathOp::Dot => (
+                self.lane_by_lane(Op::Binary(BinaryOp::Multiply, scalar), &operands),
+                BinaryOp::Add,
+            ),
             _ => return self.lane_by_lane(Op::Math(op, scalar), &operands),
         };
-        let combined = lanes.into_iter().reduce(|a, b| self.compute(Op::Binary(combine, scalar), &[a, b]));
+        let combined =
+            lanes.into_iter().reduce(|a, b| self.compute(Op::Binary(combine, scalar), &[a, b]));
         combined.into_iter().collect()
     }
 }

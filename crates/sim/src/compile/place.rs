@@ -101,7 +101,8 @@ impl Compiler<'_> {
 
     fn element(&mut self, expr: &Expr, base: &Expr, index: &Expr, purpose: Purpose) -> Place {
         let place = self.place(base, purpose);
-        if let (Place::Registers { registers, names }, Some(lane)) = (&place, fixed_lane(base, index))
+        if let (Place::Registers { registers, names }, Some(lane)) =
+            (&place, fixed_lane(base, index))
         {
             let names = names.get(lane).into_iter().copied().collect();
             return Place::Registers { registers: vec![registers[lane]], names };
@@ -180,7 +181,9 @@ impl Compiler<'_> {
 
     /// Gives a variable or parameter its first value.
     pub(super) fn initialize(&mut self, place: &Place, value: Place, ty: TypeId) {
-        let Place::Registers { registers, .. } = place else { return self.assign(place, value, ty) };
+        let Place::Registers { registers, .. } = place else {
+            return self.assign(place, value, ty);
+        };
         for (&to, from) in registers.iter().zip(self.apart_from(registers, value)) {
             self.emit(Instr::Define { to, from });
         }

@@ -63,7 +63,9 @@ impl Compiler<'_> {
             StmtKind::If(condition, yes, no) => self.branch(condition, yes, no),
             StmtKind::Loop(parts) => self.repeat(parts),
             StmtKind::Switch(selector, cases) => self.switch(selector, cases),
-            StmtKind::Break => self.frame.breaks.last().copied().into_iter().for_each(|to| self.jump(to)),
+            StmtKind::Break => {
+                self.frame.breaks.last().copied().into_iter().for_each(|to| self.jump(to))
+            }
             StmtKind::Continue => {
                 self.frame.continues.last().copied().into_iter().for_each(|to| self.jump(to));
             }

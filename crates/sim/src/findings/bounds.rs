@@ -3,14 +3,22 @@
 use super::{Finding, verb};
 use crate::code::Executable;
 use crate::memory::Kind;
-use clport_job::number::counted;
 use crate::object::{Home, Object};
 use clport_ir::{Space, Type};
+use clport_job::number::counted;
 use clport_source::{Code, Diagnostic};
 
-pub fn outside(exe: &Executable, finding: &Finding, kind: Kind, size: u32, space: Space) -> Diagnostic {
+pub fn outside(
+    exe: &Executable,
+    finding: &Finding,
+    kind: Kind,
+    size: u32,
+    space: Space,
+) -> Diagnostic {
     let act = format!("{} {}", exe.item_name(finding.group, finding.lane), verb(kind));
-    let error = |message| Diagnostic::error(Code::OutOfBounds, message).at(exe.sites[finding.site as usize]);
+    let error = |message| {
+        Diagnostic::error(Code::OutOfBounds, message).at(exe.sites[finding.site as usize])
+    };
     let Some((object, offset)) = exe.locate(finding.address).filter(|it| it.0.is_in(space)) else {
         return match crate::object::split(finding.address) {
             (0, _) => error(format!("{act} through a null pointer"))
@@ -24,7 +32,9 @@ pub fn outside(exe: &Executable, finding: &Finding, kind: Kind, size: u32, space
     let message = match offset {
         ..0 => format!("{act} `{element}`, before the start of `{name}`"),
         _ if offset < object.size.into() => {
-            format!("{act} {size} bytes from `{element}`, past the end of `{name}`, which has {extent}")
+            format!(
+                "{act} {size} bytes from `{element}`, past the end of `{name}`, which has {extent}"
+            )
         }
         _ => format!("{act} `{element}`, but `{name}` has {extent}"),
     };
@@ -51,7 +61,9 @@ fn extent(exe: &Executable, object: &Object) -> String {
             Type::Array(_, len) => format!("{rows} by {len} elements"),
             _ => counted(rows.into(), "element"),
         },
-        _ if object.size.is_multiple_of(stride) => counted((object.size / stride).into(), "element"),
+        _ if object.size.is_multiple_of(stride) => {
+            counted((object.size / stride).into(), "element")
+        }
         _ => counted(object.size.into(), "byte"),
     }
 }

@@ -5,9 +5,11 @@ use crate::code::Executable;
 use clport_source::{Code, Diagnostic};
 
 pub fn describe(exe: &Executable, finding: &Finding, arrived: usize) -> Diagnostic {
-    let (group, absent) = (exe.group_name(finding.group), exe.item_name(finding.group, finding.lane));
+    let (group, absent) =
+        (exe.group_name(finding.group), exe.item_name(finding.group, finding.lane));
     let all = exe.group_size();
-    let message = format!("this barrier is reached by only {arrived} of the {all} work-items of {group}");
+    let message =
+        format!("this barrier is reached by only {arrived} of the {all} work-items of {group}");
     Diagnostic::error(Code::BarrierDivergence, message)
         .label(exe.sites[finding.site as usize], format!("{absent} does not get here"))
         .hint(

@@ -59,12 +59,19 @@ impl Reports {
 /// The same fault at the same place, or the same race seen from its other side.
 fn is_repeat(old: &Diagnostic, new: &Diagnostic) -> bool {
     let other_side = |race: &Diagnostic| race.labels.get(1).map(|label| label.span);
-    let is_mirrored = new.code == Code::DataRace && other_side(old) == new.span() && other_side(new) == old.span();
-    (old.code, old.severity) == (new.code, new.severity) && (old.span() == new.span() || is_mirrored)
+    let is_mirrored = new.code == Code::DataRace
+        && other_side(old) == new.span()
+        && other_side(new) == old.span();
+    (old.code, old.severity) == (new.code, new.severity)
+        && (old.span() == new.span() || is_mirrored)
 }
 
 /// Whether `grave` leaves nothing for `mild` to say about their place.
 fn outweighs(grave: &Diagnostic, mild: &Diagnostic) -> bool {
-    let is_related = grave.code == mild.code || (grave.code, mild.code) == (Code::DataRace, Code::SameValue);
-    is_related && grave.severity < mild.severity && grave.span().is_some() && grave.span() == mild.span()
+    let is_related =
+        grave.code == mild.code || (grave.code, mild.code) == (Code::DataRace, Code::SameValue);
+    is_related
+        && grave.severity < mild.severity
+        && grave.span().is_some()
+        && grave.span() == mild.span()
 }

@@ -35,12 +35,24 @@ pub struct Finding {
 pub enum Fault {
     Race(Conflict),
     SameValue(Conflict),
-    Unset { decision: Decision, used_at: Site },
-    OutOfBounds { kind: Kind, size: u32, space: Space },
+    Unset {
+        decision: Decision,
+        used_at: Site,
+    },
+    OutOfBounds {
+        kind: Kind,
+        size: u32,
+        space: Space,
+    },
     /// The address is that of the inner array.
-    PastInnerArray { index: i64, len: u32 },
+    PastInnerArray {
+        index: i64,
+        len: u32,
+    },
     /// The lane is one that did not arrive.
-    Divergence { arrived: usize },
+    Divergence {
+        arrived: usize,
+    },
 }
 
 /// Two accesses to one place, with nothing to order them.
@@ -109,8 +121,12 @@ impl Finding {
         let mut diagnostic = match self.fault {
             Fault::Race(conflict) => race::race(exe, self, conflict),
             Fault::SameValue(conflict) => race::same_value(exe, self, conflict),
-            Fault::Unset { decision, used_at } => uninitialized::describe(exe, self, decision, used_at),
-            Fault::OutOfBounds { kind, size, space } => bounds::outside(exe, self, kind, size, space),
+            Fault::Unset { decision, used_at } => {
+                uninitialized::describe(exe, self, decision, used_at)
+            }
+            Fault::OutOfBounds { kind, size, space } => {
+                bounds::outside(exe, self, kind, size, space)
+            }
             Fault::PastInnerArray { index, len } => bounds::past_inner_array(exe, self, index, len),
             Fault::Divergence { arrived } => divergence::describe(exe, self, arrived),
         };

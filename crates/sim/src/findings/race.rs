@@ -9,19 +9,24 @@ use clport_source::{Code, Diagnostic};
 pub fn race(exe: &Executable, finding: &Finding, conflict: Conflict) -> Diagnostic {
     let element = exe.element_name(finding.address, conflict.size);
     let (me, other) = parties(exe, finding, conflict);
-    let is_local = exe.locate(finding.address).is_some_and(|(object, _)| object.home == Home::Local);
+    let is_local =
+        exe.locate(finding.address).is_some_and(|(object, _)| object.home == Home::Local);
     let (space, flag) = match is_local {
         true => ("local", "CLK_LOCAL_MEM_FENCE"),
         false => ("global", "CLK_GLOBAL_MEM_FENCE"),
     };
     let (mine, theirs) = (verb(conflict.kind), verb(conflict.theirs));
     let what = match (conflict.kind, conflict.theirs) {
-        (Kind::Write, Kind::Write) => format!("{other} and {me} write different values to `{element}`"),
+        (Kind::Write, Kind::Write) => {
+            format!("{other} and {me} write different values to `{element}`")
+        }
         _ => format!("{me} {mine} `{element}` and {other} {theirs} it"),
     };
     let why = match conflict.cause {
         Cause::NoBarrier => ", with no barrier between".into(),
-        Cause::WrongFence(_) => format!(", and the barrier between them does not fence {space} memory"),
+        Cause::WrongFence(_) => {
+            format!(", and the barrier between them does not fence {space} memory")
+        }
         Cause::OtherGroup => String::new(),
         Cause::HandOver => ", ordered only by a fence and an atomic".into(),
     };
@@ -36,9 +41,11 @@ pub fn race(exe: &Executable, finding: &Finding, conflict: Conflict) -> Diagnost
 
 fn remedy(conflict: Conflict, is_one_site: bool, flag: &str) -> String {
     match conflict.cause {
-        Cause::HandOver => "this works on many devices, but neither OpenCL 1.2 nor WebGPU promises \
+        Cause::HandOver => {
+            "this works on many devices, but neither OpenCL 1.2 nor WebGPU promises \
             it; a barrier within a group, or a second launch between groups, is certain"
-            .into(),
+                .into()
+        }
         Cause::WrongFence(_) => format!("add `{flag}` to the barrier's flags"),
         _ if is_one_site && conflict.kind == conflict.theirs => "either may come last; give each \
             work-item an element of its own, let only one of them write, or use an atomic"
@@ -46,9 +53,11 @@ fn remedy(conflict: Conflict, is_one_site: bool, flag: &str) -> String {
         _ if is_one_site => "several work-items update one element, so updates get lost; use an \
             atomic such as `atomic_add`, or give each an element of its own and combine them later"
             .into(),
-        Cause::OtherGroup => "groups run in any order, and a barrier holds back only its own group; \
+        Cause::OtherGroup => {
+            "groups run in any order, and a barrier holds back only its own group; \
             split the kernel into two launches, write to a second buffer, or use an atomic"
-            .into(),
+                .into()
+        }
         Cause::NoBarrier => format!(
             "work-items do not run in step, even within a warp; put `barrier({flag});` between the \
              two accesses, where the whole group reaches it"
@@ -59,17 +68,23 @@ fn remedy(conflict: Conflict, is_one_site: bool, flag: &str) -> String {
 pub fn same_value(exe: &Executable, finding: &Finding, conflict: Conflict) -> Diagnostic {
     let element = exe.element_name(finding.address, conflict.size);
     let (me, other) = parties(exe, finding, conflict);
-    Diagnostic::note(Code::SameValue, format!("{other} and {me} store the same value to `{element}`"))
-        .at(exe.sites[finding.site as usize])
-        .hint("the result is certain, but every work-item runs the whole kernel; one store would do")
+    Diagnostic::note(
+        Code::SameValue,
+        format!("{other} and {me} store the same value to `{element}`"),
+    )
+    .at(exe.sites[finding.site as usize])
+    .hint("the result is certain, but every work-item runs the whole kernel; one store would do")
 }
 
 fn parties(exe: &Executable, finding: &Finding, conflict: Conflict) -> (String, String) {
-    let in_group = |group, lane| format!("{} of {}", exe.item_name(group, lane), exe.group_name(group));
+    let in_group =
+        |group, lane| format!("{} of {}", exe.item_name(group, lane), exe.group_name(group));
     let me = exe.item_name(finding.group, finding.lane);
     match conflict.party {
         Party::Item { group, lane } if group == finding.group => (me, exe.item_name(group, lane)),
-        Party::Item { group, lane } => (in_group(finding.group, finding.lane), in_group(group, lane)),
+        Party::Item { group, lane } => {
+            (in_group(finding.group, finding.lane), in_group(group, lane))
+        }
         Party::Neighbour => (me, "another work-item".into()),
         Party::OtherGroup => (me, "a work-item of another group".into()),
     }

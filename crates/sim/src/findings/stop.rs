@@ -2,14 +2,23 @@
 
 use crate::code::Executable;
 use crate::machine::Stop;
-use clport_job::number::{counted, grouped};
 use crate::options::Progress;
+use clport_job::number::{counted, grouped};
 use clport_source::{Code, Diagnostic};
 
-pub fn describe_stop(exe: &Executable, stop: Stop, step_limit: u64, progress: Progress) -> Diagnostic {
+pub fn describe_stop(
+    exe: &Executable,
+    stop: Stop,
+    step_limit: u64,
+    progress: Progress,
+) -> Diagnostic {
     match stop {
         Stop::OutOfSteps { group, site } => {
-            let message = format!("{} had not ended after {} steps", exe.group_name(group), grouped(step_limit));
+            let message = format!(
+                "{} had not ended after {} steps",
+                exe.group_name(group),
+                grouped(step_limit)
+            );
             Diagnostic::error(Code::Timeout, message)
                 .label(exe.sites[site as usize], "it was running this")
                 .hint(
@@ -23,9 +32,11 @@ pub fn describe_stop(exe: &Executable, stop: Stop, step_limit: u64, progress: Pr
                 .hint("check the kernel with a smaller range")
         }
         _ => {
-            let message = format!("`sim` was stopped in `{}`, after {}", exe.launch.kernel, share(progress));
-            Diagnostic::error(Code::Timeout, message)
-                .hint("allow it more time or use smaller sizes, and look for a loop that cannot end")
+            let message =
+                format!("`sim` was stopped in `{}`, after {}", exe.launch.kernel, share(progress));
+            Diagnostic::error(Code::Timeout, message).hint(
+                "allow it more time or use smaller sizes, and look for a loop that cannot end",
+            )
         }
     }
 }

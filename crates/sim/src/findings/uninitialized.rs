@@ -5,7 +5,12 @@ use crate::code::{Executable, Site};
 use crate::object::{Home, Object};
 use clport_source::{Code, Diagnostic};
 
-pub fn describe(exe: &Executable, finding: &Finding, decision: Decision, used_at: Site) -> Diagnostic {
+pub fn describe(
+    exe: &Executable,
+    finding: &Finding,
+    decision: Decision,
+    used_at: Site,
+) -> Diagnostic {
     let element = exe.element_name(finding.address, 1);
     let item = exe.item_name(finding.group, finding.lane);
     let consequence = match decision {
@@ -15,11 +20,13 @@ pub fn describe(exe: &Executable, finding: &Finding, decision: Decision, used_at
         Decision::PartialStore => "reaches global memory beside others that are set",
         Decision::Printf => "is printed",
     };
-    let message = format!("{item} reads `{element}`, which was never set, and the value {consequence}");
-    let mut diagnostic =
-        Diagnostic::error(Code::Uninitialized, message).label(exe.sites[finding.site as usize], "read here");
+    let message =
+        format!("{item} reads `{element}`, which was never set, and the value {consequence}");
+    let mut diagnostic = Diagnostic::error(Code::Uninitialized, message)
+        .label(exe.sites[finding.site as usize], "read here");
     if used_at != finding.site {
-        diagnostic = diagnostic.label(exe.sites[used_at as usize], format!("it {consequence} here"));
+        diagnostic =
+            diagnostic.label(exe.sites[used_at as usize], format!("it {consequence} here"));
     }
     match exe.locate(finding.address) {
         _ if decision == Decision::PartialStore => {
@@ -42,6 +49,8 @@ fn hint(object: &Object) -> String {
             "a new buffer holds garbage on a real device; give `{name}` content in the job, such as \
              `fill = 0`, or write it in an earlier launch"
         ),
-        _ => format!("a private variable starts as garbage; give `{name}` a value where it is declared"),
+        _ => format!(
+            "a private variable starts as garbage; give `{name}` a value where it is declared"
+        ),
     }
 }

@@ -2,8 +2,8 @@
 
 use crate::code::Executable;
 use crate::launch::Round;
-use clport_job::number::{counted, grouped};
 use crate::object::{Home, Object};
+use clport_job::number::{counted, grouped};
 use clport_job::{Buffer, Plan};
 use clport_source::{Code, Diagnostic};
 
@@ -11,7 +11,9 @@ use clport_source::{Code, Diagnostic};
 pub fn wasted(exe: &Executable, plan: &Plan, round: &Round) -> Vec<Diagnostic> {
     let judge = |(id, object): (usize, &Object)| match object.home {
         Home::Local => local_never_read(exe, round, id),
-        Home::Buffer { index, is_image: false, .. } => same_elements(exe, round, id, &plan.buffers[index]),
+        Home::Buffer { index, is_image: false, .. } => {
+            same_elements(exe, round, id, &plan.buffers[index])
+        }
         _ => None,
     };
     exe.objects.iter().enumerate().filter_map(judge).collect()
@@ -27,7 +29,12 @@ fn local_never_read(exe: &Executable, round: &Round, object: usize) -> Option<Di
     ))
 }
 
-fn same_elements(exe: &Executable, round: &Round, id: usize, buffer: &Buffer) -> Option<Diagnostic> {
+fn same_elements(
+    exe: &Executable,
+    round: &Round,
+    id: usize,
+    buffer: &Buffer,
+) -> Option<Diagnostic> {
     let (usage, object) = (round.tally.usage[id], &exe.objects[id]);
     let site = usage.first_spread_read?;
     let stride = u64::from(exe.module.types.size(object.ty).max(1));
@@ -37,12 +44,14 @@ fn same_elements(exe: &Executable, round: &Round, id: usize, buffer: &Buffer) ->
         && round.read_by_all[id] == round.read_by_first[id];
     // The range may have been rounded up to whole groups.
     let sizes = exe.launch.global.iter().zip(exe.launch.local);
-    let least_range: u64 = sizes.map(|(&all, one)| u64::from(if all > one { all - one + 1 } else { all })).product();
+    let least_range: u64 =
+        sizes.map(|(&all, one)| u64::from(if all > one { all - one + 1 } else { all })).product();
     if !all_read_alike || read < 2 || read * 2 > len || len < least_range {
         return None;
     }
     let all = counted(len, if buffer.shape.len() == 2 { "pixel" } else { "element" });
-    let message = format!("every group reads the same {} of {all} of `{}`", grouped(read), object.name);
+    let message =
+        format!("every group reads the same {} of {all} of `{}`", grouped(read), object.name);
     Some(Diagnostic::warning(Code::SameElements, message).at(exe.sites[site as usize]).hint(
         "`get_local_id` where `get_global_id` was meant? The local id starts again from 0 in each group",
     ))

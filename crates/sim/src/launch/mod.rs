@@ -72,7 +72,9 @@ impl Strategy {
     pub fn new(exe: &Executable, buffers: &[Contents]) -> Self {
         let is_watched = |object: &Object| match object.home {
             Home::Buffer { is_const: true, .. } => false,
-            Home::Buffer { index, .. } => exe.group_count() < MANY_GROUPS || !buffers[index].is_all_set(),
+            Home::Buffer { index, .. } => {
+                exe.group_count() < MANY_GROUPS || !buffers[index].is_all_set()
+            }
             _ => object.home == Home::Local,
         };
         let granule = |object: &Object| is_watched(object).then(|| finest_granule(exe, object));
@@ -98,7 +100,8 @@ pub fn run(
         match round.ending {
             Ending::Stopped(Stop::Serialize) => strategy.is_serial = true,
             Ending::Stopped(Stop::Watch { object, granule }) => {
-                strategy.granules[object] = Some(granule.min(finest_granule(exe, &exe.objects[object])));
+                strategy.granules[object] =
+                    Some(granule.min(finest_granule(exe, &exe.objects[object])));
             }
             Ending::Complete => {
                 let changes = shared.into_changes().into_iter();

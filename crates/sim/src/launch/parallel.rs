@@ -35,8 +35,10 @@ impl Queue<'_> {
             if !matters() {
                 return;
             }
-            let mut groups = number * self.chunk_len..self.wave.len.min((number + 1) * self.chunk_len);
-            let ending = groups.try_for_each(|index| machine.run_group(self.wave.group(index), &mut matters));
+            let mut groups =
+                number * self.chunk_len..self.wave.len.min((number + 1) * self.chunk_len);
+            let ending = groups
+                .try_for_each(|index| machine.run_group(self.wave.group(index), &mut matters));
             if let Err(stop) = ending {
                 self.end.fetch_min(if is_restart(stop) { 0 } else { number }, Relaxed);
             }

@@ -33,7 +33,8 @@ impl Wave {
         }
         // Counting back from the end takes in the last group, where bounds are overrun.
         let gaps = self.len / 2 - 1;
-        let back = u128::from(end - start - 2) * u128::from(gaps - index / 2) / u128::from(gaps.max(1));
+        let back =
+            u128::from(end - start - 2) * u128::from(gaps - index / 2) / u128::from(gaps.max(1));
         end - 2 - back as u64 + index % 2
     }
 }
@@ -47,7 +48,12 @@ pub struct Runner<'a, 'b> {
 
 impl<'a, 'b> Runner<'a, 'b> {
     pub fn new(shared: &'a Shared<'a>, threads: usize, pulse: Pulse<'b>) -> Self {
-        Runner { tally: Tally::new(shared.exe), threads, pulse, machine: Machine::new(shared, true) }
+        Runner {
+            tally: Tally::new(shared.exe),
+            threads,
+            pulse,
+            machine: Machine::new(shared, true),
+        }
     }
 
     /// `each` is how many steps a group is likely to take.

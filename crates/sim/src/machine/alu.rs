@@ -231,8 +231,10 @@ mod tests {
             let samples = samples(scalar);
             for (index, (op, result)) in operations(scalar).into_iter().enumerate() {
                 for n in 0..samples.len().pow(3) {
-                    let operands = [0, 1, 2].map(|i| samples[n / samples.len().pow(i) % samples.len()]);
-                    let [fast, defined] = [single_lane, by_definition].map(|run| run(op, operands, &objects));
+                    let operands =
+                        [0, 1, 2].map(|i| samples[n / samples.len().pow(i) % samples.len()]);
+                    let [fast, defined] =
+                        [single_lane, by_definition].map(|run| run(op, operands, &objects));
                     let both_nan = [fast, defined].iter().all(|&x| result.float_value(x).is_nan());
                     assert!(fast == defined || both_nan, "{scalar:?} #{index} of {operands:x?}");
                 }

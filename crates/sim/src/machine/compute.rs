@@ -36,7 +36,8 @@ impl Machine<'_> {
         let (to, others) = Others::split(&mut self.registers, to);
         let (to, from) = (to.overwrite(), from.map(|operand| others.get(operand).row()));
         let is_sparse = range.len() > SPARSE * active.len();
-        let mut rows = Rows { to: &mut to[range.clone()], from: from.map(|row| &row[range.clone()]) };
+        let mut rows =
+            Rows { to: &mut to[range.clone()], from: from.map(|row| &row[range.clone()]) };
         if !is_sparse && alu::in_bulk(op, &mut rows) {
             return;
         }
@@ -86,15 +87,21 @@ impl Machine<'_> {
     fn report_unset(&mut self, value: Reg, decision: Decision, site: Site) {
         let site = self.blame(site);
         let unset = self.registers[value].unset_lanes(&self.lanes.active);
-        let is_internal =
-            matches!(decision, Decision::Branch | Decision::Address(Space::Private | Space::Constant));
+        let is_internal = matches!(
+            decision,
+            Decision::Branch | Decision::Address(Space::Private | Space::Constant)
+        );
         match self.frames.last_mut() {
             Some(frame) if frame.is_operation && is_internal => {
-                frame.spoiled.extend(unset.map(|(lane, unset)| (lane, Unset { bits: !0, ..unset })));
+                frame
+                    .spoiled
+                    .extend(unset.map(|(lane, unset)| (lane, Unset { bits: !0, ..unset })));
                 frame.spoiled.sort_by_key(|&(lane, _)| lane);
                 frame.spoiled.dedup_by_key(|&mut (lane, _)| lane);
             }
-            _ => unset.for_each(|(_, unset)| self.memory.checker.unset(unset.origin, decision, site)),
+            _ => {
+                unset.for_each(|(_, unset)| self.memory.checker.unset(unset.origin, decision, site))
+            }
         }
     }
 
@@ -113,7 +120,8 @@ impl Machine<'_> {
         for &lane in active {
             let position = scalar.integer_value(index.get(lane));
             if !(0..len.into()).contains(&position) && index.unset(lane).bits == 0 {
-                let start = self.registers[array.pointer].get(lane).wrapping_add(array.offset.into());
+                let start =
+                    self.registers[array.pointer].get(lane).wrapping_add(array.offset.into());
                 let fault = Fault::PastInnerArray { index: position as i64, len };
                 self.memory.checker.raise(fault, site, start, lane);
             }

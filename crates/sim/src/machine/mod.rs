@@ -29,11 +29,19 @@ const STEPS_BETWEEN_POLLS: u64 = 4_000_000;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stop {
     /// Start the launch again, watching this object in granules of at most this size.
-    Watch { object: usize, granule: u32 },
+    Watch {
+        object: usize,
+        granule: u32,
+    },
     /// Groups that run side by side have met: start the launch again, one group at a time.
     Serialize,
-    OutOfSteps { group: u64, site: Site },
-    TooManyBarriers { site: Site },
+    OutOfSteps {
+        group: u64,
+        site: Site,
+    },
+    TooManyBarriers {
+        site: Site,
+    },
     Cancelled,
 }
 
@@ -117,9 +125,12 @@ impl<'a> Machine<'a> {
         self.next_poll = self.next_poll.saturating_sub(self.steps);
         (self.group, self.steps) = (group, 0);
         self.lanes.start_all();
-        self.recorder = self.shared.task.traced.filter(|traced| traced.index == group).map(|traced| {
-            Recorder::new(self.exe, self.shared.task.sources, traced.group)
-        });
+        self.recorder = self
+            .shared
+            .task
+            .traced
+            .filter(|traced| traced.index == group)
+            .map(|traced| Recorder::new(self.exe, self.shared.task.sources, traced.group));
         self.memory.start_group(group, self.recorder.is_some());
         let (id, first) = (self.exe.group_id(group), self.exe.global_id(group, 0));
         for dimension in 0..3 {
@@ -158,7 +169,9 @@ impl<'a> Machine<'a> {
                 }
                 Instr::Declare { to, name } => self.declare(to, name),
                 Instr::Use { variable, name, site } => self.note_use(variable, name, site),
-                Instr::Clear { object, zero } => self.memory.clear(object, zero, &self.lanes.active),
+                Instr::Clear { object, zero } => {
+                    self.memory.clear(object, zero, &self.lanes.active)
+                }
                 Instr::Load { ref transfer, is_guess } => self.load(transfer, is_guess)?,
                 Instr::Store(ref transfer) => self.store(transfer)?,
                 Instr::Copy { to, from, size, ref pieces } => self.copy(to, from, size, pieces)?,
@@ -169,7 +182,9 @@ impl<'a> Machine<'a> {
                     self.atomic(op, scalar, at, operands, result)?;
                 }
                 Instr::Barrier(fences, site) => self.barrier(fences, site)?,
-                Instr::Printf { format, ref arguments, site } => self.printf(format, arguments, site),
+                Instr::Printf { format, ref arguments, site } => {
+                    self.printf(format, arguments, site)
+                }
                 Instr::Jump(target, site) => {
                     if exe.labels[target] < next {
                         self.check_time(site, poll)?;
@@ -183,7 +198,13 @@ impl<'a> Machine<'a> {
                     self.check_time(site, poll)?;
                     let (user_site, floor) = (self.blame(site), self.lanes.enter_function());
                     let spoiled = Vec::new();
-                    self.frames.push(Frame { return_to: next, floor, user_site, is_operation, spoiled });
+                    self.frames.push(Frame {
+                        return_to: next,
+                        floor,
+                        user_site,
+                        is_operation,
+                        spoiled,
+                    });
                     next = exe.labels[target];
                 }
                 Instr::Return { ref results } => {

@@ -42,7 +42,8 @@ impl Machine<'_> {
             self.memory.store(&self.targets[0], whole.part(index * size, size), from)?;
             if at.space == Space::Global {
                 let unset = from.unset_lanes(&self.lanes.active);
-                escaped.extend(unset.filter(|(_, unset)| unset.bits & crate::bytes::mask(size) != 0));
+                escaped
+                    .extend(unset.filter(|(_, unset)| unset.bits & crate::bytes::mask(size) != 0));
             }
         }
         self.report_escaped(escaped, values.len(), whole.site);
@@ -56,7 +57,8 @@ impl Machine<'_> {
         size: u32,
         pieces: &[Piece],
     ) -> Result<(), Stop> {
-        let (read, write) = (self.aim(0, from, size, Kind::Read), self.aim(1, to, size, Kind::Write));
+        let (read, write) =
+            (self.aim(0, from, size, Kind::Read), self.aim(1, to, size, Kind::Write));
         self.steps += (pieces.len() * self.lanes.active.len()) as u64;
         let mut escaped = Vec::new();
         for &Piece { offset, size, may_be_unset } in pieces {
@@ -77,7 +79,8 @@ impl Machine<'_> {
     fn report_escaped(&mut self, mut escaped: Vec<(Lane, Unset)>, parts: usize, site: Site) {
         escaped.sort_by_key(|&(lane, _)| lane);
         for unset in escaped.chunk_by(|a, b| a.0 == b.0) {
-            let decision = if unset.len() == parts { Decision::Store } else { Decision::PartialStore };
+            let decision =
+                if unset.len() == parts { Decision::Store } else { Decision::PartialStore };
             self.memory.checker.unset(unset[0].1.origin, decision, site);
         }
     }

@@ -87,7 +87,10 @@ impl<'a, 'b> Access<'a, 'b> {
 
     /// Each with the shift of its bits in the value.
     #[inline(always)]
-    pub(super) fn granules(&self, spot: Spot) -> impl Iterator<Item = (u32, Granule<'b>)> + use<'a, 'b> {
+    pub(super) fn granules(
+        &self,
+        spot: Spot,
+    ) -> impl Iterator<Item = (u32, Granule<'b>)> + use<'a, 'b> {
         let (watched, is_contended) = (self.watched, self.is_contended);
         let (start, grain) = (spot.offset + self.request.offset, watched.pages.grain);
         (0..self.request.size >> grain).map(move |index| {
@@ -122,7 +125,8 @@ impl<'a, 'b> Access<'a, 'b> {
     fn write(&self, granule: Granule, value: u64, me: Stamp) -> Option<Clash> {
         let window = self.window;
         let write = granule.update_write(|_| me | SET);
-        let (is_change, is_unordered) = (granule.set_value(value), window.races_with_write(write, me));
+        let (is_change, is_unordered) =
+            (granule.set_value(value), window.races_with_write(write, me));
         if write & OTHERS == 0 && !is_unordered {
             let reads = granule.reads();
             return window.races_with_reads(reads, me).then_some(Clash::Reads(reads));

@@ -48,7 +48,12 @@ impl Update<'_> {
 }
 
 impl Access<'_, '_> {
-    pub fn atomic(mut self, spots: &[Spot], update: Update, old: &mut Register) -> Result<(), Stop> {
+    pub fn atomic(
+        mut self,
+        spots: &[Spot],
+        update: Update,
+        old: &mut Register,
+    ) -> Result<(), Stop> {
         let is_tainted = update.operands.iter().any(|operand| operand.is_tainted());
         for &spot in spots {
             let seen = self.read(spot, ATOMIC, PLAIN)?;
@@ -61,7 +66,8 @@ impl Access<'_, '_> {
                 old.mark(spot.lane, self.follow_unset(spot, update, seen.value));
             }
         }
-        self.checker.has_acquired[usize::from(!self.is_local)] |= self.request.kind == Kind::AtomicRead;
+        self.checker.has_acquired[usize::from(!self.is_local)] |=
+            self.request.kind == Kind::AtomicRead;
         self.checker.tally.usage[self.object].is_exchanged = true;
         Ok(())
     }
@@ -77,7 +83,9 @@ impl Access<'_, '_> {
         {
             self.checker.unset(unset.origin, Decision::Branch, site);
         }
-        let new = update.likeness().map_or(last, |op| propagate(op, [before, operand, operand], [old, last, last]));
+        let new = update
+            .likeness()
+            .map_or(last, |op| propagate(op, [before, operand, operand], [old, last, last]));
         if new.bits != 0 && !self.is_local {
             self.checker.unset(new.origin, Decision::Store, site);
         }

@@ -78,7 +78,11 @@ impl<'a> Checker<'a> {
     pub(super) fn hands_over(&self, between_groups: bool) -> bool {
         let Features { memory_fence, global_barrier, .. } = self.shared.exe.features;
         let [local, global] = self.has_acquired;
-        if between_groups { global && (memory_fence || global_barrier) } else { (local || global) && memory_fence }
+        if between_groups {
+            global && (memory_fence || global_barrier)
+        } else {
+            (local || global) && memory_fence
+        }
     }
 
     pub fn raise(&mut self, fault: Fault, site: Site, address: u64, lane: Lane) {
@@ -86,7 +90,14 @@ impl<'a> Checker<'a> {
         if let Some(marks) = self.marks.as_mut().filter(|marks| marks.len() < MAX_REMEMBERED) {
             marks.insert((address, fault.code()));
         }
-        self.tally.findings.add(Finding { fault, site, address, group: self.group, lane, count: 1 });
+        self.tally.findings.add(Finding {
+            fault,
+            site,
+            address,
+            group: self.group,
+            lane,
+            count: 1,
+        });
     }
 
     pub fn unset(&mut self, origin: Origin, decision: Decision, used_at: Site) {

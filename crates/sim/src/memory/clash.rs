@@ -43,7 +43,8 @@ impl Access<'_, '_> {
             _ => Kind::Write,
         };
         let cause = self.cause(other, between_groups);
-        let conflict = Conflict { kind, size, theirs, their_site: layout.site(other), party, cause };
+        let conflict =
+            Conflict { kind, size, theirs, their_site: layout.site(other), party, cause };
         let fault = if let Clash::SameValue(_) = clash {
             self.checker.agree(address, spot.lane);
             self.checker.agree(address, if is_foreign { spot.lane } else { lane });

@@ -59,7 +59,9 @@ impl<'a> Memory<'a> {
     pub fn new(shared: &'a Shared<'a>, is_alone: bool) -> Self {
         let objects = &shared.exe.objects;
         let own = objects.iter().enumerate().map(|(id, object)| match object.home {
-            Home::Local => Own::Local(Watched::new(object.size, shared.granules[id].unwrap_or(1), None)),
+            Home::Local => {
+                Own::Local(Watched::new(object.size, shared.granules[id].unwrap_or(1), None))
+            }
             Home::Private => Own::Private(Private::new(id, object.size, shared.exe.group_size())),
             _ => Own::Nothing,
         });
@@ -111,7 +113,8 @@ impl<'a> Memory<'a> {
                 read_bytes.add(spots.iter().map(|spot| spot.offset), request.size);
             }
             if self.shared.task.traffic {
-                let flow = self.model.measure(batch.spots, request.size, object.home == Home::Local);
+                let flow =
+                    self.model.measure(batch.spots, request.size, object.home == Home::Local);
                 *tally.flows.entry((batch.object, request.site, request.kind)).or_default() += flow;
             }
         }
@@ -121,20 +124,28 @@ impl<'a> Memory<'a> {
     fn open<'b>(&'b mut self, batch: Batch, request: Request) -> Result<Store<'a, 'b>, Stop> {
         let alignment = (batch.offset_bits | request.offset | request.size | 4).trailing_zeros();
         let finer = Stop::Watch { object: batch.object, granule: 1 << alignment };
-        let (watched, is_local) = match (&mut self.own[batch.object], &self.shared.views[batch.object]) {
-            (Own::Private(private), _) => return Ok(Store::Private(private)),
-            (Own::Local(watched), _) => (&*watched, true),
-            (_, View::Watched(watched)) => (watched, false),
-            (_, View::Fixed(fixed)) if !request.kind.writes() => return Ok(Store::Fixed(*fixed)),
-            _ => return Err(finer),
-        };
+        let (watched, is_local) =
+            match (&mut self.own[batch.object], &self.shared.views[batch.object]) {
+                (Own::Private(private), _) => return Ok(Store::Private(private)),
+                (Own::Local(watched), _) => (&*watched, true),
+                (_, View::Watched(watched)) => (watched, false),
+                (_, View::Fixed(fixed)) if !request.kind.writes() => {
+                    return Ok(Store::Fixed(*fixed));
+                }
+                _ => return Err(finer),
+            };
         if alignment < watched.pages.grain {
             return Err(finer);
         }
         Ok(Store::Watched(Access::new(watched, batch.object, is_local, request, &mut self.checker)))
     }
 
-    pub fn load(&mut self, targets: &Targets, request: Request, into: &mut Register) -> Result<(), Stop> {
+    pub fn load(
+        &mut self,
+        targets: &Targets,
+        request: Request,
+        into: &mut Register,
+    ) -> Result<(), Stop> {
         into.overwrite();
         targets.missed.iter().for_each(|&lane| into.set(lane, 0));
         for batch in targets.batches() {
@@ -156,7 +167,12 @@ impl<'a> Memory<'a> {
         Ok(())
     }
 
-    fn load_batch(&mut self, batch: Batch, request: Request, into: &mut Register) -> Result<(), Stop> {
+    fn load_batch(
+        &mut self,
+        batch: Batch,
+        request: Request,
+        into: &mut Register,
+    ) -> Result<(), Stop> {
         match self.open(batch, request)? {
             Store::Fixed(fixed) => load_fixed(fixed, batch, request, into),
             Store::Watched(access) => access.load(batch.spots, into)?,
@@ -165,7 +181,12 @@ impl<'a> Memory<'a> {
         Ok(())
     }
 
-    pub fn store(&mut self, targets: &Targets, request: Request, from: &Register) -> Result<(), Stop> {
+    pub fn store(
+        &mut self,
+        targets: &Targets,
+        request: Request,
+        from: &Register,
+    ) -> Result<(), Stop> {
         for batch in targets.batches() {
             match self.open(batch, request)? {
                 Store::Watched(access) => access.store(batch.spots, from)?,

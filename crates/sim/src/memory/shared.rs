@@ -91,7 +91,8 @@ impl ByteSet {
     fn add_run(&self, std::ops::Range { mut start, end }: std::ops::Range<u32>) {
         while start < end {
             let count = (end - start).min(32 - start % 32);
-            let (word, bits) = (&self.0[start as usize / 32], u32::MAX >> (32 - count) << (start % 32));
+            let (word, bits) =
+                (&self.0[start as usize / 32], u32::MAX >> (32 - count) << (start % 32));
             if word.load(Relaxed) & bits != bits {
                 word.fetch_or(bits, Relaxed);
             }

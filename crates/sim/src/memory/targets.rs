@@ -77,7 +77,8 @@ impl Targets {
             self.missed.push(lane);
             // An address that is unset has been reported as that.
             if pointers.unset(lane).bits == 0 {
-                let fault = Fault::OutOfBounds { kind: request.kind, size: request.size, space: at.space };
+                let fault =
+                    Fault::OutOfBounds { kind: request.kind, size: request.size, space: at.space };
                 memory.checker.raise(fault, at.site, address(lane), lane);
             }
         }
@@ -107,7 +108,8 @@ impl Targets {
             if self.batches.iter().all(|batch| batch.0 != object) {
                 let start = self.spots.len();
                 self.spots.extend(scattered.iter().filter(|it| it.0 == object).map(|it| it.1));
-                let offset_bits = self.spots[start..].iter().fold(0, |bits, spot| bits | spot.offset);
+                let offset_bits =
+                    self.spots[start..].iter().fold(0, |bits, spot| bits | spot.offset);
                 self.batches.push((object, self.spots.len(), offset_bits));
             }
         }

@@ -83,7 +83,8 @@ impl Pages {
     pub fn commit(mut self, contents: &mut Contents) {
         for (number, page) in std::mem::take(&mut self.list).into_iter().enumerate() {
             let (Some(page), range) = (page.into_inner(), self.range(number)) else { continue };
-            for (slot, word) in contents.bytes.to_mut()[range.clone()].chunks_mut(4).zip(page.words) {
+            for (slot, word) in contents.bytes.to_mut()[range.clone()].chunks_mut(4).zip(page.words)
+            {
                 bytes::put(slot, word.into_inner().into());
             }
             let mut start = range.start;

@@ -33,7 +33,8 @@ struct Followed {
 
 impl<'a> Recorder<'a> {
     pub fn new(exe: &'a Executable<'a>, sources: &'a Sources, group: Group) -> Self {
-        let locals = exe.objects.iter().enumerate().filter(|(_, object)| object.home == Home::Local);
+        let locals =
+            exe.objects.iter().enumerate().filter(|(_, object)| object.home == Home::Local);
         let (objects, followed) = locals.map(|(id, object)| follow(exe, id, object)).unzip();
         let trace = Trace {
             kernel: exe.launch.kernel.clone(),
@@ -54,10 +55,14 @@ impl<'a> Recorder<'a> {
     pub fn access(&mut self, targets: &Targets, request: Request) {
         let line = self.line(self.exe.sites[request.site as usize]);
         for batch in targets.batches() {
-            let Some(followed) = self.followed.iter_mut().find(|it| it.object == batch.object) else { continue };
+            let Some(followed) = self.followed.iter_mut().find(|it| it.object == batch.object)
+            else {
+                continue;
+            };
             for spot in batch.spots {
                 let end = (spot.offset + request.size).div_ceil(followed.stride) as usize;
-                for index in (spot.offset / followed.stride) as usize..end.min(followed.cells.len()) {
+                for index in (spot.offset / followed.stride) as usize..end.min(followed.cells.len())
+                {
                     followed.touch(index, Access { item: spot.lane, line }, request.kind.writes());
                 }
             }
@@ -82,9 +87,10 @@ impl<'a> Recorder<'a> {
     fn snapshot(&mut self, span: Option<Span>, memory: &mut Memory) {
         for (address, code) in memory.checker.marks.iter_mut().flat_map(|marks| marks.drain()) {
             let (object, offset) = split(address);
-            let cell = self.followed.iter_mut().find(|it| it.object == object).and_then(|followed| {
-                followed.cells.get_mut(usize::try_from(offset).ok()? / followed.stride as usize)
-            });
+            let cell =
+                self.followed.iter_mut().find(|it| it.object == object).and_then(|followed| {
+                    followed.cells.get_mut(usize::try_from(offset).ok()? / followed.stride as usize)
+                });
             if let Some(cell) = cell
                 && let Err(place) = cell.faults.binary_search(&code)
             {
@@ -99,7 +105,8 @@ impl<'a> Recorder<'a> {
 
 fn follow(exe: &Executable, id: usize, object: &Object) -> (LocalObject, Followed) {
     let types = &exe.module.types;
-    let mut element = if object.ty == TypeId::VOID { TypeId::scalar(clport_ir::Scalar::U8) } else { object.ty };
+    let mut element =
+        if object.ty == TypeId::VOID { TypeId::scalar(clport_ir::Scalar::U8) } else { object.ty };
     let outermost = object.is_argument.then(|| object.size / types.size(element).max(1));
     let mut shape: Vec<_> = outermost.into_iter().collect();
     while let Type::Array(inner, len) = types[element] {
@@ -108,8 +115,17 @@ fn follow(exe: &Executable, id: usize, object: &Object) -> (LocalObject, Followe
     }
     let len = shape.iter().product::<u32>().min(MAX_CELLS as u32) as usize;
     let (cells, readers) = (vec![Cell::default(); len], vec![Vec::new(); len]);
-    let followed = Followed { object: id, element, stride: types.size(element).max(1), cells, readers };
-    (LocalObject { name: object.name.clone(), element: types.name(element), shape, span: object.span }, followed)
+    let followed =
+        Followed { object: id, element, stride: types.size(element).max(1), cells, readers };
+    (
+        LocalObject {
+            name: object.name.clone(),
+            element: types.name(element),
+            shape,
+            span: object.span,
+        },
+        followed,
+    )
 }
 
 impl Followed {
@@ -134,7 +150,8 @@ impl Followed {
         let take = |(index, cell): (u32, &mut Cell)| {
             let offsets = index * size..(index + 1) * size;
             let bytes: Vec<_> = offsets.map(|at| memory.local_byte(self.object, at)).collect();
-            let value = bytes.iter().any(Option::is_some).then(|| value::text(exe, self.element, &bytes));
+            let value =
+                bytes.iter().any(Option::is_some).then(|| value::text(exe, self.element, &bytes));
             let taken = Cell { value, number: value::number(self.element, &bytes), ..cell.clone() };
             (cell.fresh, cell.faults) = (false, Vec::new());
             taken

@@ -15,7 +15,9 @@ pub fn text(exe: &Executable, ty: TypeId, bytes: &[Option<u8>]) -> String {
         parts.collect::<Vec<_>>().join(", ")
     };
     match (types[ty], bits(bytes, types.size(ty))) {
-        (Type::Vector(scalar, lanes), _) => format!("({})", list(TypeId::scalar(scalar), lanes.into())),
+        (Type::Vector(scalar, lanes), _) => {
+            format!("({})", list(TypeId::scalar(scalar), lanes.into()))
+        }
         (Type::Array(element, len), _) => format!("[{}]", list(element, len)),
         (Type::Record(id), _) => {
             let fields = types.records[id].fields.iter().map(|field| {

@@ -22,7 +22,8 @@ impl Model {
             self.offsets.clear();
             self.offsets.extend(warp.iter().map(|spot| spot.offset));
             self.offsets.sort();
-            let (transactions, ideal) = if is_local { self.passes(size) } else { self.sectors(size) };
+            let (transactions, ideal) =
+                if is_local { self.passes(size) } else { self.sectors(size) };
             flow.transactions += transactions;
             flow.ideal += ideal;
         }

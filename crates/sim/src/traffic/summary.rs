@@ -14,8 +14,11 @@ const NOTABLE_REUSE: f64 = 3.0;
 pub fn summarize(exe: &Executable, launch: usize, round: &Round, sources: &Sources) -> Traffic {
     let work_items = exe.launch.work_items();
     let kernel = exe.launch.kernel.clone();
-    let mut traffic = Traffic { launch, kernel, work_items, objects: Vec::new(), remarks: Vec::new() };
-    let is_used = |&id: &usize| round.tally.usage[id].first_read.or(round.tally.usage[id].first_write).is_some();
+    let mut traffic =
+        Traffic { launch, kernel, work_items, objects: Vec::new(), remarks: Vec::new() };
+    let is_used = |&id: &usize| {
+        round.tally.usage[id].first_read.or(round.tally.usage[id].first_write).is_some()
+    };
     for id in (0..exe.objects.len()).filter(is_used) {
         let object = of_object(exe, id, round, sources);
         let is_table = matches!(exe.objects[id].home, Home::Constant(_));

@@ -1,0 +1,74 @@
+//! Stopping, sampling and refusing.
+
+use crate::harness::{Program, codes, in_and_out, kernel_of, out, run_body};
+use clport_sim::Options;
+use clport_source::{Code, Severity};
+
+fn with_budget(budget: u64) -> Options {
+    Options { budget: Some(budget), ..Options::default() }
+}
+
+#[test]
+fn the_watcher_stops_an_endless_kernel() {
+    let program = Program::new(&kernel_of("while (g > 100) out[g] = 1;"), 64);
+    let plan = program.plan(&in_and_out("k", 4096, &[4096], &[64]));
+    let mut seen = Vec::new();
+    let watcher = &mut |progress| {
+        seen.push(progress);
+        seen.len() < 3
+    };
+    let simulation =
+        clport_sim::run(&plan, &program.modules, &program.sources, &Options::default(), watcher);
+    assert_eq!(codes(&simulation), [Code::Timeout]);
+    assert!(simulation.outcome.buffers.is_none());
+    assert_eq!((seen[2].done, seen[2].total), (1, 64));
+}
+
+#[test]
+fn a_sample_has_findings_but_no_values() {
+    let simulation = run_body("out[g + 1] = in[g];", 1 << 16, 64, &with_budget(100_000));
+    assert_eq!(codes(&simulation), [Code::OutOfBounds, Code::Limit]);
+    assert_eq!(simulation.outcome.diagnostics[1].severity, Severity::Note);
+    assert!(simulation.outcome.buffers.is_none());
+}
+
+#[test]
+fn a_plan_within_its_budget_runs_whole() {
+    assert_eq!(out(&run_body("out[g] = in[g];", 4, 2, &with_budget(100_000))), [0, 1, 2, 3]);
+}
+
+#[test]
+fn later_launches_see_what_earlier_ones_set() {
+    let code = "kernel void k(global int *in, global int *out) { out[get_global_id(0)] = 1; }
+        kernel void more(global int *out) { out[get_global_id(0) ^ 1] += 1; }";
+    let program = Program::new(code, 64);
+    let run = |items: u32| {
+        let second =
+            format!("[[launch]]\nkernel = 'more'\nglobal = [{items}]\nargs = ['out']\nrepeat = 3");
+        program.run(&program.plan(&(in_and_out("k", 6, &[4], &[2]) + &second)), &Options::default())
+    };
+    assert_eq!((codes(&run(4)), out(&run(4))), (vec![], vec![4, 4, 4, 4, 0, 0]));
+    assert_eq!(codes(&run(6)), [Code::Uninitialized]);
+}
+
+#[test]
+fn too_much_private_memory_is_refused() {
+    let simulation =
+        run_body("int a[200000]; a[g] = 1; out[g] = a[g];", 1024, 1024, &Options::default());
+    assert_eq!(codes(&simulation), [Code::Limit]);
+}
+
+#[test]
+fn printf_goes_work_item_by_work_item() {
+    let simulation =
+        run_body(r#"printf("%d", g); printf(";"); out[g] = 0;"#, 4, 2, &Options::default());
+    let printed = simulation.outcome.printf;
+    assert_eq!(printed.iter().map(|it| &*it.text).collect::<String>(), "0;1;2;3;");
+    assert_eq!(printed[4].item, Some([2, 0, 0]));
+}
+
+#[test]
+fn printf_says_how_much_it_dropped() {
+    let simulation = run_body(r#"printf("%1024d", g); out[g] = 0;"#, 4100, 4, &Options::default());
+    assert!(simulation.outcome.diagnostics[0].message.contains("of 4 calls was dropped"));
+}

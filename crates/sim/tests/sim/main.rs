@@ -1,0 +1,8 @@
+//! Kernels compiled by the real front end, and run on the interpreter.
+
+mod harness;
+mod kernels;
+mod limits;
+mod threads;
+mod trace;
+mod traffic;

@@ -33,7 +33,7 @@ pub fn resolve(
     suffixes: Suffixes,
     arguments: &[Value],
 ) -> Lowered<Candidate> {
-    let given: Vec<Ty> = arguments.iter().map(|argument| argument.ty).collect();
+    let given: Vec<Ty> = arguments.iter().map(|argument| as_on_a_driver(name, argument)).collect();
     let rivals = match best(candidates(cx, overloads, suffixes, &given)) {
         Ok(chosen) => return Ok(chosen),
         Err(rivals) if rivals.is_empty() => {
@@ -55,6 +55,18 @@ pub fn resolve(
         }
     }
     Err(mismatch::ambiguous(cx, name, &rivals, arguments))
+}
+
+/// A `size_t` has 64 bits there, which `clz` or `as_uint2` can tell, and `min` cannot.
+fn as_on_a_driver(name: &Ident, argument: &Value) -> Ty {
+    let is_blind =
+        matches!(&*name.name, "min" | "max" | "clamp") || name.name.starts_with("convert_");
+    match argument.ty.as_scalar() {
+        Some(lane) if argument.width.is_address_sized() && lane.is_integer() && !is_blind => {
+            Ty::scalar(Scalar::integer(8, lane.is_signed()))
+        }
+        _ => argument.ty,
+    }
 }
 
 /// `min(get_global_id(0), 1UL)` is exact on a 64-bit driver, so it must pass at 32 bits too.

@@ -69,10 +69,9 @@ pub enum Instr {
         to: Reg,
         from: Reg,
     },
-    /// Notes where a variable that may be unset is read.
+    /// Notes where a variable that may be unset is first read.
     Use {
         variable: Reg,
-        name: u64,
         site: Site,
     },
     /// Starts the life of a private object, as zeros or unset.
@@ -120,7 +119,7 @@ pub enum Instr {
         target: Label,
         site: Site,
     },
-    /// `is_operation` marks a pure library function. Unset data passes through it as through `+`.
+    /// `is_operation` marks a library function with a result. Unset data passes through it as through `+`.
     Call {
         target: Label,
         site: Site,

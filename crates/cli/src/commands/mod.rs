@@ -4,6 +4,7 @@ mod bench;
 mod check;
 mod completions;
 mod devices;
+mod inspect;
 mod new;
 mod run;
 mod share;
@@ -27,6 +28,8 @@ pub enum Command {
     Run(run::Args),
     /// Run jobs on every engine at hand and compare the results
     Check(check::Args),
+    /// Look inside a job: its faults, its local memory at each barrier, and its memory traffic
+    Inspect(inspect::Args),
     /// Time jobs on each engine, side by side
     Bench(bench::Args),
     /// Print a link that holds a whole job
@@ -45,6 +48,7 @@ impl Command {
             Command::Translate(args) => translate::run(args),
             Command::Run(args) => run::run(args),
             Command::Check(args) => check::run(args),
+            Command::Inspect(args) => inspect::run(args),
             Command::Bench(args) => bench::run(args),
             Command::Share(args) => share::run(args),
             Command::Devices(args) => devices::run(args),

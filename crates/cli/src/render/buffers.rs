@@ -64,7 +64,7 @@ fn values(buffer: &Buffer, bytes: &[u8], most_rows: usize) -> (String, bool) {
 }
 
 /// All of `0..count`, or the first few, `None` for the gap, and the last few.
-fn some_of(count: usize, most: usize) -> impl Iterator<Item = Option<usize>> {
+pub fn some_of(count: usize, most: usize) -> impl Iterator<Item = Option<usize>> {
     let (head, tail) = if count <= most { (count, 0) } else { (most.div_ceil(2), most / 4) };
     (0..head).map(Some).chain((count > most).then_some(None)).chain((count - tail..count).map(Some))
 }

@@ -5,7 +5,7 @@ mod diagnostic;
 mod progress;
 mod table;
 
-pub use buffers::buffers;
+pub use buffers::{buffers, some_of};
 pub use diagnostic::diagnostics;
 pub use progress::Progress;
 pub use table::{Align, Table};

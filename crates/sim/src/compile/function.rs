@@ -124,12 +124,10 @@ impl<'a> Compiler<'a> {
             Place::Registers { registers, .. } => {
                 let object = self.add_object(&var.name, Home::Nowhere, var.ty, var.span);
                 let size = self.scalar_of(var.ty).size();
-                let names: Vec<_> =
-                    (0..registers.len() as u32).map(|lane| pointer(object, lane * size)).collect();
-                for (&to, &name) in registers.iter().zip(&names) {
-                    self.emit(Instr::Declare { to, name });
+                for (lane, &to) in (0..).zip(&registers) {
+                    self.emit(Instr::Declare { to, name: pointer(object, lane * size) });
                 }
-                self.frame.variables.insert(id, Place::Registers { registers, names });
+                self.frame.variables.insert(id, Place::Registers { registers, starts_unset: true });
             }
         }
     }
@@ -149,7 +147,8 @@ impl<'a> Compiler<'a> {
         if super::guess::is_swap_wrapper(function) {
             self.frame.swaps.push(self.exe.code.len());
         }
-        let (site, is_operation) = (self.site(span), function.library && function.pure);
+        let is_operation = function.library && function.result.lane().is_some();
+        let site = self.site(span);
         self.emit(Instr::Call { target: signature.start, site, is_operation });
         signature.result
     }

@@ -8,15 +8,15 @@ use clport_source::Span;
 
 #[derive(Clone)]
 pub enum Place {
-    /// One a lane. A variable declared with no value has `names`: see [`Instr::Declare`].
-    Registers { registers: Vec<Reg>, names: Vec<u64> },
+    /// One a lane.
+    Registers { registers: Vec<Reg>, starts_unset: bool },
     /// `object` is given if this is the whole of it.
     Memory { at: Address, object: Option<usize> },
 }
 
 impl Place {
     pub fn registers(registers: Vec<Reg>) -> Place {
-        Place::Registers { registers, names: Vec::new() }
+        Place::Registers { registers, starts_unset: false }
     }
 
     pub fn part(at: Address) -> Place {
@@ -101,11 +101,10 @@ impl Compiler<'_> {
 
     fn element(&mut self, expr: &Expr, base: &Expr, index: &Expr, purpose: Purpose) -> Place {
         let place = self.place(base, purpose);
-        if let (Place::Registers { registers, names }, Some(lane)) =
+        if let (&Place::Registers { ref registers, starts_unset }, Some(lane)) =
             (&place, fixed_lane(base, index))
         {
-            let names = names.get(lane).into_iter().copied().collect();
-            return Place::Registers { registers: vec![registers[lane]], names };
+            return Place::Registers { registers: vec![registers[lane]], starts_unset };
         }
         let at = self.in_memory(place, base.ty, base.span);
         let stride = self.types.size(expr.ty);
@@ -141,10 +140,10 @@ impl Compiler<'_> {
     /// The value in a place: a scalar or vector in registers, anything else where it lies.
     pub(super) fn read(&mut self, place: Place, ty: TypeId, span: Span) -> Place {
         match place {
-            Place::Registers { registers, names } => {
-                for (&variable, name) in registers.iter().zip(names) {
+            Place::Registers { registers, starts_unset } => {
+                for &variable in registers.iter().filter(|_| starts_unset) {
                     let site = self.site(span);
-                    self.emit(Instr::Use { variable, name, site });
+                    self.emit(Instr::Use { variable, site });
                 }
                 Place::registers(registers)
             }

@@ -182,8 +182,9 @@ fn integer_math(op: MathOp, scalar: Scalar, rows: &mut Rows) -> bool {
 
 #[inline(always)]
 fn extremes<T: PartialOrd>(op: MathOp, rows: &mut Rows, value: impl Fn(u64) -> T) -> bool {
-    let min = |a, b| if value(b) < value(a) { b } else { a };
-    let max = |a, b| if value(a) < value(b) { b } else { a };
+    let is_nan = |a| value(a).partial_cmp(&value(a)).is_none();
+    let min = |a, b| if value(b) < value(a) || is_nan(a) { b } else { a };
+    let max = |a, b| if value(a) < value(b) || is_nan(a) { b } else { a };
     match op {
         MathOp::Min => rows.map(|a, b, _| min(a, b)),
         MathOp::Max => rows.map(|a, b, _| max(a, b)),

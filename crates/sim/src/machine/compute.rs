@@ -61,7 +61,7 @@ impl Machine<'_> {
         self.registers[to].declare(Unset { bits: u64::MAX, origin }, &self.lanes.active);
     }
 
-    pub(super) fn note_use(&mut self, variable: Reg, name: u64, site: Site) {
+    pub(super) fn note_use(&mut self, variable: Reg, site: Site) {
         if !self.registers[variable].is_tainted() {
             return;
         }
@@ -69,8 +69,8 @@ impl Machine<'_> {
         let variable = &mut self.registers[variable];
         for &lane in &self.lanes.active {
             let Unset { bits, origin } = variable.unset(lane);
-            if origin.address == name {
-                variable.mark(lane, Unset { bits, origin: Origin { address: name, site, lane } });
+            if origin.site == IN_LIBRARY {
+                variable.mark(lane, Unset { bits, origin: Origin { site, lane, ..origin } });
             }
         }
     }
@@ -91,8 +91,8 @@ impl Machine<'_> {
             decision,
             Decision::Branch | Decision::Address(Space::Private | Space::Constant)
         );
-        match self.frames.last_mut() {
-            Some(frame) if frame.is_operation && is_internal => {
+        match self.frames.iter_mut().rfind(|frame| frame.is_operation) {
+            Some(frame) if is_internal => {
                 frame
                     .spoiled
                     .extend(unset.map(|(lane, unset)| (lane, Unset { bits: !0, ..unset })));

@@ -168,7 +168,7 @@ impl<'a> Machine<'a> {
                     to.assign(others.get(from), &self.lanes.active);
                 }
                 Instr::Declare { to, name } => self.declare(to, name),
-                Instr::Use { variable, name, site } => self.note_use(variable, name, site),
+                Instr::Use { variable, site } => self.note_use(variable, site),
                 Instr::Clear { object, zero } => {
                     self.memory.clear(object, zero, &self.lanes.active)
                 }

@@ -39,7 +39,8 @@ pub struct Snapshot {
     /// The barrier's line; `None` at the end of the kernel.
     pub line: Option<u32>,
     pub span: Option<Span>,
-    /// For each of [`Trace::objects`], its elements in the order of memory.
+    /// For each of [`Trace::objects`], its elements in the order of memory; of a huge one, only the
+    /// first.
     pub objects: Vec<Vec<Cell>>,
 }
 
@@ -72,8 +73,16 @@ pub struct Access {
 impl Trace {
     /// The local id of an [`Access::item`].
     pub fn local_id(&self, item: u32) -> [u32; 3] {
-        let [x, y, _] = self.local_size;
-        [item % x, item / x % y, item / x / y]
+        crate::code::coordinates(item.into(), self.local_size)
+    }
+
+    /// Its local id as text: `5` or `(3, 1)`.
+    pub fn item_name(&self, item: u32) -> String {
+        crate::names::id(self.local_id(item), self.dimensions)
+    }
+
+    pub fn group_name(&self) -> String {
+        crate::names::id(self.group.id, self.dimensions)
     }
 }
 

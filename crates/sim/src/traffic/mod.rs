@@ -67,6 +67,11 @@ impl Flow {
     pub fn cost(&self) -> f64 {
         self.transactions.max(1) as f64 / self.ideal.max(1) as f64
     }
+
+    /// Whether the cost is more than borders and alignment account for.
+    pub fn is_costly(&self) -> bool {
+        self.cost() >= 1.9
+    }
 }
 
 impl std::ops::AddAssign for Flow {

@@ -7,8 +7,6 @@ use crate::memory::Kind;
 use crate::object::Home;
 use clport_source::Sources;
 
-/// Costs below this come of borders and alignment, and are not worth a remark.
-const NOTABLE_COST: f64 = 1.9;
 const NOTABLE_REUSE: f64 = 3.0;
 
 pub fn summarize(exe: &Executable, launch: usize, round: &Round, sources: &Sources) -> Traffic {
@@ -78,8 +76,8 @@ fn on_reuse(object: &ObjectTraffic, is_exchanged: bool) -> Option<String> {
 }
 
 fn on_cost(object: &ObjectTraffic, line: &LineTraffic) -> Option<String> {
-    let costs = [line.loads, line.stores, line.atomics].map(|flow| flow.cost());
-    let cost = costs.into_iter().reduce(f64::max).filter(|&cost| cost >= NOTABLE_COST)?;
+    let costly = [line.loads, line.stores, line.atomics].into_iter().filter(Flow::is_costly);
+    let cost = costly.map(|flow| flow.cost()).reduce(f64::max)?;
     let (name, line) = (&object.name, line.line);
     Some(match object.is_local {
         true => format!(

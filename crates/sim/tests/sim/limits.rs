@@ -69,6 +69,6 @@ fn printf_goes_work_item_by_work_item() {
 
 #[test]
 fn printf_says_how_much_it_dropped() {
-    let simulation = run_body(r#"printf("%1024d", g); out[g] = 0;"#, 4100, 4, &Options::default());
+    let simulation = run_body(r#"printf("%64d", g); out[g] = 0;"#, 65540, 4, &Options::default());
     assert!(simulation.outcome.diagnostics[0].message.contains("of 4 calls was dropped"));
 }

@@ -20,7 +20,7 @@ TEST(break_and_continue_around_a_switch) {
         if (sum > 200) break;
     }
     out[g] = sum;
-} //= [0, 11, 101, 111, 112, 123, 202, 212, 224, 224, 202, 212, 224, 224, 202, 212]
+} //= [0, 11, 101, 111, 112, 123, 213, 212, 224, 224, 213, 212, 224, 224, 213, 212]
 
 TEST(a_variable_that_only_some_change) {
     int x = 7, y = x;

@@ -23,8 +23,18 @@ struct Configuration {
 
 const CONFIGURATIONS: [Configuration; 5] = [
     Configuration { name: "wgpu", engine: "wgpu", flags: &[], is_roomy: true },
-    Configuration { name: "wgpu-portable", engine: "wgpu", flags: &["--portable"], is_roomy: false },
-    Configuration { name: "wgpu-plain", engine: "wgpu", flags: &["--plain", "--portable"], is_roomy: true },
+    Configuration {
+        name: "wgpu-portable",
+        engine: "wgpu",
+        flags: &["--portable"],
+        is_roomy: false,
+    },
+    Configuration {
+        name: "wgpu-plain",
+        engine: "wgpu",
+        flags: &["--plain", "--portable"],
+        is_roomy: true,
+    },
     Configuration { name: "opencl", engine: "opencl", flags: &[], is_roomy: false },
     Configuration { name: "sim", engine: "sim", flags: &[], is_roomy: false },
 ];
@@ -38,7 +48,8 @@ struct Case {
 }
 
 pub fn tests(arguments: &Arguments) -> Vec<Trial> {
-    let jobs = ["tests/cases", "kernels"].map(|folder| files_below(&repository().join(folder), "toml"));
+    let jobs =
+        ["tests/cases", "kernels"].map(|folder| files_below(&repository().join(folder), "toml"));
     let cases: Vec<Case> = jobs.iter().flatten().map(|path| Case::read(path)).collect();
     let mut tests = Vec::new();
     for configuration in CONFIGURATIONS {
@@ -57,7 +68,11 @@ pub fn tests(arguments: &Arguments) -> Vec<Trial> {
 
 impl Configuration {
     fn name_of(self, case: &Case) -> String {
-        format!("{}::{}", self.name, case.path.trim_start_matches("tests/").trim_end_matches(".toml"))
+        format!(
+            "{}::{}",
+            self.name,
+            case.path.trim_start_matches("tests/").trim_end_matches(".toml")
+        )
     }
 
     fn can_judge(self, case: &Case) -> bool {
@@ -97,10 +112,11 @@ impl Configuration {
 impl Case {
     fn read(path: &std::path::Path) -> Case {
         let text = String::from_utf8_lossy(&std::fs::read(path).unwrap()).into_owned();
-        let finding = text.lines().next().and_then(|line| line.strip_prefix("# finding: ")).map(|rest| {
-            let (code, line) = rest.split_once(" line ").unzip();
-            (code.unwrap_or(rest).to_owned(), line.map(|line| line.parse().unwrap()))
-        });
+        let finding =
+            text.lines().next().and_then(|line| line.strip_prefix("# finding: ")).map(|rest| {
+                let (code, line) = rest.split_once(" line ").unzip();
+                (code.unwrap_or(rest).to_owned(), line.map(|line| line.parse().unwrap()))
+            });
         let path = path.strip_prefix(repository()).unwrap().to_string_lossy().replace('\\', "/");
         Case { path, needs_reference: finding.is_none() && !text.contains("[expect"), finding }
     }
@@ -113,7 +129,9 @@ impl Case {
                 .any(|it| it["code"] == **code && line.is_none_or(|line| it["line"] == line)),
             None => report["ok"] == true && each(report, "runs", "engine").contains(&engine),
         };
-        let said = diagnostics.iter().map(|it| format!("\n{} line {}: {}", it["code"], it["line"], it["message"]));
+        let said = diagnostics
+            .iter()
+            .map(|it| format!("\n{} line {}: {}", it["code"], it["line"], it["message"]));
         if passes && report["job"] == self.path {
             return Ok(());
         }

@@ -28,7 +28,9 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
 
 /// A job that launches `code` once, on one work-item, with a buffer `x`.
 pub fn single(code: &str, x: &str) -> String {
-    format!("code = '''\n{code}'''\nbuffers.x = {{ {x} }}\n[[launch]]\nglobal = [1]\nargs = ['x']\n")
+    format!(
+        "code = '''\n{code}'''\nbuffers.x = {{ {x} }}\n[[launch]]\nglobal = [1]\nargs = ['x']\n"
+    )
 }
 
 fn run_reports_as_the_interface_says() {
@@ -56,9 +58,11 @@ fn run_falls_back_and_says_why() {
 }
 
 fn run_shows_text_grids_and_printf() {
-    let code = "kernel void k(global char *x) { x[0] = 'H'; printf(\"a=%d\", 1); printf(\"!\\n\"); }";
+    let code =
+        "kernel void k(global char *x) { x[0] = 'H'; printf(\"a=%d\", 1); printf(\"!\\n\"); }";
     let grid = single("kernel void k(global int *x) { x[4] = -7; }", "shape = [3, 2], fill = 0");
-    let folder = Folder::new().with("a.toml", single(code, "text = 'hi', len = 4")).with("b.toml", grid);
+    let folder =
+        Folder::new().with("a.toml", single(code, "text = 'hi', len = 4")).with("b.toml", grid);
     folder.run("run a.toml --on sim").exits(0).says("\"Hi\"").says("[0]  a=1!\n");
     folder.run("run b.toml --on sim").exits(0).says("int[3 × 2]").says("[1]  0  -7  0\n");
 }
@@ -75,7 +79,10 @@ fn unsupported_leaves_a_job_to_opencl() {
     folder.run("run a.toml --on wgpu").exits(1).says("error[unsupported]");
     let report = folder.run("check a.toml --json").exits(1).report();
     assert_eq!(each(&report, "runs", "engine"), ["opencl"]);
-    assert_eq!(each(&report, "diagnostics", "code").iter().filter(|it| **it == "unsupported").count(), 1);
+    assert_eq!(
+        each(&report, "diagnostics", "code").iter().filter(|it| **it == "unsupported").count(),
+        1
+    );
 }
 
 fn force_leaves_any_error_to_opencl() {
@@ -89,7 +96,9 @@ fn force_leaves_any_error_to_opencl() {
 
 fn a_bare_kernel_runs_and_its_job_can_be_saved() {
     let source = "#include \"step.h\"\nkernel void a(global int *x, int n) { x[get_global_id(0)] *= n * STEP * K; }\n";
-    let folder = Folder::new().with("k/two.cl", [source, TWICE].concat()).with("my inc/step.h", "#define STEP 10");
+    let folder = Folder::new()
+        .with("k/two.cl", [source, TWICE].concat())
+        .with("my inc/step.h", "#define STEP 10");
     let flags = ["-I", "my inc", "-DK=(1 + 1)", "-cl-std=CL1.2"];
     let run = |line| Ran::of(folder.command(line).args(flags));
     run("run k/two.cl").exits(2).says("`a` or `twice`");
@@ -97,8 +106,14 @@ fn a_bare_kernel_runs_and_its_job_can_be_saved() {
     let report = run("run k/two.cl -k a --arg x=1,2,3 --json").exits(0).report();
     assert_eq!(report["runs"][0]["buffers"]["x"], json!([60, 120, 180]));
     run("new k/two.cl -k a --arg x=1,2,3").exits(0);
-    assert_eq!(folder.run("run two.toml --json").report()["runs"][0]["buffers"]["x"], json!([60, 120, 180]));
-    folder.run("check twice.cl --global 96 --local 32").exits(0).says("global = [96]\nlocal = [32]");
+    assert_eq!(
+        folder.run("run two.toml --json").report()["runs"][0]["buffers"]["x"],
+        json!([60, 120, 180])
+    );
+    folder
+        .run("check twice.cl --global 96 --local 32")
+        .exits(0)
+        .says("global = [96]\nlocal = [32]");
 }
 
 fn a_saved_result_reads_back() {
@@ -119,13 +134,15 @@ fn check_compares_every_engine() {
 }
 
 fn check_needs_something_to_compare_with() {
-    let folder = Folder::new().with("a.toml", format!("{TWICE_JOB}[expect]\nout.values = [2, 4, 6, 8]"));
+    let folder =
+        Folder::new().with("a.toml", format!("{TWICE_JOB}[expect]\nout.values = [2, 4, 6, 8]"));
     folder.run("check twice.toml --on sim").exits(3).says("nothing to compare");
     folder.run("check a.toml --on sim").exits(0);
 }
 
 fn a_mismatch_names_elements_and_engines() {
-    let job = TWICE_JOB.replace("len = 4", "shape = [2, 2]") + "[expect]\nout.values = [2, 4, 7, 9]";
+    let job =
+        TWICE_JOB.replace("len = 4", "shape = [2, 2]") + "[expect]\nout.values = [2, 4, 7, 9]";
     let ran = Folder::new().with("a.toml", job).run("check a.toml").exits(1);
     ran.says("`out` on wgpu, opencl and sim differs from [expect] in 2 of 4 elements")
         .says("out[2] at (0, 1) is 6, not 7")
@@ -141,11 +158,19 @@ fn a_narrow_size_t_is_explained_and_mended() {
 
 fn a_folder_is_checked_in_order_past_failures() {
     let good = TWICE_JOB.replace("twice.cl", "../twice.cl");
-    let folder = Folder::new().with("d/a.toml", "title = ").with("d/b.toml", good.replace("[4]", "[0]"));
+    let folder =
+        Folder::new().with("d/a.toml", "title = ").with("d/b.toml", good.replace("[4]", "[0]"));
     let folder = folder.with("d/c.toml", good).with("empty/readme", "");
-    let reports = folder.run("check d gone.toml twice.toml --json --on sim,wgpu").exits(2).reports();
+    let reports =
+        folder.run("check d gone.toml twice.toml --json --on sim,wgpu").exits(2).reports();
     let verdicts: Vec<_> = reports.iter().map(|it| json!([it["job"], it["ok"]])).collect();
-    let wanted = json!([["d/a.toml", false], ["d/b.toml", false], ["d/c.toml", true], ["gone.toml", false], ["twice.toml", true]]);
+    let wanted = json!([
+        ["d/a.toml", false],
+        ["d/b.toml", false],
+        ["d/c.toml", true],
+        ["gone.toml", false],
+        ["twice.toml", true]
+    ]);
     assert_eq!(json!(verdicts), wanted);
     folder.run("check d --on sim,wgpu").exits(2).says("3 jobs: 1 ok, 2 failed");
     folder.run("check empty").exits(2).says("folder");

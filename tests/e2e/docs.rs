@@ -9,7 +9,9 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
 fn blocks(page: &std::path::Path, language: &str) -> Vec<String> {
     let text = std::fs::read_to_string(page).unwrap();
     let fenced = text.split("```").skip(1).step_by(2);
-    fenced.filter_map(|block| Some(block.strip_prefix(language)?.strip_prefix('\n')?.into())).collect()
+    fenced
+        .filter_map(|block| Some(block.strip_prefix(language)?.strip_prefix('\n')?.into()))
+        .collect()
 }
 
 fn whole_jobs_pass() {
@@ -24,7 +26,8 @@ fn whole_jobs_pass() {
 
 /// In order, in one folder.
 fn the_commands_of_the_cli_page_work() {
-    let (folder, script) = (Folder::new(), blocks(&repository().join("docs/cli.md"), "sh").concat());
+    let (folder, script) =
+        (Folder::new(), blocks(&repository().join("docs/cli.md"), "sh").concat());
     assert!(!script.is_empty());
     for line in script.lines() {
         folder.run(line.strip_prefix("clport ").unwrap().split(" #").next().unwrap()).exits(0);

@@ -45,22 +45,33 @@ fn lines_count_within_the_code() {
     let job = single("kernel void k(global int *x)\n{\n\tx[0] = y;\n}", "len = 1");
     let report = Folder::new().with("a.toml", job).run("check a.toml --json").exits(1).report();
     let error = &report["diagnostics"][0];
-    let place = json!([error["code"], error["severity"], error["file"], error["line"], error["column"]]);
+    let place =
+        json!([error["code"], error["severity"], error["file"], error["line"], error["column"]]);
     assert_eq!(place, json!(["undeclared", "error", "a.toml", 3, 9]));
 }
 
 fn an_error_in_a_macro_shows_its_origin() {
     let source = "#include \"a.h\"\nkernel void k(global int *x) { x[0] = AT(1); }";
     let folder = Folder::new().with("a.cl", source).with("a.h", "#define AT(i) table[i]");
-    folder.run("translate a.cl").exits(1).says("a.cl:2:39").says("a.h:1:").says("expansion of `AT`");
+    folder
+        .run("translate a.cl")
+        .exits(1)
+        .says("a.cl:2:39")
+        .says("a.h:1:")
+        .says("expansion of `AT`");
 }
 
 fn files_may_be_saved_in_any_way() {
     let windows = |text: &str| text.trim_end().replace('\n', "\r\n");
-    let utf16 = |text: &str| format!("\u{feff}{}", windows(text)).encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let forms: [&dyn Fn(&str) -> Vec<u8>; 2] = [&utf16, &|text| format!("\u{feff}{}", windows(text)).into()];
+    let utf16 = |text: &str| {
+        format!("\u{feff}{}", windows(text)).encode_utf16().flat_map(u16::to_le_bytes).collect()
+    };
+    let forms: [&dyn Fn(&str) -> Vec<u8>; 2] =
+        [&utf16, &|text| format!("\u{feff}{}", windows(text)).into()];
     for form in forms {
-        let folder = Folder::new().with("my jobs/twice.cl", form(TWICE)).with("my jobs/a b.toml", form(TWICE_JOB));
+        let folder = Folder::new()
+            .with("my jobs/twice.cl", form(TWICE))
+            .with("my jobs/a b.toml", form(TWICE_JOB));
         Ran::of(folder.command("check").arg("my jobs/a b.toml")).exits(0);
     }
     let latin1 = [b"// Gr\xfc\xdfe\n", TWICE.as_bytes()].concat();
@@ -71,11 +82,16 @@ fn control_characters_never_reach_the_terminal() {
     let code = "kernel void k(global int *x) { x[0] = 1; printf(\"\\033[2J%c\\n\", 7); }";
     let title = "title = \"\\u001b]0;x\\u0007\\u009b\"\n";
     let broken = "kernel void k() { \u{1b}[31m \u{9b} \u{7} oops }";
-    let folder = Folder::new().with("a.toml", title.to_owned() + &single(code, "len = 1")).with("b.cl", broken);
+    let folder = Folder::new()
+        .with("a.toml", title.to_owned() + &single(code, "len = 1"))
+        .with("b.cl", broken);
     for (line, shown) in [("run a.toml --on sim", "\\u{1b}[2J\\u{7}"), ("run b.cl", "error")] {
         let ran = Ran::of(folder.command(line).env("CLICOLOR_FORCE", "1")).says(shown);
         let said = ran.stdout + &ran.stderr;
-        assert!(!["\u{1b}[2J", "\u{1b}]", "\u{7}", "\u{9b}"].iter().any(|raw| said.contains(raw)), "{said:?}");
+        assert!(
+            !["\u{1b}[2J", "\u{1b}]", "\u{7}", "\u{9b}"].iter().any(|raw| said.contains(raw)),
+            "{said:?}"
+        );
     }
 }
 
@@ -91,9 +107,13 @@ fn colour_is_used_only_where_it_is_wanted() {
 }
 
 fn an_endless_kernel_does_not_stop_the_next_job() {
-    let endless = single("kernel void k(global volatile int *x) { while (x[0] == 0) x[1]++; }", "len = 2, fill = 0");
+    let endless = single(
+        "kernel void k(global volatile int *x) { while (x[0] == 0) x[1]++; }",
+        "len = 2, fill = 0",
+    );
     let folder = Folder::new().with("a.toml", endless);
-    let reports = folder.run("run a.toml twice.toml --json --on sim --timeout 1").exits(1).reports();
+    let reports =
+        folder.run("run a.toml twice.toml --json --on sim --timeout 1").exits(1).reports();
     assert_eq!(each(&reports[0], "diagnostics", "code"), ["timeout"]);
     assert_eq!(reports[1]["ok"], true);
 }
@@ -102,7 +122,8 @@ fn a_closed_pipe_ends_it_quietly() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let folder = Folder::new();
-    for line in ["translate twice.cl", "run twice.toml --on sim", "run twice.toml --on sim --json"] {
+    for line in ["translate twice.cl", "run twice.toml --on sim", "run twice.toml --on sim --json"]
+    {
         let stdout = Stdio::from(writer.try_clone().unwrap());
         assert_eq!(Ran::of(folder.command(line).stdout(stdout)).exits(141).stderr, "");
     }

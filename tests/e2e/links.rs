@@ -17,13 +17,21 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
 }
 
 fn a_link_holds_includes_and_data() {
-    let job = format!("options = '-I ../inc'\n{}", TWICE_JOB.replace("values = [1, 2, 3, 4]", "file = 'in.csv'"));
-    let folder = Folder::new().with("job/a.toml", job).with("job/in.csv", "5;6;7;8").with("inc/k.h", "#define K 3");
-    let folder = folder.with("job/twice.cl", format!("#include <k.h>\n{}", TWICE.replace("2 *", "K *")));
+    let job = format!(
+        "options = '-I ../inc'\n{}",
+        TWICE_JOB.replace("values = [1, 2, 3, 4]", "file = 'in.csv'")
+    );
+    let folder = Folder::new()
+        .with("job/a.toml", job)
+        .with("job/in.csv", "5;6;7;8")
+        .with("inc/k.h", "#define K 3");
+    let folder =
+        folder.with("job/twice.cl", format!("#include <k.h>\n{}", TWICE.replace("2 *", "K *")));
     let link = folder.run("share job/a.toml --base https://example.org/play/").exits(0).stdout;
     assert!(link.starts_with("https://example.org/play/#v1."));
     for engine in ["wgpu", "opencl", "sim"] {
-        let report = Folder::new().run(&format!("run {link} --json --on {engine}")).exits(0).report();
+        let report =
+            Folder::new().run(&format!("run {link} --json --on {engine}")).exits(0).report();
         assert_eq!(report["runs"][0]["buffers"]["out"], json!([15, 18, 21, 24]));
     }
 }
@@ -36,8 +44,12 @@ fn a_link_reaches_opencl_only_by_name() {
 }
 
 fn link_to(text: &str, files: &[(&str, &str)]) -> String {
-    let files = files.iter().map(|(path, text)| (path.to_string(), text.as_bytes().into())).collect();
-    format!("#{}", link::encode(&Bundle { name: "a.toml".into(), text: text.into(), files }).unwrap())
+    let files =
+        files.iter().map(|(path, text)| (path.to_string(), text.as_bytes().into())).collect();
+    format!(
+        "#{}",
+        link::encode(&Bundle { name: "a.toml".into(), text: text.into(), files }).unwrap()
+    )
 }
 
 fn a_link_reads_no_file() {
@@ -58,7 +70,8 @@ fn a_damaged_link_says_so() {
 }
 
 fn too_much_data_is_refused() {
-    let noise = (0..800_000u64).map(|at| (at.pow(3).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as u8);
+    let noise =
+        (0..800_000u64).map(|at| (at.pow(3).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as u8);
     let job = TWICE_JOB.replace("values = [1, 2, 3, 4]", "file = 'in.bin'");
     let folder = Folder::new().with("a.toml", job).with("in.bin", Vec::from_iter(noise));
     folder.run("share a.toml").exits(1).says("error[limit]").says("`in.bin`");

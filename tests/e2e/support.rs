@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use tempfile::TempDir;
 
-pub const TWICE: &str =
-    "__kernel void twice(__global const int *in, __global int *out)\n{\n    out[get_global_id(0)] = 2 * in[get_global_id(0)];\n}\n";
+pub const TWICE: &str = "__kernel void twice(__global const int *in, __global int *out)\n{\n    out[get_global_id(0)] = 2 * in[get_global_id(0)];\n}\n";
 
 /// For [`TWICE`], saved as `twice.cl`.
 pub const TWICE_JOB: &str = r#"source = "twice.cl"
@@ -39,7 +38,8 @@ pub fn repository() -> PathBuf {
 /// The files below `folder` whose names have this ending, in order.
 pub fn files_below(folder: &Path, ending: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let within = |path: PathBuf| if path.is_dir() { files_below(&path, ending) } else { vec![path] };
+    let within =
+        |path: PathBuf| if path.is_dir() { files_below(&path, ending) } else { vec![path] };
     let mut files: Vec<PathBuf> = entries.flat_map(within).collect();
     files.retain(|path| path.extension().is_some_and(|it| it == ending));
     files.sort();
@@ -107,7 +107,11 @@ impl Ran {
     pub fn of(command: &mut Command) -> Ran {
         let output = command.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Ran {
+            status: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     #[track_caller]

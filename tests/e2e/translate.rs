@@ -55,7 +55,10 @@ fn a_job_gives_the_shader_of_its_launch() {
 fn a_host_program_gives_its_kernel() {
     let literals: String = TWICE.lines().map(|line| format!("  \"{line}\\n\"\n")).collect();
     let folder = Folder::new().with("host.c", format!("const char *source =\n{literals};\n"));
-    assert_eq!(folder.run("translate host.c").exits(0).stdout, folder.run("translate twice.cl").stdout);
+    assert_eq!(
+        folder.run("translate host.c").exits(0).stdout,
+        folder.run("translate twice.cl").stdout
+    );
     folder.run("check host.c").exits(0);
 }
 

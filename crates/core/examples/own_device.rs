@@ -16,14 +16,16 @@ async fn double(numbers: &[i32]) -> Result<Vec<i32>, Box<dyn std::error::Error>>
     let adapter = wgpu::Instance::default().request_adapter(&Default::default()).await?;
     let (device, queue) = adapter.request_device(&Default::default()).await?;
     let contents: &[u8] = &numbers.iter().flat_map(|it| it.to_le_bytes()).collect::<Vec<_>>();
-    let buffer = |usage| device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage });
+    let buffer =
+        |usage| device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage });
     let data = buffer(BufferUsages::STORAGE | BufferUsages::COPY_SRC);
     let readable = buffer(BufferUsages::MAP_READ | BufferUsages::COPY_DST);
 
     let module = clport_core::compile("twice.cl", include_str!("twice.cl"), &NoFiles, "")?;
     let mut gpu = Gpu::with_device(device.clone(), queue.clone()).await;
     let (global, arguments) = (&[numbers.len() as u32], &[Argument::Buffer(&data)]);
-    let kernel = gpu.bind(&module, Call { kernel: "twice", global, local: &[2], arguments }).await?;
+    let kernel =
+        gpu.bind(&module, Call { kernel: "twice", global, local: &[2], arguments }).await?;
 
     let mut encoder = device.create_command_encoder(&Default::default());
     kernel.encode(&mut encoder);

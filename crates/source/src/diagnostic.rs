@@ -144,3 +144,11 @@ impl Diagnostic {
         self.severity == Severity::Error
     }
 }
+
+impl std::fmt::Display for Diagnostic {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "{}: {}", self.code.name(), self.message)
+    }
+}
+
+impl std::error::Error for Diagnostic {}

@@ -4,7 +4,7 @@
 
 use crate::file::{job_error, not_toml};
 use clport_source::{Diagnostic, Span};
-use toml_edit::{DocumentMut, InlineTable, Item, Table, Value};
+use toml_edit::{DocumentMut, InlineTable, Item, Key, Table, Value};
 
 /// The value at `path`, as it is written. `None` if it is absent, or `job` is not TOML.
 pub fn get(job: &str, path: &[&str]) -> Option<String> {
@@ -74,7 +74,13 @@ pub fn code(job: &str) -> Option<String> {
 
 /// Makes `code` the job's source, in place of any other.
 pub fn set_code(job: &str, code: &str) -> Result<String, Diagnostic> {
-    set(&remove(job, &["source"])?, &["code"], &quoted(code))
+    let mut document = parse(job)?;
+    let replaced = document.remove_entry("source");
+    if let Some((old, item)) = replaced.filter(|_| !document.contains_key("code")) {
+        document
+            .insert_formatted(&Key::new("code").with_leaf_decor(old.leaf_decor().clone()), item);
+    }
+    set(&document.to_string(), &["code"], &quoted(code))
 }
 
 /// `text` as a TOML string: between `'''` if it has several lines and can stand there.

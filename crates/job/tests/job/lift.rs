@@ -1,0 +1,68 @@
+use clport_job::lift::lift;
+use clport_source::{Code, Severity};
+
+#[test]
+fn kernels_are_found_however_the_host_spells_them() {
+    for host in [
+        r#"const char *s = "kernel void k() {\n" /* a */ "  f(\"\x41\101\");\n" "}";"#,
+        "char s[] = \"kernel void k() {\\n\\\n  f(\\\"AA\\\");\\n\\\n}\\0\";",
+        r#"const char *s[] = { "kernel void k() {\n", "  f(\"AA\");\n", "}" }; char c = '"';"#,
+        "auto s = R\"cl(\nkernel void k() {\n  f(\"AA\");\n})cl\";",
+        "const char *s = STRINGIFY(\nkernel void k() {\n  f(\"AA\");\n});",
+        "#define NL \"\\n\"\nchar *s = \"kernel void k() {\" NL \"  f(\\\"AA\\\");\" NL \"}\";",
+        "# it's Python\nprg = cl.Program(ctx, \"\"\"\nkernel void k() {\n  f(\"AA\");\n}\n\"\"\")",
+    ] {
+        let lifted = lift(host).expect(host);
+        assert_eq!(lifted.source, "kernel void k() {\n  f(\"AA\");\n}\n", "{host}");
+        assert_eq!(lifted.diagnostics, []);
+    }
+}
+
+#[test]
+fn only_a_host_program_is_lifted() {
+    assert!(lift("kernel void k() { printf(\"kernel void j()\"); }").is_none());
+    assert!(lift("int main() { puts(\"no kernel here\"); } // \"kernel void k()\"").is_none());
+}
+
+#[test]
+fn a_comment_with_no_line_break_swallows_the_rest_as_in_c() {
+    let lifted = lift(r#"s = "kernel void k() {" "// note;" "}";"#).unwrap();
+    assert_eq!(lifted.source, "kernel void k() {// note;}\n");
+}
+
+/// Each diagnostic, with the text that it points at.
+fn findings(host: &str) -> Vec<(Code, Severity, &str)> {
+    let text = |span: clport_source::Span| &host[span.start as usize..span.end as usize];
+    let all = lift(host).unwrap().diagnostics;
+    all.iter().map(|it| (it.code, it.severity, text(it.span().unwrap()))).collect()
+}
+
+#[test]
+fn a_nul_and_an_unknown_macro_are_pointed_at() {
+    let host = r#"s = "kernel void k() { c = '\0'; d = '\\0'; e = " STR(N) "; }";"#;
+    let wanted = [
+        (Code::TruncatedSource, Severity::Error, r"\0"),
+        (Code::Undeclared, Severity::Error, "STR"),
+    ];
+    assert_eq!(findings(host), wanted);
+}
+
+#[test]
+fn arguments_for_local_memory_are_checked() {
+    let host = r#"
+        s = "kernel void a(global int *g, local int *l) {} kernel void b(local int *l, global int *g) {}";
+        ka = clCreateKernel(p, "a", &e); kb = clCreateKernel(p, "b", &e);
+        clSetKernelArg(ka, 0, sizeof(cl_mem), &in);
+        clSetKernelArg(ka, 1, sizeof(cl_mem), (void *)&tile);
+        clSetKernelArg(kb, 0, sizeof(cl_mem), NULL);
+        clSetKernelArg(kb, 0, 0, NULL);
+        clSetKernelArg(kb, 0, max(n, 1) * sizeof(int), NULL);
+        clSetKernelArg(kb, i++, 4, &n);"#;
+    let wanted = [
+        (Code::Argument, Severity::Error, "(void *)&tile"),
+        (Code::Argument, Severity::Warning, "sizeof(cl_mem)"),
+        (Code::Argument, Severity::Error, "0"),
+    ];
+    assert_eq!(findings(host), wanted);
+    host.char_indices().for_each(|(at, _)| drop(lift(&host[..at])));
+}

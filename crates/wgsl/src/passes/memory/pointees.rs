@@ -75,7 +75,11 @@ impl Pointees {
 
     /// True if that changed it.
     pub fn include(&mut self, other: &Pointees) -> bool {
-        let mut joined = if self.targets.is_empty() { other.clone() } else { self.clone() };
+        let mut joined = if self.targets.is_empty() && !other.targets.is_empty() {
+            other.clone()
+        } else {
+            self.clone()
+        };
         if !other.targets.is_empty() {
             let apart = joined.residue.abs_diff(other.residue);
             joined = joined.blurred(gcd(other.stride.into(), apart));

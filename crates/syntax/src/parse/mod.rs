@@ -102,7 +102,10 @@ impl<'a> Parser<'a> {
 
     fn eat(&mut self, kind: Kind) -> bool {
         let is_there = self.kind() == kind;
-        self.at += usize::from(is_there);
+        // Not `+= usize::from(is_there)`: rustc 1.95 optimises that to nothing.
+        if is_there {
+            self.at += 1;
+        }
         is_there
     }
 

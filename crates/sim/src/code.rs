@@ -112,14 +112,12 @@ pub enum Instr {
         site: Site,
     },
     Jump(Label, Site),
-    /// Jumps where `condition` is `when`.
+    /// Jumps where `condition` is `when`. With no site, an unset condition is let pass.
     Branch {
         condition: Reg,
         when: bool,
-        target: Label,
-        site: Site,
-    },
-    /// `is_operation` marks a library function with a result. Unset data passes through it as through `+`.
+        target: Label, site: Option<Site>, },
+/// `is_operation` marks a library function with a result. Unset data passes through it as through `+`.
     Call {
         target: Label,
         site: Site,

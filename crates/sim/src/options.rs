@@ -4,6 +4,11 @@ use crate::{Trace, Traffic};
 use clport_job::{Outcome, Settings};
 use serde::{Deserialize, Serialize};
 
+const STEP_LIMIT: u64 = 10_000_000_000;
+/// By this much each second of a long timeout raises the step limit.
+const STEPS_PER_SECOND: u64 = 100_000_000;
+const BUDGET: u64 = 2_000_000_000;
+
 /// A *step* is one instruction for one work-item. Counting them, not seconds, gives the same
 /// verdict on every machine.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,22 +25,19 @@ pub struct Options {
     pub trace: Option<Group>,
 }
 
-impl Options {
-    pub const STEP_LIMIT: u64 = 10_000_000_000;
-    pub const BUDGET: u64 = 2_000_000_000;
-}
+
 
 impl Default for Options {
     fn default() -> Self {
-        let step_limit = Options::STEP_LIMIT;
-        Options { step_limit, budget: None, threads: 0, traffic: false, trace: None }
+        Options { step_limit: STEP_LIMIT, budget: None, threads: 0, traffic: false, trace: None }
     }
 }
 
-/// The timeout is left to the caller's [`Watcher`], which has a clock.
+/// Keeping to the timeout is left to the caller's [`Watcher`], which has a clock.
 impl From<&Settings> for Options {
     fn from(settings: &Settings) -> Self {
-        Options { budget: settings.may_sample.then_some(Options::BUDGET), ..Options::default() }
+        let seconds = settings.timeout.map_or(0, |timeout| timeout.as_secs());
+Options { step_limit: seconds.saturating_mul(STEPS_PER_SECOND).max(STEP_LIMIT), budget: settings.may_sample.then_some(BUDGET), ..Options::default() }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Runs the launches of a plan in turn, over the same buffers.
 
-use crate::code::Executable;
+use crate::code::{Executable, IN_LIBRARY};
 use crate::findings::{self, Reports};
 use crate::launch::{self, Ending, Round, Strategy, Task, Traced};
 use crate::limits::MAX_PRINTED_BYTES;
@@ -12,7 +12,7 @@ use crate::{Group, Options, Progress, Simulation, Watcher, compile, traffic};
 use clport_ir::Module;
 use clport_job::number::counted;
 use clport_job::{Launch, Plan, Printed};
-use clport_source::{Code, Diagnostic, Sources};
+use clport_source::{Code, Diagnostic, Severity, Sources};
 
 const DEVICE: &str = "checking interpreter";
 
@@ -26,7 +26,7 @@ pub struct Session<'a> {
     buffers: Vec<Contents<'a>>,
     /// By buffer.
     outputs: Vec<Output>,
-    reports: Reports,
+    reports: Reports<'a>,
     simulation: Simulation,
     progress: Progress,
     steps: u64,
@@ -67,7 +67,7 @@ impl<'a> Session<'a> {
             is_trace_only,
             buffers: plan.buffers.iter().map(Contents::new).collect(),
             outputs: plan.buffers.iter().map(|buffer| output(buffer.has_content)).collect(),
-            reports: Reports::default(),
+            reports: Reports::new(sources),
             simulation: Simulation::default(),
             progress: Progress { done: 0, total },
             steps: 0,
@@ -99,14 +99,14 @@ impl<'a> Session<'a> {
             }
         }
         simulation.outcome.device = DEVICE.into();
-        (simulation.outcome.diagnostics, simulation.groups) = self.reports.finish(self.sources);
+        (simulation.outcome.diagnostics, simulation.groups) = self.reports.finish();
         simulation
     }
 
     fn run_launches(&mut self, watcher: Watcher) -> Result<(), Diagnostic> {
         let traced = self.options.trace.map(|group| locate(self.plan, group)).transpose()?;
         for (index, launch) in self.plan.launches.iter().enumerate() {
-            let exe = compile::compile(self.plan, launch, &self.modules[launch.program])?;
+            let exe = self.compile(launch)?;
             let mut strategy = Strategy::new(&exe, &self.buffers);
             for round in 0..launch.repeat {
                 let traced = traced.filter(|traced| traced.group.launch == index && round == 0);
@@ -114,7 +114,7 @@ impl<'a> Session<'a> {
                 let Progress { done, total } = self.progress;
                 let pulse = &mut |groups| watcher(Progress { done: done + groups, total });
                 if !pulse(0) {
-                    return Err(findings::describe_stop(&exe, Stop::Cancelled, 0, self.progress));
+                    return Err(findings::describe_stop(&exe, Stop::Cancelled { site: IN_LIBRARY }, 0, self.progress));
                 }
                 let round = launch::run(&exe, &task, &mut strategy, &mut self.buffers, pulse);
                 self.absorb(&exe, index, &task, round)?;
@@ -126,7 +126,15 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    fn task(&self, exe: &Executable, round: u32, traced: Option<Traced>) -> Task<'a> {
+    /// Where `sim` may do less than all, it may also do nothing.
+fn compile(&self, launch: &'a Launch) -> Result<Executable<'a>, Diagnostic> {
+compile::compile(self.plan, launch, &self.modules[launch.program]).map_err(|refusal| {
+let is_excused = refusal.code == Code::Limit && self.options.budget.is_some();
+if is_excused { Diagnostic { severity: Severity::Note, ..refusal } } else { refusal }
+})
+}
+
+fn task(&self, exe: &Executable, round: u32, traced: Option<Traced>) -> Task<'a> {
         let Options { step_limit, budget, threads, traffic, .. } = *self.options;
         let budget = budget.map(|budget| budget.saturating_sub(self.steps));
         let groups = match traced.filter(|_| self.is_trace_only) {

@@ -135,7 +135,7 @@ impl Compiler<'_> {
 
     fn switch(&mut self, selector: &Expr, cases: &[Case]) {
         let (value, scalar) = (self.scalar(selector), self.scalar_of(selector.ty));
-        let (site, end) = (self.site(selector.span), self.label());
+        let (site, end) = (Some(self.site(selector.span)), self.label());
         let starts: Vec<_> = cases.iter().map(|_| self.label()).collect();
         for (case, &target) in cases.iter().zip(&starts) {
             for &bits in &case.values {

@@ -5,10 +5,9 @@ use super::silence::is_silenced;
 use crate::Group;
 use crate::code::Executable;
 use clport_job::number::grouped;
-use clport_source::{Code, Diagnostic, Severity, Sources};
+use clport_source::{Code, Diagnostic, Severity, Sources, Span};
 
-#[derive(Default)]
-pub struct Reports(Vec<Report>);
+pub struct Reports<'a> { sources: &'a Sources, list: Vec<Report> }
 
 struct Report {
     diagnostic: Diagnostic,
@@ -16,34 +15,37 @@ struct Report {
     count: u64,
 }
 
-impl Reports {
+impl<'a> Reports<'a> {
+pub fn new(sources: &'a Sources) -> Self { Reports { sources, list: Vec::new() } }
+
+
     pub fn add_findings(&mut self, exe: &Executable, launch: usize, findings: Findings) {
         for finding in findings.into_iter() {
             let (diagnostic, count) = (finding.describe(exe), finding.count);
             let group = Some(Group { launch, id: exe.group_id(finding.group) });
-            match self.0.iter_mut().find(|old| is_repeat(&old.diagnostic, &diagnostic)) {
+            match self.list.iter_mut().find(|old| is_repeat(&old.diagnostic, &diagnostic, self.sources)) {
                 Some(old) => old.count += count,
-                None => self.0.push(Report { diagnostic, group, count }),
+                None => self.list.push(Report { diagnostic, group, count }),
             }
         }
     }
 
     pub fn add(&mut self, diagnostic: Diagnostic) {
-        if !self.0.iter().any(|report| report.diagnostic == diagnostic) {
-            self.0.push(Report { diagnostic, group: None, count: 1 });
+        if !self.list.iter().any(|report| report.diagnostic == diagnostic) {
+            self.list.push(Report { diagnostic, group: None, count: 1 });
         }
     }
 
     /// The gravest first, each with its group.
-    pub fn finish(self, sources: &Sources) -> (Vec<Diagnostic>, Vec<Option<Group>>) {
+    pub fn finish(self) -> (Vec<Diagnostic>, Vec<Option<Group>>) {
         let is_shown = |diagnostic: &Diagnostic| {
             let may_be_silenced = !matches!(diagnostic.code, Code::Timeout | Code::Limit);
-            !(may_be_silenced && is_silenced(diagnostic, sources)
-                || self.0.iter().any(|other| outweighs(&other.diagnostic, diagnostic)))
+            !(may_be_silenced && is_silenced(diagnostic, self.sources)
+                || self.list.iter().any(|other| outweighs(&other.diagnostic, diagnostic)))
         };
         let by_severity = [Severity::Error, Severity::Warning, Severity::Note].into_iter();
         by_severity
-            .flat_map(|severity| self.0.iter().filter(move |it| it.diagnostic.severity == severity))
+            .flat_map(|severity| self.list.iter().filter(move |it| it.diagnostic.severity == severity))
             .filter(|report| is_shown(&report.diagnostic))
             .map(|report| {
                 let mut diagnostic = report.diagnostic.clone();
@@ -56,14 +58,17 @@ impl Reports {
     }
 }
 
-/// The same fault at the same place, or the same race seen from its other side.
-fn is_repeat(old: &Diagnostic, new: &Diagnostic) -> bool {
+/// The same fault at the same place, or the same race seen from its other side. For a note, a
+/// line is one place.
+fn is_repeat(old: &Diagnostic, new: &Diagnostic, sources: &Sources) -> bool {
+if (old.code, old.severity) != (new.code, new.severity) { return false; }
+let line = |span: Span| Some((span.file, sources.locate(span)?.line));
+let shares_line = new.severity == Severity::Note && old.span().map(line) == new.span().map(line);
     let other_side = |race: &Diagnostic| race.labels.get(1).map(|label| label.span);
     let is_mirrored = new.code == Code::DataRace
         && other_side(old) == new.span()
         && other_side(new) == old.span();
-    (old.code, old.severity) == (new.code, new.severity)
-        && (old.span() == new.span() || is_mirrored)
+    old.span() == new.span() || is_mirrored || shares_line
 }
 
 /// Whether `grave` leaves nothing for `mild` to say about their place.

@@ -23,16 +23,15 @@ pub fn describe_stop(
                 .label(exe.sites[site as usize], "it was running this")
                 .hint(
                     "look for a loop that cannot end; one that waits for another work-item may wait \
-                     for ever, here and on a GPU",
-                )
+                     for ever, here and on a GPU", ).hint("if it is only long, a `--timeout` of some minutes allows more steps")
         }
         Stop::TooManyBarriers { site } => {
             Diagnostic::error(Code::Limit, "a group passes more barriers than `sim` can tell apart")
                 .at(exe.sites[site as usize])
                 .hint("check the kernel with a smaller range")
         }
-        _ => {
-            let message =
+        Stop::Watch { .. } | Stop::Serialize => unreachable!("a launch starts again after these"),
+Stop::Cancelled { site } => { let message =
                 format!("`sim` was stopped in `{}`, after {}", exe.launch.kernel, share(progress));
             Diagnostic::error(Code::Timeout, message).hint(
                 "allow it more time or use smaller sizes, and look for a loop that cannot end",

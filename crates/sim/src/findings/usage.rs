@@ -10,7 +10,7 @@ use clport_source::{Code, Diagnostic};
 /// For a launch that ran to its end.
 pub fn wasted(exe: &Executable, plan: &Plan, round: &Round) -> Vec<Diagnostic> {
     let judge = |(id, object): (usize, &Object)| match object.home {
-        Home::Local => local_never_read(exe, round, id),
+        Home::Local if !object.is_ours() => local_never_read(exe, round, id),
         Home::Buffer { index, is_image: false, .. } => {
             same_elements(exe, round, id, &plan.buffers[index])
         }

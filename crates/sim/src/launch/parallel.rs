@@ -1,6 +1,7 @@
 //! Runs a wave on several threads, to the same result as one thread would come to.
 
 use super::wave::{Runner, Wave};
+use crate::code::IN_LIBRARY;
 use crate::machine::{Machine, Stop};
 use crate::memory::Shared;
 use crate::tally::Tally;
@@ -89,6 +90,10 @@ impl Runner<'_, '_> {
             self.tally.append(chunk.tally);
             chunk.ending
         });
-        if is_cancelled { Err(Stop::Cancelled) } else { ending }
+        match ending {
+Err(Stop::Cancelled { .. }) => ending,
+_ if is_cancelled => Err(Stop::Cancelled { site: IN_LIBRARY }),
+_ => ending,
+}
     }
 }

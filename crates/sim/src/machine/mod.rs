@@ -42,7 +42,7 @@ pub enum Stop {
     TooManyBarriers {
         site: Site,
     },
-    Cancelled,
+    Cancelled { site: Site },
 }
 
 /// Asks whether to go on.
@@ -237,13 +237,12 @@ impl<'a> Machine<'a> {
         }
         if self.steps >= self.next_poll {
             self.next_poll = self.steps + STEPS_BETWEEN_POLLS;
-            return if poll() { Ok(()) } else { Err(Stop::Cancelled) };
+            return if poll() { Ok(()) } else { Err(Stop::Cancelled { site: self.blame(site) }) };
         }
         Ok(())
     }
 
-    fn branch(&mut self, condition: Reg, when: bool, to: Label, site: Site, next: usize) -> usize {
-        self.decide(condition, Decision::Branch, site);
+    fn branch(&mut self, condition: Reg, when: bool, to: Label, site: Option<Site>, next: usize) -> usize { site.into_iter().for_each(|site| self.decide(condition, Decision::Branch, site));
         let (condition, target) = (&self.registers[condition], self.exe.labels[to]);
         match condition.uniform() {
             Some(value) if (value != 0) == when => self.lanes.jump(target),

@@ -17,7 +17,7 @@ pub fn summarize(exe: &Executable, launch: usize, round: &Round, sources: &Sourc
     let is_used = |&id: &usize| {
         round.tally.usage[id].first_read.or(round.tally.usage[id].first_write).is_some()
     };
-    for id in (0..exe.objects.len()).filter(is_used) {
+    for id in (0..exe.objects.len()).filter(is_used).filter(|&id| !exe.objects[id].is_ours()) {
         let object = of_object(exe, id, round, sources);
         let is_table = matches!(exe.objects[id].home, Home::Constant(_));
         if !is_table {
@@ -86,7 +86,7 @@ fn on_cost(object: &ObjectTraffic, line: &LineTraffic) -> Option<String> {
         ),
         false => format!(
             "Line {line} moves {cost:.1} times the sectors of `{name}` that it needs. Accesses \
-             coalesce when neighbouring work-items touch neighbouring elements."
+             coalesce when 32 neighbouring work-items touch one aligned run of memory."
         ),
     })
 }

@@ -6,7 +6,7 @@ use clport_job::text::listed;
 use clport_sim::{Cell, LocalObject, Snapshot, Trace};
 use std::collections::BTreeSet;
 
-const WIDTH: usize = 112;
+const WIDTH: usize = 124;
 const MOST_ROWS: usize = 20;
 const MOST_SNAPSHOTS: usize = 5;
 const UNSET: &str = "·";
@@ -58,7 +58,7 @@ fn object(
     let shape: String = object.shape.iter().map(|len| format!("[{len}]")).collect();
     let is_unchanged = before.is_some() && cells.iter().all(|it| !it.fresh && it.faults.is_empty());
     let about = paint(DIM, format!("{}{shape}  {}", object.element, activity(cells)));
-    let grid = if is_unchanged { String::new() } else { grid(trace, object, cells, all) };
+    let grid = if is_unchanged { String::new() } else { grid(trace, at, cells, all) };
     format!("  {}  {about}\n{grid}", paint(BOLD, &object.name))
 }
 
@@ -81,11 +81,13 @@ fn activity(cells: &[Cell]) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
 }
 
-fn grid(trace: &Trace, object: &LocalObject, cells: &[Cell], all: bool) -> String {
+fn grid(trace: &Trace, at: usize, cells: &[Cell], all: bool) -> String { let object = &trace.objects[at];
     if let ([], [cell]) = (&object.shape[..], cells) {
         return format!("    {}\n", show(cell));
     }
-    let widest = cells.iter().map(|cell| cell.value.as_ref().map_or(1, |it| it.chars().count()));
+    // Over all snapshots, so that rows keep their length from one to the next.
+let ever = trace.snapshots.iter().flat_map(|snapshot| &snapshot.objects[at]);
+let widest = ever.map(|cell| cell.value.as_ref().map_or(1, |it| it.chars().count()));
     let fitting = ((WIDTH - 12) / (widest.max().unwrap_or(1).max(2) + 2)).max(1);
     let row_len = match (&object.shape[..], trace.local_size) {
         ([_, .., len], _) => *len as usize,

@@ -9,11 +9,11 @@ use crate::jobs::JobArgs;
 use crate::status::{Failure, Status};
 use crate::{output, render};
 use clport_core::Prepared;
-use clport_job::{Engine, Report, Run};
+use clport_job::{Engine, Report, Run, Settings};
 use clport_sim::{Group, Options, Progress, Simulation, Trace, Traffic};
 use serde::Serialize;
 use std::num::NonZeroUsize;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,7 +23,7 @@ pub struct Args {
     /// The launch that the group belongs to, counted from 1
     #[arg(long, value_name = "N")]
     launch: Option<NonZeroUsize>,
-    /// Show who wrote and read one element, such as 'tile[3][17]', in place of the grids
+    /// Show only who wrote and read one element, such as 'tile[3][17]'
     #[arg(long, value_name = "NAME", conflicts_with = "json")]
     element: Vec<String>,
     /// Show every barrier, and every row and column
@@ -54,7 +54,7 @@ pub fn run(args: Args) -> Result<Status, Failure> {
         let mut insight = Insight::default();
         let done = args.job.attempt(&job, &request.engines, &Disk::default(), |prepared| {
             let Simulation { outcome, trace, traffic, .. } =
-                args.simulate(prepared, request.settings.timeout);
+                args.simulate(prepared, &request.settings);
             insight = Insight { trace, traffic };
             prepared.report(vec![Run { engine: Engine::Sim, outcome }])
         })?;
@@ -70,17 +70,17 @@ pub fn run(args: Args) -> Result<Status, Failure> {
 }
 
 impl Args {
-    fn simulate(&self, prepared: &Prepared, timeout: Option<Duration>) -> Simulation {
+    fn simulate(&self, prepared: &Prepared, settings: &Settings) -> Simulation {
         let (plan, compiled) = (&prepared.plan, prepared.compiled_for(Engine::Sim));
         let subject = render::job_name(&prepared.job.name);
         let (shown, started) = (render::Progress { subject }.show(Engine::Sim), Instant::now());
         let watcher = &mut |progress: Progress| {
             shown.advance(progress.done, progress.total);
-            timeout.is_none_or(|limit| started.elapsed() < limit)
+            settings.timeout.is_none_or(|limit| started.elapsed() < limit)
         };
         let launch = self.launch.map_or(0, |number| number.get() - 1);
         let first = Group { launch, id: self.group.unwrap_or_default() };
-        let options = Options { traffic: true, trace: Some(first), ..Options::default() };
+        let options = Options { traffic: true, trace: Some(first), ..settings.into() };
         let mut simulation =
             clport_sim::run(plan, &compiled.modules, &compiled.sources, &options, watcher);
         if let Some(group) = self.most_telling(&simulation).filter(|&group| group != first) {
@@ -104,14 +104,10 @@ impl Args {
     }
 
     fn describe(&self, report: &Report, insight: &Insight) -> Result<String, Failure> {
-        let mut text = match &insight.trace {
-            Some(trace) if self.element.is_empty() => local::describe(trace, self.all),
-            Some(trace) => {
-                let histories = self.element.iter().map(|name| element::history(trace, name));
-                histories.collect::<Result<_, _>>()?
-            }
-            None => String::new(),
-        };
+        if let Some(trace) = insight.trace.as_ref().filter(|_| !self.element.is_empty()) {
+return self.element.iter().map(|name| element::history(trace, name)).collect();
+}
+let mut text: String = insight.trace.iter().map(|it| local::describe(it, self.all)).collect();
         text += &traffic::describe(&insight.traffic);
         text.extend(report.runs.iter().map(|run| render::printed(report, run)));
         if !report.runs.is_empty() {

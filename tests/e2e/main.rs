@@ -12,6 +12,7 @@ mod cases;
 mod commands;
 mod docs;
 mod faults;
+mod inspect;
 mod links;
 mod support;
 mod translate;
@@ -23,6 +24,7 @@ fn main() {
         commands::tests(),
         docs::tests(),
         faults::tests(),
+        inspect::tests(),
         links::tests(),
         translate::tests(),
     ];

@@ -67,6 +67,8 @@ pub struct Loop {
     pub step: Block,
     /// It sees the variables of `step`.
     pub repeat_if: Option<Expr>,
+    /// It is one work-item's share of an `async_work_group_copy`, which a driver may give to any.
+    pub is_group_copy: bool,
 }
 
 #[derive(Clone, Debug)]

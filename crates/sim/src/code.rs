@@ -31,6 +31,8 @@ pub struct Executable<'a> {
     pub code: Vec<Instr>,
     pub labels: Vec<usize>,
     pub sites: Vec<Span>,
+    /// The sites of `async_work_group_copy`, whose accesses belong to no one work-item.
+    pub group_copies: Vec<Site>,
     pub registers: usize,
     pub constants: Vec<(u64, Reg)>,
     pub objects: Objects,
@@ -116,8 +118,10 @@ pub enum Instr {
     Branch {
         condition: Reg,
         when: bool,
-        target: Label, site: Option<Site>, },
-/// `is_operation` marks a library function with a result. Unset data passes through it as through `+`.
+        target: Label,
+        site: Option<Site>,
+    },
+    /// `is_operation` marks a library function with a result. Unset data passes through it as through `+`.
     Call {
         target: Label,
         site: Site,

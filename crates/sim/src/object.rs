@@ -62,9 +62,11 @@ impl Object {
     }
 
     /// The built-in library has tables and local memory of its own, which nobody wants to see.
-pub fn is_ours(&self) -> bool { self.span.is_none() }
+    pub fn is_ours(&self) -> bool {
+        self.span.is_none()
+    }
 
-pub fn is_image(&self) -> bool {
+    pub fn is_image(&self) -> bool {
         matches!(self.home, Home::Buffer { is_image: true, .. })
     }
 }

@@ -25,8 +25,6 @@ pub struct Options {
     pub trace: Option<Group>,
 }
 
-
-
 impl Default for Options {
     fn default() -> Self {
         Options { step_limit: STEP_LIMIT, budget: None, threads: 0, traffic: false, trace: None }
@@ -37,7 +35,11 @@ impl Default for Options {
 impl From<&Settings> for Options {
     fn from(settings: &Settings) -> Self {
         let seconds = settings.timeout.map_or(0, |timeout| timeout.as_secs());
-Options { step_limit: seconds.saturating_mul(STEPS_PER_SECOND).max(STEP_LIMIT), budget: settings.may_sample.then_some(BUDGET), ..Options::default() }
+        Options {
+            step_limit: seconds.saturating_mul(STEPS_PER_SECOND).max(STEP_LIMIT),
+            budget: settings.may_sample.then_some(BUDGET),
+            ..Options::default()
+        }
     }
 }
 

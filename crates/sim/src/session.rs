@@ -114,7 +114,12 @@ impl<'a> Session<'a> {
                 let Progress { done, total } = self.progress;
                 let pulse = &mut |groups| watcher(Progress { done: done + groups, total });
                 if !pulse(0) {
-                    return Err(findings::describe_stop(&exe, Stop::Cancelled { site: IN_LIBRARY }, 0, self.progress));
+                    return Err(findings::describe_stop(
+                        &exe,
+                        Stop::Cancelled { site: IN_LIBRARY },
+                        0,
+                        self.progress,
+                    ));
                 }
                 let round = launch::run(&exe, &task, &mut strategy, &mut self.buffers, pulse);
                 self.absorb(&exe, index, &task, round)?;
@@ -127,14 +132,14 @@ impl<'a> Session<'a> {
     }
 
     /// Where `sim` may do less than all, it may also do nothing.
-fn compile(&self, launch: &'a Launch) -> Result<Executable<'a>, Diagnostic> {
-compile::compile(self.plan, launch, &self.modules[launch.program]).map_err(|refusal| {
-let is_excused = refusal.code == Code::Limit && self.options.budget.is_some();
-if is_excused { Diagnostic { severity: Severity::Note, ..refusal } } else { refusal }
-})
-}
+    fn compile(&self, launch: &'a Launch) -> Result<Executable<'a>, Diagnostic> {
+        compile::compile(self.plan, launch, &self.modules[launch.program]).map_err(|refusal| {
+            let is_excused = refusal.code == Code::Limit && self.options.budget.is_some();
+            if is_excused { Diagnostic { severity: Severity::Note, ..refusal } } else { refusal }
+        })
+    }
 
-fn task(&self, exe: &Executable, round: u32, traced: Option<Traced>) -> Task<'a> {
+    fn task(&self, exe: &Executable, round: u32, traced: Option<Traced>) -> Task<'a> {
         let Options { step_limit, budget, threads, traffic, .. } = *self.options;
         let budget = budget.map(|budget| budget.saturating_sub(self.steps));
         let groups = match traced.filter(|_| self.is_trace_only) {

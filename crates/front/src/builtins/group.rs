@@ -54,7 +54,8 @@ fn copy(call: &mut Call) -> Expr {
         condition: Some((&at).below(count)),
         body: vec![StmtKind::Assign(to, from).at(call.span)],
         step: vec![StmtKind::Assign(at.clone(), at.plus(x.times(y).times(z))).at(call.span)],
-        ..Loop::default()
+        is_group_copy: true,
+        repeat_if: None,
     })));
     event
 }

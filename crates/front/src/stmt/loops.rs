@@ -21,7 +21,7 @@ impl Context<'_> {
         stepped?;
         let condition = condition?.filter(|condition| condition.as_constant() != Some(1));
         let mut lowered = match parts.tests_last {
-            true => Loop { condition: None, body, step: test, repeat_if: condition },
+            true => Loop { body, step: test, repeat_if: condition, ..Loop::default() },
             false => tested_first(test, condition, body, step),
         };
         if self.can_jump(&mut lowered.step) {
@@ -54,14 +54,14 @@ impl Context<'_> {
 /// A condition that needs statements is tested at the top of the body.
 fn tested_first(mut test: Block, condition: Option<Expr>, body: Block, step: Block) -> Loop {
     if test.is_empty() {
-        return Loop { condition, body, step, repeat_if: None };
+        return Loop { condition, body, step, ..Loop::default() };
     }
     test.extend(condition.map(|condition| {
         let span = condition.span;
         StmtKind::If(not(condition), vec![StmtKind::Break.at(span)], Block::new()).at(span)
     }));
     test.extend(body);
-    Loop { condition: None, body: test, step, repeat_if: None }
+    Loop { body: test, step, ..Loop::default() }
 }
 
 fn has_exit(block: &mut Block) -> bool {

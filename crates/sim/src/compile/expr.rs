@@ -8,17 +8,18 @@ use clport_ir::{BinaryOp, Expr, ExprKind, Query, Scalar, TypeId};
 impl Compiler<'_> {
     /// A scalar, vector or pointer is left in registers, anything else in memory.
     pub(super) fn evaluate(&mut self, expr: &Expr) -> Place {
-let mark = self.frame.taken.len();
-let value = self.evaluate_node(expr);
-// Few registers in use are few rows in the cache.
-if let Place::Registers { registers, .. } = &value {
-let spent = self.frame.taken.extract_if(mark.., |taken| !registers.contains(taken));
-self.frame.free.extend(spent);
-}
-value
-}
+        let mark = self.frame.taken.len();
+        let value = self.evaluate_node(expr);
+        // Few registers in use are few rows in the cache.
+        if let Place::Registers { registers, .. } = &value {
+            let spent = self.frame.taken.extract_if(mark.., |taken| !registers.contains(taken));
+            self.frame.free.extend(spent);
+        }
+        value
+    }
 
-fn evaluate_node(&mut self, expr: &Expr) -> Place { use ExprKind::*;
+    fn evaluate_node(&mut self, expr: &Expr) -> Place {
+        use ExprKind::*;
         match &expr.kind {
             Var(_) | Global(_) | Deref(_) | Field(..) | Index(..) => {
                 let place = self.place(expr, Purpose::Access);
@@ -145,17 +146,18 @@ fn evaluate_node(&mut self, expr: &Expr) -> Place { use ExprKind::*;
         };
         let (otherwise, end) = (self.label(), self.label());
         // An unset condition is reported only if it cannot be passed on in the result.
-let site = self.is_aggregate(yes.ty).then(|| self.site(condition.span));
-let condition = self.scalar(condition);
-self.emit(Instr::Branch { condition, when: false, target: otherwise, site });
-self.scoped(|this| arm(this, yes));
+        let site = self.is_aggregate(yes.ty).then(|| self.site(condition.span));
+        let condition = self.scalar(condition);
+        self.emit(Instr::Branch { condition, when: false, target: otherwise, site });
+        self.scoped(|this| arm(this, yes));
         self.jump(end);
         self.place_label(otherwise);
         self.scoped(|this| arm(this, no));
         self.place_label(end);
-let Place::Registers { registers, .. } = result else { return result };
-let chosen = registers.into_iter().map(|it| self.compute(Op::Select, &[condition, it, it]));
-Place::registers(chosen.collect()) }
+        let Place::Registers { registers, .. } = result else { return result };
+        let chosen = registers.into_iter().map(|it| self.compute(Op::Select, &[condition, it, it]));
+        Place::registers(chosen.collect())
+    }
 
     pub(super) fn jump_unless(&mut self, condition: &Expr, target: Label) {
         self.scoped(|this| {

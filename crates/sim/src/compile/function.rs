@@ -2,7 +2,7 @@
 
 use super::Compiler;
 use super::place::Place;
-use crate::code::{Instr, Label, Op, Reg};
+use crate::code::{Instr, Label, Op, Reg, Site};
 use crate::object::{Home, pointer};
 use clport_ir::{Expr, ExprKind, Function, FunctionId, Space, TypeId, Var, VarId, walk_exprs};
 use clport_source::Span;
@@ -27,6 +27,8 @@ pub struct Frame {
     pub continues: Vec<Label>,
     pub end: Label,
     pub statement: Span,
+    /// The one site of the copy being compiled.
+    pub group_copy: Option<Site>,
     /// The instructions that compare and swap.
     pub swaps: Vec<usize>,
 }
@@ -43,6 +45,7 @@ impl Default for Frame {
             continues: Vec::new(),
             end: 0,
             statement: Span::NONE,
+            group_copy: None,
             swaps: Vec::new(),
         }
     }

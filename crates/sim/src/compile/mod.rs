@@ -36,6 +36,7 @@ pub fn compile<'a>(
         code: Vec::new(),
         labels: Vec::new(),
         sites: vec![Span::NONE],
+        group_copies: Vec::new(),
         registers: RESERVED_REGISTERS,
         constants: Vec::new(),
         objects: Objects::default(),
@@ -88,6 +89,9 @@ impl Compiler<'_> {
 
     /// What the front end made up is laid at the statement around it.
     fn site(&mut self, span: Span) -> Site {
+        if let Some(site) = self.frame.group_copy {
+            return site;
+        }
         let span = if span.is_none() { self.frame.statement } else { span };
         *self.sites.entry(span).or_insert_with(|| {
             self.exe.sites.push(span);

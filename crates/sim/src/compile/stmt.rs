@@ -2,7 +2,7 @@
 
 use super::Compiler;
 use super::place::{Place, Purpose};
-use crate::code::{Address, Instr};
+use crate::code::{Address, Instr, Site};
 use clport_ir::{AtomicOp, BinaryOp, Block, Case, Expr, Loop, Space, Stmt, StmtKind, VarId};
 
 impl Compiler<'_> {
@@ -61,6 +61,7 @@ impl Compiler<'_> {
                 self.give(*result, Place::registers(vec![zero]));
             }
             StmtKind::If(condition, yes, no) => self.branch(condition, yes, no),
+            StmtKind::Loop(parts) if parts.is_group_copy => self.group_copy(parts),
             StmtKind::Loop(parts) => self.repeat(parts),
             StmtKind::Switch(selector, cases) => self.switch(selector, cases),
             StmtKind::Break => {
@@ -131,6 +132,15 @@ impl Compiler<'_> {
         parts.repeat_if.iter().for_each(|condition| self.jump_unless(condition, end));
         self.jump(top);
         self.place_label(end);
+    }
+
+    fn group_copy(&mut self, parts: &Loop) {
+        let site = self.exe.sites.len() as Site;
+        self.exe.sites.push(self.frame.statement);
+        self.exe.group_copies.push(site);
+        self.frame.group_copy = Some(site);
+        self.repeat(parts);
+        self.frame.group_copy = None;
     }
 
     fn switch(&mut self, selector: &Expr, cases: &[Case]) {

@@ -7,7 +7,10 @@ use crate::code::Executable;
 use clport_job::number::grouped;
 use clport_source::{Code, Diagnostic, Severity, Sources, Span};
 
-pub struct Reports<'a> { sources: &'a Sources, list: Vec<Report> }
+pub struct Reports<'a> {
+    sources: &'a Sources,
+    list: Vec<Report>,
+}
 
 struct Report {
     diagnostic: Diagnostic,
@@ -16,14 +19,19 @@ struct Report {
 }
 
 impl<'a> Reports<'a> {
-pub fn new(sources: &'a Sources) -> Self { Reports { sources, list: Vec::new() } }
-
+    pub fn new(sources: &'a Sources) -> Self {
+        Reports { sources, list: Vec::new() }
+    }
 
     pub fn add_findings(&mut self, exe: &Executable, launch: usize, findings: Findings) {
         for finding in findings.into_iter() {
             let (diagnostic, count) = (finding.describe(exe), finding.count);
             let group = Some(Group { launch, id: exe.group_id(finding.group) });
-            match self.list.iter_mut().find(|old| is_repeat(&old.diagnostic, &diagnostic, self.sources)) {
+            match self
+                .list
+                .iter_mut()
+                .find(|old| is_repeat(&old.diagnostic, &diagnostic, self.sources))
+            {
                 Some(old) => old.count += count,
                 None => self.list.push(Report { diagnostic, group, count }),
             }
@@ -45,7 +53,9 @@ pub fn new(sources: &'a Sources) -> Self { Reports { sources, list: Vec::new() }
         };
         let by_severity = [Severity::Error, Severity::Warning, Severity::Note].into_iter();
         by_severity
-            .flat_map(|severity| self.list.iter().filter(move |it| it.diagnostic.severity == severity))
+            .flat_map(|severity| {
+                self.list.iter().filter(move |it| it.diagnostic.severity == severity)
+            })
             .filter(|report| is_shown(&report.diagnostic))
             .map(|report| {
                 let mut diagnostic = report.diagnostic.clone();
@@ -61,9 +71,12 @@ pub fn new(sources: &'a Sources) -> Self { Reports { sources, list: Vec::new() }
 /// The same fault at the same place, or the same race seen from its other side. For a note, a
 /// line is one place.
 fn is_repeat(old: &Diagnostic, new: &Diagnostic, sources: &Sources) -> bool {
-if (old.code, old.severity) != (new.code, new.severity) { return false; }
-let line = |span: Span| Some((span.file, sources.locate(span)?.line));
-let shares_line = new.severity == Severity::Note && old.span().map(line) == new.span().map(line);
+    if (old.code, old.severity) != (new.code, new.severity) {
+        return false;
+    }
+    let line = |span: Span| Some((span.file, sources.locate(span)?.line));
+    let shares_line =
+        new.severity == Severity::Note && old.span().map(line) == new.span().map(line);
     let other_side = |race: &Diagnostic| race.labels.get(1).map(|label| label.span);
     let is_mirrored = new.code == Code::DataRace
         && other_side(old) == new.span()

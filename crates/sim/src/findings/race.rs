@@ -36,6 +36,12 @@ pub fn race(exe: &Executable, finding: &Finding, conflict: Conflict) -> Diagnost
     if let Cause::WrongFence(barrier) = conflict.cause {
         diagnostic = diagnostic.label(exe.sites[barrier as usize], format!("this lacks `{flag}`"));
     }
+    let is_copy =
+        [finding.site, conflict.their_site].iter().any(|it| exe.group_copies.contains(it));
+    if is_copy && conflict.cause != Cause::OtherGroup {
+        return diagnostic.hint("any work-item may carry out any part of an asynchronous copy; put a barrier before it, \
+             and `wait_group_events` after it");
+    }
     diagnostic.hint(remedy(conflict, conflict.their_site == finding.site, flag))
 }
 
@@ -79,13 +85,15 @@ pub fn same_value(exe: &Executable, finding: &Finding, conflict: Conflict) -> Di
 fn parties(exe: &Executable, finding: &Finding, conflict: Conflict) -> (String, String) {
     let in_group =
         |group, lane| format!("{} of {}", exe.item_name(group, lane), exe.group_name(group));
+    let copy = |site| exe.group_copies.contains(&site).then(|| "an asynchronous copy".to_string());
     let me = exe.item_name(finding.group, finding.lane);
-    match conflict.party {
+    let (me, other) = match conflict.party {
         Party::Item { group, lane } if group == finding.group => (me, exe.item_name(group, lane)),
         Party::Item { group, lane } => {
             (in_group(finding.group, finding.lane), in_group(group, lane))
         }
         Party::Neighbour => (me, "another work-item".into()),
         Party::OtherGroup => (me, "a work-item of another group".into()),
-    }
+    };
+    (copy(finding.site).unwrap_or(me), copy(conflict.their_site).unwrap_or(other))
 }

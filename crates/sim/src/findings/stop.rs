@@ -31,11 +31,14 @@ pub fn describe_stop(
                 .hint("check the kernel with a smaller range")
         }
         Stop::Watch { .. } | Stop::Serialize => unreachable!("a launch starts again after these"),
-Stop::Cancelled { site } => { let message =
+        Stop::Cancelled { site } => {
+            let message =
                 format!("`sim` was stopped in `{}`, after {}", exe.launch.kernel, share(progress));
-            Diagnostic::error(Code::Timeout, message).hint(
-                "allow it more time or use smaller sizes, and look for a loop that cannot end",
-            )
+            Diagnostic::error(Code::Timeout, message)
+                .label(exe.sites[site as usize], "it was running this")
+                .hint(
+                    "allow it more time or use smaller sizes, and look for a loop that cannot end",
+                )
         }
     }
 }

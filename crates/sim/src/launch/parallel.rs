@@ -91,9 +91,9 @@ impl Runner<'_, '_> {
             chunk.ending
         });
         match ending {
-Err(Stop::Cancelled { .. }) => ending,
-_ if is_cancelled => Err(Stop::Cancelled { site: IN_LIBRARY }),
-_ => ending,
-}
+            Err(Stop::Cancelled { .. }) => ending,
+            _ if is_cancelled => Err(Stop::Cancelled { site: IN_LIBRARY }),
+            _ => ending,
+        }
     }
 }

@@ -42,7 +42,9 @@ pub enum Stop {
     TooManyBarriers {
         site: Site,
     },
-    Cancelled { site: Site },
+    Cancelled {
+        site: Site,
+    },
 }
 
 /// Asks whether to go on.
@@ -242,7 +244,15 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    fn branch(&mut self, condition: Reg, when: bool, to: Label, site: Option<Site>, next: usize) -> usize { site.into_iter().for_each(|site| self.decide(condition, Decision::Branch, site));
+    fn branch(
+        &mut self,
+        condition: Reg,
+        when: bool,
+        to: Label,
+        site: Option<Site>,
+        next: usize,
+    ) -> usize {
+        site.into_iter().for_each(|site| self.decide(condition, Decision::Branch, site));
         let (condition, target) = (&self.registers[condition], self.exe.labels[to]);
         match condition.uniform() {
             Some(value) if (value != 0) == when => self.lanes.jump(target),

@@ -18,6 +18,8 @@ pub struct Access<'a, 'b> {
     pub(super) is_contended: bool,
     pub(super) request: Request,
     pub(super) window: Window,
+    /// What all its stamps have in common.
+    common: Stamp,
 }
 
 /// What a read met.
@@ -38,7 +40,10 @@ impl<'a, 'b> Access<'a, 'b> {
         checker: &'b mut Checker<'a>,
     ) -> Self {
         let (window, is_contended) = (checker.window(is_local), !is_local && !checker.is_alone);
-        Access { watched, checker, object, is_local, is_contended, request, window }
+        let by_anyone = checker.shared.exe.group_copies.contains(&request.site);
+        let common =
+            window.now | window.layout.site_field(request.site) | if by_anyone { MANY } else { 0 };
+        Access { watched, checker, object, is_local, is_contended, request, window, common }
     }
 
     pub fn load(mut self, spots: &[Spot], into: &mut Register) -> Result<(), Stop> {
@@ -78,7 +83,7 @@ impl<'a, 'b> Access<'a, 'b> {
 
     #[inline(always)]
     fn stamp(&self, lane: Lane) -> Stamp {
-        self.window.layout.stamp(self.window.now, lane, self.request.site)
+        self.common | self.window.layout.lane_field(lane)
     }
 
     pub(super) fn address(&self, spot: Spot) -> u64 {

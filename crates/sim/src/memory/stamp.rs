@@ -10,7 +10,7 @@ pub type Stamp = u64;
 
 /// On a write: the granule holds a value that is set. It may stand with no stamp.
 pub const SET: Stamp = 1;
-/// Other work-items of the group did the same, unordered with this.
+/// Other work-items of the group did the same, unordered with this, or may have done it instead.
 pub const MANY: Stamp = 2;
 /// Other groups did the same.
 pub const OTHERS: Stamp = 4;
@@ -48,8 +48,13 @@ impl Layout {
     }
 
     #[inline]
-    pub fn stamp(self, now: Stamp, lane: Lane, site: Site) -> Stamp {
-        now | Stamp::from(lane) << self.lane_shift | Stamp::from(site) << FLAG_BITS
+    pub fn lane_field(self, lane: Lane) -> Stamp {
+        Stamp::from(lane) << self.lane_shift
+    }
+
+    #[inline]
+    pub fn site_field(self, site: Site) -> Stamp {
+        Stamp::from(site) << FLAG_BITS
     }
 
     pub fn group(self, stamp: Stamp) -> u64 {
@@ -91,7 +96,7 @@ impl Window {
 
     #[inline]
     pub fn is_neighbour(self, stamp: Stamp, me: Stamp) -> bool {
-        (stamp ^ me) & (self.lane_bits | MANY) != 0
+        (stamp ^ me) & self.lane_bits | (stamp | me) & MANY != 0
     }
 
     /// Any barrier orders a read before later writes, as it waits for the value; but it takes a

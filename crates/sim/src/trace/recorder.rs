@@ -33,8 +33,11 @@ struct Followed {
 
 impl<'a> Recorder<'a> {
     pub fn new(exe: &'a Executable<'a>, sources: &'a Sources, group: Group) -> Self {
-        let locals =
-            exe.objects.iter().enumerate().filter(|(_, object)| object.home == Home::Local && !object.is_ours());
+        let locals = exe
+            .objects
+            .iter()
+            .enumerate()
+            .filter(|(_, object)| object.home == Home::Local && !object.is_ours());
         let (objects, followed) = locals.map(|(id, object)| follow(exe, id, object)).unzip();
         let trace = Trace {
             kernel: exe.launch.kernel.clone(),

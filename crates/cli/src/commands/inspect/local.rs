@@ -81,13 +81,14 @@ fn activity(cells: &[Cell]) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
 }
 
-fn grid(trace: &Trace, at: usize, cells: &[Cell], all: bool) -> String { let object = &trace.objects[at];
+fn grid(trace: &Trace, at: usize, cells: &[Cell], all: bool) -> String {
+    let object = &trace.objects[at];
     if let ([], [cell]) = (&object.shape[..], cells) {
         return format!("    {}\n", show(cell));
     }
     // Over all snapshots, so that rows keep their length from one to the next.
-let ever = trace.snapshots.iter().flat_map(|snapshot| &snapshot.objects[at]);
-let widest = ever.map(|cell| cell.value.as_ref().map_or(1, |it| it.chars().count()));
+    let ever = trace.snapshots.iter().flat_map(|snapshot| &snapshot.objects[at]);
+    let widest = ever.map(|cell| cell.value.as_ref().map_or(1, |it| it.chars().count()));
     let fitting = ((WIDTH - 12) / (widest.max().unwrap_or(1).max(2) + 2)).max(1);
     let row_len = match (&object.shape[..], trace.local_size) {
         ([_, .., len], _) => *len as usize,

@@ -105,9 +105,10 @@ impl Args {
 
     fn describe(&self, report: &Report, insight: &Insight) -> Result<String, Failure> {
         if let Some(trace) = insight.trace.as_ref().filter(|_| !self.element.is_empty()) {
-return self.element.iter().map(|name| element::history(trace, name)).collect();
-}
-let mut text: String = insight.trace.iter().map(|it| local::describe(it, self.all)).collect();
+            return self.element.iter().map(|name| element::history(trace, name)).collect();
+        }
+        let mut text: String =
+            insight.trace.iter().map(|it| local::describe(it, self.all)).collect();
         text += &traffic::describe(&insight.traffic);
         text.extend(report.runs.iter().map(|run| render::printed(report, run)));
         if !report.runs.is_empty() {

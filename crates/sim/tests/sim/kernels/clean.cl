@@ -130,3 +130,13 @@ meet:
     if (i < 6) goto again;
     out[g] = i;
 }
+
+TEST(copies_in_and_out) {
+    local int t[8];
+    event_t done = async_work_group_copy(t, in + g - l, 8, 0);
+    wait_group_events(1, &done);
+    t[l] += work_group_reduce_add(t[l]);
+    SYNC;
+    done = async_work_group_copy(out + g - l, t, 8, 0);
+    wait_group_events(1, &done);
+}

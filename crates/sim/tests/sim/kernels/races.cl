@@ -123,3 +123,16 @@ TEST(silenced_on_its_line) {
     out[3] = g; // clport: allow(data-race)
     out[4] = g; //~ error data-race
 }
+
+TEST(a_copy_with_no_barrier_before_it) {
+    local int t[8];
+    t[l] = g;
+    event_t done = async_work_group_copy(out + g - l, t, 8, 0); //~ error data-race: an asynchronous copy reads `t[0]` and work-item 0 writes it
+    wait_group_events(1, &done);
+}
+
+TEST(a_copy_that_nobody_waits_for) {
+    local int t[8];
+    async_work_group_copy(t, in + g - l, 8, 0);
+    out[g] = t[l]; //~ error data-race: an asynchronous copy writes it
+}

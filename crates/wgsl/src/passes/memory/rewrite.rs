@@ -244,6 +244,7 @@ impl<'a, 'b> Rewriter<'a, 'b> {
                 body: self.block(&parts.body),
                 step: self.block(&parts.step),
                 repeat_if: parts.repeat_if.as_ref().map(|condition| self.value(condition)),
+                is_group_copy: parts.is_group_copy,
             })),
             StmtKind::Switch(selector, cases) => {
                 let selector = self.value(selector);

@@ -316,7 +316,7 @@ fn for_each_element(
     let offset = start.then(Offset::scaled(index.clone(), unit.module.types.size(element)));
     let condition = Some(by(index.clone(), Less, len.into()));
     let step = vec![assign(index.clone(), by(index.clone(), Add, 1))];
-    let parts = Loop { condition, body: body(unit, index, offset), step, repeat_if: None };
+    let parts = Loop { condition, body: body(unit, index, offset), step, ..Loop::default() };
     block.push(StmtKind::Loop(Box::new(parts)).into());
     block
 }

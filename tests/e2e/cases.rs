@@ -2,7 +2,7 @@
 //!
 //! A job passes if `check` says `ok`. One whose first line is `# finding: CODE`, or
 //! `# finding: CODE line N`, passes only if that is reported. The jobs of one configuration share a
-//! process, and so an open device.
+//! process, and so an open device. A first line `# not on opencl: WHY` spares the native driver.
 
 use crate::support::{Ran, clport, each, files_below, repository};
 use libtest_mimic::{Arguments, Trial};
@@ -45,6 +45,7 @@ struct Case {
     finding: Option<(String, Option<u64>)>,
     /// It does not say what to expect, so the native driver must.
     needs_reference: bool,
+    is_beyond_driver: bool,
 }
 
 pub fn tests(arguments: &Arguments) -> Vec<Trial> {
@@ -79,7 +80,7 @@ impl Configuration {
         match case.finding.as_ref().map(|(code, _)| code.as_str()) {
             Some(code) if SIM_FINDINGS.split(' ').any(|it| it == code) => self.engine == "sim",
             Some("unsupported" | "device-limit" | "address-bits") => self.name == "wgpu-portable",
-            _ => true,
+            _ => self.engine != "opencl" || !case.is_beyond_driver,
         }
     }
 
@@ -118,7 +119,13 @@ impl Case {
                 (code.unwrap_or(rest).to_owned(), line.map(|line| line.parse().unwrap()))
             });
         let path = path.strip_prefix(repository()).unwrap().to_string_lossy().replace('\\', "/");
-        Case { path, needs_reference: finding.is_none() && !text.contains("[expect"), finding }
+        let is_beyond_driver = text.starts_with("# not on opencl: ");
+        Case {
+            path,
+            is_beyond_driver,
+            needs_reference: finding.is_none() && !text.contains("[expect"),
+            finding,
+        }
     }
 
     fn judge(&self, report: &Value, engine: &str) -> Result<(), String> {

@@ -46,19 +46,30 @@ int exponent_real(real x) {
     return (int)(normal_bits_real(x) >> FRACTION_BITS) - BIAS;
 }
 
-// For a whole k within the range of normal numbers. The sum holds k + BIAS in its lowest bits.
-real two_to_real(real k) {
-    return real_from_bits(bits_of(k + (real)(LEADING_BIT + BIAS)) << FRACTION_BITS);
+// For a whole k: a word whose last bits are k + BIAS.
+word biased_exponent_real(real k) {
+    return bits_of(k + (real)(LEADING_BIT + LEADING_BIT / 2 + BIAS));
 }
 
-// x * 2^k for a whole k and an x that is neither tiny nor huge. Where k is far out of range, the
-// result is zero or infinity whatever x is.
+// For a whole k within the range of normal numbers.
+real two_to_real(real k) {
+    return real_from_bits(biased_exponent_real(k) << FRACTION_BITS);
+}
+
+// x * 2^k for a whole k and an x near one. Where k is far out of range, the result is zero or
+// infinity whatever x is.
 real scale_real(real x, real k) {
-    if (is_within_real(k, BIAS - 1)) return x * two_to_real(k);
-    if (isnan(k)) return k;
-    if (!is_within_real(k, 2 * BIAS - 16)) return signbit(k) ? 0.0f : INFINITY;
-    real part = trunc(k * 0.5f);
-    return __opaque(x * two_to_real(part)) * two_to_real(k - part);
+    word factor = biased_exponent_real(k) << FRACTION_BITS;
+    word bits = bits_of(x);
+    if (!is_within_real(k, BIAS - 1)) {
+        if (isnan(k)) return k;
+        if (!is_within_real(k, 2 * BIAS - 16)) return real_from_bits(signbit(k) ? 0 : EXPONENT_MASK);
+        // No number is as large or small as 2^k, so x takes a part of it.
+        word part = (word)(signbit(k) ? 12 - BIAS : BIAS - 12) << FRACTION_BITS;
+        bits += part;
+        factor -= part;
+    }
+    return real_from_bits(bits) * real_from_bits(factor);
 }
 
 real frexp_real(real x, int *exponent) {

@@ -13,7 +13,8 @@ real pow_real(real x, real y) {
     real size = pow_of_magnitude_real(x, y);
     if (!signbit(x)) return size;
     if (isnan(y) || trunc(y) != y) return is_regular_real(x) ? NAN : size;
-    return negate_if_real(size, trunc(y * 0.5f) != y * 0.5f);
+    real halved = y * 0.5f;
+    return negate_if_real(size, trunc(halved) != halved);
 }
 
 real powr_real(real x, real y) {

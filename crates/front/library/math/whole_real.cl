@@ -37,6 +37,7 @@ real division_rest_real(real x, real y, bool to_nearest, uint *quotient) {
     }
     bool upward = to_nearest && 2 * rest + (*quotient & 1u) > divisor;
     *quotient += (uint)upward;
+    if (rest == 0) return copysign_real(0.0f, x);
     real size = scale_real((real)(upward ? divisor - rest : rest), (real)(exponent - FRACTION_BITS));
     return negate_if_real(size, upward != (bool)signbit(x));
 }

@@ -3,13 +3,6 @@
 #define SIGN 0x80000000u
 #define INFINITE 0x7f800000u
 
-// Shifts right, and sets the last bit if anything was lost, so that rounding still sees it.
-uint2 u64_shr_sticky(uint2 a, uint count) {
-    uint2 kept = u64_shr(a, min(count, 63u));
-    uint2 lost = a ^ u64_shl(kept, min(count, 63u));
-    return (uint2)(kept.x | (uint)((lost.x | lost.y) != 0u), kept.y);
-}
-
 // The float nearest to digits * 2^(exponent - 63).
 float f32_nearest(uint sign_bit, int exponent, uint2 digits) {
     int zeros = (int)u64_clz(digits).x;

@@ -1,164 +1,93 @@
-// IEEE 754 arithmetic on the bits of doubles, rounded to nearest even.
+// IEEE 754 sums and products on the bits of doubles, rounded to nearest even.
+//
+// A driver inlines these at every use, and its time goes by calls and branches. So they work on
+// words, compute the usual result whatever the operands are, and select a special one at the end.
 
-#define SIGN 0x8000000000000000ul
-#define INFINITE 0x7ff0000000000000ul
-#define NOT_A_NUMBER 0x7ff8000000000000ul
+#include "float64.h"
 
-ulong f64_magnitude(ulong x) {
-    return x & ~SIGN;
+// The 53 bits of the significand, at the top of the words.
+uint2 f64_significand(uint2 x) {
+    uint leading = (x.y & INFINITE) == 0u ? 0u : SIGN;
+    return (uint2)(x.x << 11, leading | (x.y << 11 & ~SIGN) | x.x >> 21);
 }
 
-int f64_field(ulong x) {
-    return (int)(as_uint2(x).y >> 20 & 0x7ffu);
+// The significand in xy, moved up until it leads with bit 63, and in z the exponent field that goes
+// with it. That of zero is less than that of any product.
+uint3 f64_normalize(uint2 x) {
+    uint2 significand = f64_significand(x);
+    uint zeros = u64_clz(significand).x;
+    int field = max(FIELD(x), 1) - (int)zeros;
+    return (uint3)(u64_shl(significand, zeros), (uint)(zeros == 64u ? -8192 : field));
 }
 
-bool f64_is_finite(ulong x) {
-    return f64_field(x) != 0x7ff;
+// Rounds digits that lead with bit 62, or with a lower one if the field is 1.
+ulong f64_pack(uint sign_bit, int field, uint2 digits) {
+    uint2 rounded = u64_add(digits, (uint2)(0x1ffu + (digits.x >> 10 & 1u), 0u));
+    // The leading bit adds one to the field, and so does a carry out of the fraction.
+    uint high = ((uint)(field - 1) << 20) + (rounded.y >> 10);
+    uint2 size = (uint2)(rounded.y << 22 | rounded.x >> 10, high);
+    return as_ulong((field < 0x7ff ? size : (uint2)(0u, INFINITE)) | (uint2)(0u, sign_bit));
 }
 
-bool f64_is_nan(ulong x) {
-    return f64_magnitude(x) > INFINITE;
+// Rounds digits that lead with bit 62 or 63, where the field is that of bit 62 and may be below 1.
+ulong f64_nearest(uint sign_bit, int field, uint2 digits) {
+    int shift = max((int)(digits.y >> 31), 1 - field);
+    return f64_pack(sign_bit, field + shift, u64_shr_sticky(digits, (uint)shift));
 }
 
-ulong f64_significand(ulong x) {
-    uint2 words = as_uint2(x);
-    return as_ulong((uint2)(words.x, (words.y & 0xfffffu) | (uint)(f64_field(x) != 0) << 20));
+// The operand of greater magnitude in xy, and the other in zw. A NaN is the greatest.
+uint4 f64_sort(uint2 x, uint2 y) {
+    uint4 operands = (uint4)(x, y);
+    return u64_less(MAGNITUDE(x), MAGNITUDE(y)) ? operands.zwxy : operands;
 }
 
-// The significand, moved up until its leading bit is bit 63.
-ulong f64_digits(ulong x) {
-    ulong significand = f64_significand(x);
-    return significand << clz(significand);
-}
-
-// The power of two that the leading bit stands for; for zero, less than that of any product.
-int f64_exponent(ulong x) {
-    int zeros = (int)clz(f64_significand(x));
-    return zeros == 64 ? -8192 : max(f64_field(x), 1) - 1012 - zeros;
-}
-
-// Shifts right, and sets the last bit if anything was lost, so that rounding still sees it.
-ulong f64_shr_sticky(ulong digits, int count) {
-    int places = min(count, 63);
-    ulong kept = digits >> places;
-    return kept | (ulong)(kept << places != digits);
-}
-
-// The double nearest to digits * 2^(exponent - 62).
-ulong f64_nearest(ulong sign_bit, int exponent, ulong digits) {
-    int shift = min((int)clz(digits) - 1, exponent + 1022);
-    ulong top = shift < 0 ? f64_shr_sticky(digits, -shift) : digits << shift;
-    // The leading bit adds one to the exponent field, and so does a carry out of the fraction.
-    int field = digits == 0ul ? 0 : exponent - shift + 1022;
-    ulong rounded = (top + (ulong)(0x1ffu + ((uint)top >> 10 & 1u))) >> 10;
-    return sign_bit | (field > 2045 ? INFINITE : as_ulong((uint2)(0u, (uint)field << 20)) + rounded);
-}
-
-// Where an operand is not finite.
-ulong f64_special_sum(ulong a, ulong b) {
-    if (f64_is_finite(a) || f64_is_finite(b)) return f64_is_finite(a) ? b : a;
-    return a == b ? a : NOT_A_NUMBER;
+// The sum of sorted operands, if the greater is not finite.
+ulong f64_special_sum(uint4 sorted) {
+    return as_ulong((uint2)(sorted.x, sorted.w == (sorted.y ^ SIGN) ? NOT_A_NUMBER : sorted.y));
 }
 
 ulong f64_add(ulong a, ulong b) {
-    if (!f64_is_finite(a) || !f64_is_finite(b)) return f64_special_sum(a, b);
-    bool ordered = f64_magnitude(b) < f64_magnitude(a);
-    ulong greater = ordered ? a : b;
-    ulong lesser = ordered ? b : a;
-    int field = max(f64_field(greater), 1);
-    ulong aligned = f64_shr_sticky(f64_significand(lesser) << 9, field - max(f64_field(lesser), 1));
-    ulong sum = (f64_significand(greater) << 9) + ((long)(a ^ b) < 0l ? -aligned : aligned);
-    return f64_nearest((sum == 0ul ? a & b : greater) & SIGN, field - 1022, sum);
+    uint4 sorted = f64_sort(as_uint2(a), as_uint2(b));
+    uint2 greater = sorted.xy, lesser = sorted.zw;
+    int field = max(FIELD(greater), 1);
+    uint2 aligned = u64_shr_sticky(f64_significand(lesser), (uint)(field - max(FIELD(lesser), 1) + 2));
+    uint2 top = f64_significand(greater);
+    top = (uint2)(top.y << 30 | top.x >> 2, top.y >> 2);
+    uint2 sum = u64_add(top, u64_negate_if(aligned, (greater.y ^ lesser.y) >= SIGN));
+    int shift = IS_ZERO(sum) ? field : min((int)u64_clz(sum).x - 1, field);
+    uint sign_bit = (IS_ZERO(sum) ? greater.y & lesser.y : greater.y) & SIGN;
+    ulong usual = f64_pack(sign_bit, field + 1 - shift, u64_shl(sum, (uint)shift));
+    ulong special = f64_special_sum(sorted);
+    return field == 0x7ff ? special : usual;
 }
 
 ulong f64_sub(ulong a, ulong b) {
-    return f64_add(a, b ^ SIGN);
+    return f64_add(a, b ^ (ulong)SIGN << 32);
 }
 
-// Where an operand is not finite.
-ulong f64_special_product(ulong a, ulong b) {
-    bool undefined = f64_is_nan(a) || f64_is_nan(b) || f64_magnitude(a) == 0ul || f64_magnitude(b) == 0ul;
-    return undefined ? NOT_A_NUMBER : ((a ^ b) & SIGN) | INFINITE;
+// All 128 bits, the low word first.
+uint4 u64_wide_product(uint2 a, uint2 b) {
+    uint2 low = u64_product(a.x, b.x);
+    uint2 first = u64_add(u64_product(a.y, b.x), (uint2)(low.y, 0u));
+    uint2 second = u64_add(u64_product(a.x, b.y), (uint2)(first.x, 0u));
+    uint carries = first.y + second.y;
+    uint2 high = u64_add(u64_product(a.y, b.y), (uint2)(carries, (uint)(carries < first.y)));
+    return (uint4)(low.x, second.x, high);
 }
 
-// The product of the significands: 128 bits, low word first, that lead with bit 124 or 125.
-ulong2 f64_wide_product(ulong a, ulong b) {
-    uint2 x = as_uint2(f64_digits(a) >> 1);
-    uint2 y = as_uint2(f64_digits(b) >> 1);
-    ulong low = (ulong)x.x * y.x;
-    ulong middle = (ulong)x.x * y.y + (ulong)x.y * y.x + (low >> 32);
-    return (ulong2)(middle << 32 | (uint)low, (ulong)x.y * y.y + (middle >> 32));
+// The product of sorted operands, if the greater is not finite.
+ulong f64_special_product(uint4 sorted) {
+    uint2 lesser = MAGNITUDE(sorted.zw);
+    return as_ulong((uint2)(sorted.x, IS_ZERO(lesser) ? NOT_A_NUMBER : sorted.y ^ (sorted.w & SIGN)));
 }
 
 ulong f64_mul(ulong a, ulong b) {
-    if (!f64_is_finite(a) || !f64_is_finite(b)) return f64_special_product(a, b);
-    ulong2 product = f64_wide_product(a, b);
-    int exponent = f64_exponent(a) + f64_exponent(b) + 2;
-    return f64_nearest((a ^ b) & SIGN, exponent, product.y | (ulong)(product.x != 0ul));
-}
-
-ulong2 f64_wide_shr_sticky(ulong2 a, int count) {
-    if (count >= 64) return (ulong2)(f64_shr_sticky(a.y, count - 64) | (ulong)(a.x != 0ul), 0ul);
-    return (ulong2)(a.y << 1 << (63 - count) | f64_shr_sticky(a.x, count), a.y >> count);
-}
-
-ulong2 f64_wide_negate_if(ulong2 a, bool negate) {
-    return negate ? (ulong2)(-a.x, ~a.y + (ulong)(a.x == 0ul)) : a;
-}
-
-ulong f64_fma(ulong a, ulong b, ulong c) {
-    if (!f64_is_finite(a) || !f64_is_finite(b)) return f64_special_sum(f64_special_product(a, b), c);
-    if (!f64_is_finite(c)) return c;
-    int product_exponent = f64_exponent(a) + f64_exponent(b);
-    int gap = product_exponent - f64_exponent(c);
-    ulong2 product = f64_wide_product(a, b);
-    ulong2 addend = (ulong2)(0ul, f64_digits(c) >> 3);
-    ulong2 greater = gap < 0 ? addend : product;
-    ulong2 lesser = f64_wide_shr_sticky(gap < 0 ? product : addend, (int)abs(gap));
-    lesser = f64_wide_negate_if(lesser, (long)(a ^ b ^ c) < 0l);
-    ulong low = greater.x + lesser.x;
-    ulong high = greater.y + lesser.y + (ulong)(low < lesser.x);
-    ulong sign_bit = (low | high) == 0ul ? (a ^ b) & c : (gap < 0 ? c : a ^ b) ^ high;
-    ulong2 sum = f64_wide_negate_if((ulong2)(low, high), (long)high < 0l);
-    int shift = (int)clz(sum.y) - 1;
-    ulong digits = sum.y << shift | f64_shr_sticky(sum.x, 64 - shift);
-    return f64_nearest(sign_bit & SIGN, product_exponent - min(gap, 0) + 2 - shift, digits);
-}
-
-// Long division, with digits of 14 bits that a float guesses from just below.
-ulong f64_div(ulong a, ulong b) {
-    ulong sign_bit = (a ^ b) & SIGN;
-    if (f64_magnitude(b) == INFINITE) return f64_is_finite(a) ? sign_bit : NOT_A_NUMBER;
-    if (f64_magnitude(b) == 0ul) return f64_special_product(a, b | INFINITE);
-    if (!f64_is_finite(a) || !f64_is_finite(b)) return f64_special_product(a, b);
-    ulong rest = f64_digits(a) >> 11;
-    ulong divisor = f64_digits(b) >> 11;
-    float inverse = 0x1.ffffcp13f / (float)(uint)(divisor >> 22);
-    ulong quotient = 0ul;
-    for (int i = 0; i < 4; i++) {
-        ulong digit = (uint)((float)(uint)(rest >> 22) * inverse);
-        quotient = (quotient << 14) + digit;
-        rest = (rest << 14) - digit * divisor;
-    }
-    quotient += (ulong)(rest >= divisor);
-    bool inexact = rest != 0ul && rest != divisor;
-    return f64_nearest(sign_bit, f64_exponent(a) - f64_exponent(b) + 6, quotient | (ulong)inexact);
-}
-
-// Newton's method from the float root, 10 more bits a step, with an exact remainder.
-ulong f64_sqrt(ulong x) {
-    if (f64_magnitude(x) == 0ul || x == INFINITE) return x;
-    if (x > INFINITE) return NOT_A_NUMBER;
-    int exponent = f64_exponent(x);
-    ulong square = f64_digits(x) >> (11 - (exponent & 1));
-    float estimate = sqrt((float)(uint)(square >> 22)) * 0x1p11f;
-    float inverse = 0x1p15f / estimate;
-    ulong root = (uint)estimate;
-    long rest = (long)(square - root * root);
-    for (int shift = 6; shift < 36; shift += 10) {
-        root = (root << 10) + (ulong)(int)rint((float)(int)(rest >> shift) * inverse);
-        square <<= 20;
-        rest = (long)(square - root * root);
-    }
-    return f64_nearest(0ul, (exponent >> 1) + 6, (root - (ulong)(rest < 0l)) | (ulong)(rest != 0l));
+    uint4 sorted = f64_sort(as_uint2(a), as_uint2(b));
+    // If the greater is subnormal too, the product is zero however it is found.
+    uint3 lesser = f64_normalize(sorted.zw);
+    uint4 product = u64_wide_product(f64_significand(sorted.xy), lesser.xy);
+    uint2 digits = (uint2)(product.z | min(product.x | product.y, 1u), product.w);
+    ulong usual = f64_nearest((sorted.y ^ sorted.w) & SIGN, FIELD(sorted) + (int)lesser.z - 1023, digits);
+    ulong special = f64_special_product(sorted);
+    return FIELD(sorted) == 0x7ff ? special : usual;
 }

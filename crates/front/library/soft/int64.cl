@@ -14,7 +14,8 @@ uint2 u64_negate(uint2 a) {
 }
 
 uint2 u64_negate_if(uint2 a, bool negate) {
-    return negate ? u64_negate(a) : a;
+    uint2 negated = u64_negate(a);
+    return negate ? negated : a;
 }
 
 uint2 i64_magnitude(uint2 a) {
@@ -54,12 +55,21 @@ uint2 i64_shr(uint2 a, uint count) {
     return (count & 32u) == 0u ? (uint2)(low, high) : (uint2)(high, (uint)((int)a.y >> 31));
 }
 
+// Shifts by any count, and sets the last bit if anything was lost, so that rounding still sees it.
+uint2 u64_shr_sticky(uint2 a, uint count) {
+    uint places = min(count, 63u);
+    uint2 by_word = (uint2)(a.y | min(a.x, 1u), 0u);
+    uint2 words = places < 32u ? a : by_word;
+    uint lost = words.x << 1 << ~places;
+    return (uint2)(words.x >> places | words.y << 1 << ~places | min(lost, 1u), words.y >> places);
+}
+
 bool u64_less(uint2 a, uint2 b) {
-    return a.y == b.y ? a.x < b.x : a.y < b.y;
+    return (a.y == b.y ? a.x : a.y) < (a.y == b.y ? b.x : b.y);
 }
 
 bool i64_less(uint2 a, uint2 b) {
-    return a.y == b.y ? a.x < b.x : (int)a.y < (int)b.y;
+    return u64_less((uint2)(a.x, a.y ^ 0x80000000u), (uint2)(b.x, b.y ^ 0x80000000u));
 }
 
 uint2 u64_clz(uint2 a) {

@@ -3,10 +3,12 @@
 use super::Printer;
 use super::names::Names;
 use crate::interface::Interface;
+use crate::ir_ext::type_contains;
 use crate::unit::Home;
 use crate::{Access, Binding, Content, Manifest, Override, ValueField};
 use clport_ir::*;
 use clport_source::Span;
+use rustc_hash::FxHashSet;
 
 impl Printer<'_> {
     pub(super) fn declarations(
@@ -19,8 +21,10 @@ impl Printer<'_> {
             self.globals.insert(id, self.names.give(&self.module.globals[id].name));
         }
         self.header(interface);
+        let [shared, types] = self.types_in_use(interface, functions);
+        self.extensions(&types);
         let overrides = interface.overrides.iter().map(|&id| self.declare_override(id)).collect();
-        self.records_in_use(interface, functions);
+        types.iter().for_each(|&ty| self.declare_records(ty, &shared));
         let values = self.declare_values(interface);
         self.blank();
         let mut bindings: Vec<_> = (0..)
@@ -63,19 +67,27 @@ impl Printer<'_> {
         }
     }
 
-    fn records_in_use(&mut self, interface: &Interface, functions: &[FunctionId]) {
+    /// The types that a host sees, and all types in order of first use.
+    fn types_in_use(&self, interface: &Interface, functions: &[FunctionId]) -> [Vec<TypeId>; 2] {
         let (module, values) = (self.module, interface.values.iter().map(|member| &member.global));
         let type_of = |id: &GlobalId| module.globals[*id].ty;
         let shared: Vec<_> = interface.buffers.iter().chain(values).map(type_of).collect();
-        let mut declare = |ty| self.declare_records(ty, &shared);
-        shared
-            .iter()
-            .copied()
-            .chain(interface.variables.iter().map(type_of))
-            .for_each(&mut declare);
+        let mut all = shared.clone();
+        all.extend(interface.variables.iter().map(type_of));
         for function in functions.iter().map(|&id| &module.functions[id]) {
-            function.params.iter().for_each(|&param| declare(function.vars[param].ty));
-            walk_exprs(&function.body, &mut |expr| declare(expr.ty));
+            all.extend(function.params.iter().map(|&param| function.vars[param].ty));
+            walk_exprs(&function.body, &mut |expr| all.push(expr.ty));
+        }
+        let mut seen = FxHashSet::default();
+        all.retain(|&ty| seen.insert(ty));
+        [shared, all]
+    }
+
+    fn extensions(&mut self, types: &[TypeId]) {
+        let is_double = |ty: TypeId| ty.lane() == Some(Scalar::F64);
+        if types.iter().any(|&ty| type_contains(&self.module.types, ty, &is_double)) {
+            self.line("enable wgpu_f64;", Span::NONE);
+            self.blank();
         }
     }
 

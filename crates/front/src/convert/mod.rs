@@ -54,10 +54,6 @@ impl Context<'_> {
         {
             return Err(self.cast_changes_space(&value, to));
         }
-        let has_same_size = value.ty.is_vector() && self.size_of(value.ty) == self.size_of(to);
-        if has_same_size && to.is_integer() {
-            return Ok(folded(value.expr.bitcast(self.ir_type(to))));
-        }
         self.change_type(value, to).map_err(|value| self.mismatch(&value, to, None, true))
     }
 

@@ -61,7 +61,7 @@ pub(super) fn read(
 /// Whether text begins as a number does, unlike a title or a column's name.
 fn starts_as_data(text: &str) -> bool {
     let text =
-        text.trim_start_matches(|mark: char| mark.is_whitespace() || "\"'+-−.".contains(mark));
+        text.trim_start_matches(|mark: char| mark.is_whitespace() || "\"'+-−.,;|".contains(mark));
     let word = text.split(|letter: char| !letter.is_alphanumeric()).next().unwrap_or_default();
     text.starts_with(|letter: char| letter.is_ascii_digit()) || word.parse::<f64>().is_ok()
 }

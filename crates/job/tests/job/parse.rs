@@ -22,7 +22,7 @@ fn errors_point_at_their_cause() {
         ("[buffers]\na.len = -1", "-1", "0 or more"),
         ("[buffers]\na.hex = '0g'", "'0g'", "`g` is not a hex digit"),
         ("[buffers]\na.range = { stop = 1 }", "stop", "did you mean `step`?"),
-        ("[buffers]\na.image = { order = 'RGAB' }", "'RGAB'", "did you mean `RGBA`?"),
+        ("[buffers]\na.image = { order = 'RBGA' }", "'RBGA'", "did you mean `RGBA`?"),
         ("[expect]\na.ulp = 1", "a", "[compare]"),
         ("[compare]\na.abs = -1", "-1", "0 or more"),
         ("repeat = 0", "0", "1 or more"),

@@ -76,6 +76,7 @@ fn unsupported_leaves_a_job_to_opencl() {
         assert_eq!(each(&report, "runs", "engine"), ["opencl"]);
         assert_eq!(report["runs"][0]["buffers"]["x"], json!([6]));
     }
+    folder.run("run a.toml").exits(0).says("warning[unsupported]");
     folder.run("run a.toml --on wgpu").exits(1).says("error[unsupported]");
     let report = folder.run("check a.toml --json").exits(1).report();
     assert_eq!(each(&report, "runs", "engine"), ["opencl"]);

@@ -2,7 +2,7 @@
 
 use crate::{Host, Prepared};
 use clport_job::{Engine, Missing, Outcome, Report, Reported, Run, Settings};
-use clport_source::{Code, Diagnostic};
+use clport_source::{Code, Diagnostic, Severity};
 
 /// What [`run`] and [`check`] are asked for.
 #[derive(Clone, Debug, Default)]
@@ -14,7 +14,7 @@ pub struct Request {
 }
 
 /// Runs on one engine: the first that is at hand and takes the job. [`Report::skipped`] says why
-/// any were passed over.
+/// any were passed over, and their errors become warnings.
 pub async fn run(prepared: &Prepared, host: &mut impl Host, request: &Request) -> Report {
     let (mut runs, mut skipped): (Vec<Run>, _) = (Vec::new(), Vec::new());
     for &engine in request.or(&Engine::ALL) {
@@ -25,7 +25,7 @@ pub async fn run(prepared: &Prepared, host: &mut impl Host, request: &Request) -
                 continue;
             }
         };
-        skipped.extend(runs.pop().map(passed_over));
+        skipped.extend(runs.last().map(passed_over));
         let is_final = !may_run_elsewhere(&outcome);
         runs.push(Run { engine, outcome });
         if is_final {
@@ -33,7 +33,14 @@ pub async fn run(prepared: &Prepared, host: &mut impl Host, request: &Request) -
         }
     }
     skipped.sort_by_key(|(engine, _)| *engine);
-    finish(prepared.report(runs), skipped, &[])
+    let rescuer = runs.last().filter(|run| run.ran()).map(|run| run.engine);
+    let mut report = prepared.report(runs);
+    for diagnostic in report.diagnostics.iter_mut().filter(|it| it.is_error()) {
+        if diagnostic.engine.zip(rescuer).is_some_and(|(finder, rescuer)| finder != rescuer) {
+            diagnostic.severity = Severity::Warning;
+        }
+    }
+    finish(report, skipped, &[])
 }
 
 /// Runs on every engine and compares the results. Unless it is named, `sim` runs only a sample of
@@ -87,10 +94,10 @@ fn may_run_elsewhere(outcome: &Outcome) -> bool {
         && errors.all(|it| matches!(it.code, Code::Unsupported | Code::DeviceLimit | Code::Engine))
 }
 
-fn passed_over(run: Run) -> (Engine, Missing) {
-    let error = run.outcome.diagnostics.into_iter().find(Diagnostic::is_error);
-    let reason = error.map(|it| format!("{}: {}", it.code.name(), it.message)).unwrap_or_default();
-    (run.engine, Missing { reason, fix: format!("`--on {}` shows more", run.engine) })
+fn passed_over(run: &Run) -> (Engine, Missing) {
+    let error = run.outcome.diagnostics.iter().find(|it| it.is_error());
+    let reason = format!("it answered `{}`", error.map_or(Code::Engine, |it| it.code).name());
+    (run.engine, Missing { reason, fix: "see the diagnostics".into() })
 }
 
 /// A missing engine is an error if it was `needed`, or if no other ran.

@@ -6,6 +6,10 @@ use clport_source::{Code, Diagnostic};
 pub const JOB_BYTES: u64 = 32 << 20;
 /// Entries of all the lists of one job file.
 pub const LISTED_VALUES: u64 = 2_000_000;
+pub const BUFFERS: u64 = 4096;
+pub const LAUNCHES: u64 = 65_536;
+/// Distinct pairs of source and options.
+pub const PROGRAMS: u64 = 1024;
 pub const BUFFER_BYTES: u64 = if usize::BITS == 32 { 1 << 30 } else { (1 << 32) - 4 };
 pub const ALL_BUFFERS_BYTES: u64 = 16 << 30;
 /// A stranger's job may not take the machine's memory.

@@ -47,6 +47,10 @@ fn doubtful_tables_are_refused_with_their_line() {
         ("\"1,234\",5,6", "thousands or decimals"),
         ("1,5;2.5", "`2.5` is not a number"),
         ("x,y\n", "no numbers"),
+        ("#DIV/0!,1\n2,3", "line 1: `#DIV/0!`"),
+        ("n/a\n2", "line 1: `n/a`"),
+        ("１\n2", "line 1: `１`"),
+        ("x,y\n1.5,\n2,", "line 2: a value is missing"),
     ] {
         assert_says(&read("float", "file = 'a.csv'", table.as_bytes()).unwrap_err(), words);
     }
@@ -92,6 +96,8 @@ fn damaged_files_are_refused() {
 const PALETTE: &[u8] = include_bytes!("palette.png");
 /// The greys 0x8080 and 0x0123.
 const DEEP: &[u8] = include_bytes!("deep.png");
+/// The rows 1 2 3 and 4 5 6, to be shown turned clockwise.
+const TURNED: &[u8] = include_bytes!("turned.png");
 
 #[test]
 fn pictures_suit_the_type() {
@@ -100,6 +106,7 @@ fn pictures_suit_the_type() {
         ("int", PALETTE, "76 255"),
         ("uchar4", PALETTE, "255 0 0 255 255 255 255 128"),
         ("float3", PALETTE, "1.0 0.0 0.0 1.0 1.0 1.0"),
+        ("uchar", TURNED, "4 1 5 2 6 3"),
         ("uchar", DEEP, "128 1"),
         ("ushort", DEEP, "32896 291"),
     ] {

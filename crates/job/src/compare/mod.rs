@@ -67,6 +67,9 @@ impl Checks {
 
     /// Engines are held against `opencl` if it ran, else against `sim`. `address_bits` is `wgpu`'s.
     pub fn judge(&self, plan: &Plan, runs: &[Run], address_bits: u32) -> Judgement {
+        let sim = runs.iter().filter(|run| run.engine == Engine::Sim && run.ran());
+        let cause = sim.flat_map(|run| &run.outcome.diagnostics).find(|it| it.is_error());
+        let cause = cause.map(|finding| finding.code);
         let runs: Vec<&Run> = runs.iter().filter(|run| run.outcome.buffers.is_some()).collect();
         let trust = |run: &&&Run| (run.engine == Engine::Opencl, run.engine == Engine::Sim);
         let Some(&reference) = runs.iter().max_by_key(trust) else { return Judgement::default() };
@@ -79,7 +82,7 @@ impl Checks {
                 None if rule.ignore => continue,
                 None => (reference.buffer(index), Some(reference.engine)),
             };
-            let subject = Subject { index, buffer, rule, wanted, against, input, address_bits };
+            let subject = Subject { index, buffer, rule, wanted, against, input, address_bits, cause };
             for (engines, found) in distinct_results(&runs, index) {
                 subject.judge(engines, found, &mut judgement);
             }

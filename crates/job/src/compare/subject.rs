@@ -21,6 +21,8 @@ pub(super) struct Subject<'a> {
     /// The largest magnitude among the job's float inputs.
     pub input: f64,
     pub address_bits: u32,
+    /// The first fault that `sim` found.
+    pub cause: Option<Code>,
 }
 
 impl Subject<'_> {
@@ -71,6 +73,9 @@ impl Subject<'_> {
         if !tally.is_beyond_cancellation {
             mismatch.severity = Severity::Warning;
             return mismatch.hint(allow(CANCELLATION, "abs = …"));
+        }
+        if let Some(cause) = self.cause {
+            return mismatch.hint(format!("the `{}` that sim found may be why", cause.name()));
         }
         if self.against.is_some() && !tally.is_beyond_rounding {
             mismatch = mismatch.hint(allow(ROUNDING, "abs = 1"));

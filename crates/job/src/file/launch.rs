@@ -62,30 +62,38 @@ impl Job {
     }
 
     fn read_program(&mut self, root: &Node, launch: &Node) -> Result<usize, Diagnostic> {
-        let (source, source_span) =
-            read_source(launch)?.or(read_source(root)?).ok_or_else(|| {
-                root.error("the job has no source").hint(
-                    "add `source = \"kernel.cl\"` or `code = '''…'''` above the first `[table]`",
-                )
-            })?;
+        let (kind, source) = find_source(launch)?.or(find_source(root)?).ok_or_else(|| {
+            root.error("the job has no source")
+                .hint("add `source = \"kernel.cl\"` or `code = '''…'''` above the first `[table]`")
+        })?;
         let options = launch.get("options").or(root.get("options"));
-        let options_span = options.map_or(Span::NONE, |node| node.span);
+        let (source_span, options_span) = (source.span, options.map_or(Span::NONE, |it| it.span));
+        let is_same_entry =
+            |it: &ProgramEntry| (it.source_span, it.options_span) == (source_span, options_span);
+        if let Some(known) = self.programs.iter().position(is_same_entry) {
+            return Ok(known);
+        }
+        let source = kind(source.text()?.into());
         let options = options.map(Node::text).transpose()?.unwrap_or_default().to_owned();
-        let same = |program: &ProgramEntry| program.source == source && program.options == options;
-        Ok(self.programs.iter().position(same).unwrap_or_else(|| {
-            self.programs.push(ProgramEntry { source, source_span, options, options_span });
-            self.programs.len() - 1
-        }))
+        let is_equal = |it: &ProgramEntry| it.options == options && it.source == source;
+        if let Some(known) = self.programs.iter().position(is_equal) {
+            return Ok(known);
+        }
+        limits::check("the job", self.programs.len() as u64 + 1, "or more sources", limits::PROGRAMS)?;
+        self.programs.push(ProgramEntry { source, source_span, options, options_span });
+        Ok(self.programs.len() - 1)
     }
 }
 
-fn read_source(table: &Node) -> Result<Option<(Source, Span)>, Diagnostic> {
-    Ok(match (table.get("source"), table.get("code")) {
-        (Some(path), Some(_)) => return Err(path.error("give `source` or `code`, not both")),
-        (Some(path), None) => Some((Source::File(path.text()?.into()), path.span)),
-        (None, Some(code)) => Some((Source::Code(code.text()?.into()), code.span)),
-        (None, None) => None,
-    })
+type SourceKind = fn(String) -> Source;
+
+fn find_source(table: &Node) -> Result<Option<(SourceKind, &Node)>, Diagnostic> {
+    match (table.get("source"), table.get("code")) {
+        (Some(path), Some(_)) => Err(path.error("give `source` or `code`, not both")),
+        (Some(path), None) => Ok(Some((Source::File, path))),
+        (None, Some(code)) => Ok(Some((Source::Code, code))),
+        (None, None) => Ok(None),
+    }
 }
 
 fn read_sizes(node: &Node) -> Result<Sizes, Diagnostic> {

@@ -10,6 +10,7 @@ pub use launch::{LaunchEntry, ProgramEntry, Source};
 pub(crate) use node::{Entry, Node, Value, job_error, not_toml};
 
 use crate::content::Content;
+use crate::limits;
 use clport_source::{Diagnostic, FileId, Span};
 
 /// The version of the job format that this release writes. A file that states none is version 1.
@@ -39,7 +40,8 @@ impl Job {
     /// Gives an error for each entry that is wrong.
     pub fn parse(name: &str, text: &str) -> Result<Job, Vec<Diagnostic>> {
         let root = Node::parse(text).map_err(|error| vec![error])?;
-        check_version(&root).and_then(|()| root.only("a job", &KEYS)).map_err(|e| vec![e])?;
+        let sound = check_version(&root).and(root.only("a job", &KEYS)).and(check_counts(&root));
+        sound.map_err(|error| vec![error])?;
         let mut job = Job { name: name.into(), ..Job::default() };
         let mut results = vec![job.read_title(&root)];
         for section in ["buffers", "expect", "compare"] {
@@ -90,6 +92,13 @@ impl Job {
         }
         Ok(())
     }
+}
+
+fn check_counts(root: &Node) -> Result<(), Diagnostic> {
+    let buffers = root.get("buffers").and_then(|table| table.entries().ok()).map_or(0, <[_]>::len);
+    let launches = root.get("launch").map_or(0, |list| list.items().len());
+    limits::check("the job", buffers as u64, "buffers", limits::BUFFERS)?;
+    limits::check("the job", launches as u64, "launches", limits::LAUNCHES)
 }
 
 fn check_version(root: &Node) -> Result<(), Diagnostic> {

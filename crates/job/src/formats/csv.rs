@@ -5,6 +5,9 @@ use crate::number::show;
 use crate::{Buffer, Element, text};
 use clport_source::Diagnostic;
 
+/// What programs write in place of a number. It must not pass for a header or a comment.
+const LOST: [&str; 9] = ["n/a", "na", "null", "none", "#n/a", "#div/", "#value", "#ref", "#num"];
+
 /// Whether a short row is a mistake.
 #[derive(PartialEq)]
 pub(super) enum Rows {
@@ -63,7 +66,11 @@ fn starts_as_data(text: &str) -> bool {
     let text =
         text.trim_start_matches(|mark: char| mark.is_whitespace() || "\"'+-−.,;|".contains(mark));
     let word = text.split(|letter: char| !letter.is_alphanumeric()).next().unwrap_or_default();
-    text.starts_with(|letter: char| letter.is_ascii_digit()) || word.parse::<f64>().is_ok()
+    let is_lost_number = |mark: &&str| {
+        let rest = text.get(..mark.len()).filter(|start| start.eq_ignore_ascii_case(mark));
+        rest.is_some() && !text[mark.len()..].starts_with(char::is_alphabetic)
+    };
+    text.starts_with(char::is_numeric) || word.parse::<f64>().is_ok() || LOST.iter().any(is_lost_number)
 }
 
 /// A space stands for any run of white space.
@@ -86,11 +93,13 @@ fn separator(text: &str) -> char {
 
 /// The last row of words above the numbers, and the rows of numbers.
 fn split(text: &str, separator: char) -> (Vec<String>, Vec<Row>) {
-    let (mut header, mut rows) = (Vec::new(), Vec::new());
+    let (mut header, mut rows): (Vec<String>, Vec<Row>) = Default::default();
     for (line, text) in (1..).zip(text.trim_end_matches(['\u{1a}', '\0']).lines()) {
         let mut cells = cells(text, separator);
-        while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-        if cells.is_empty() || text.trim_start().starts_with('#') {
+        let named = if rows.is_empty() && !starts_as_data(text) { 0 } else { header.len() };
+        let is_blank = cells.iter().all(String::is_empty);
+        while (is_blank || cells.len() > named) && cells.pop_if(|it| it.is_empty()).is_some() {}
+        if cells.is_empty() || text.trim_start().starts_with(['#', '`']) && !starts_as_data(text) {
             continue;
         }
         let is_title = !starts_as_data(text) && (separator == ' ' || cells.len() == 1);

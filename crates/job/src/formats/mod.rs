@@ -2,6 +2,7 @@
 
 mod cell;
 mod csv;
+mod decoded;
 mod npy;
 pub(crate) mod picture;
 

@@ -1,11 +1,12 @@
 //! Pictures: PNG and JPEG into buffers, and buffers as pixels.
 
+use super::decoded::Decoded;
 use super::{Table, fault};
 use crate::{Buffer, Element, Image, limits};
 use clport_ir::Scalar;
 use clport_source::Diagnostic;
 use image::codecs::{jpeg::JpegEncoder, png::PngEncoder};
-use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageReader};
+use image::{ExtendedColorType, ImageEncoder};
 
 /// A buffer as a picture, with 16 bits for each of red, green, blue and alpha.
 pub struct Picture {
@@ -39,32 +40,19 @@ pub(super) fn read(
     element: &Element,
     image: Option<Image>,
 ) -> Result<Table, Diagnostic> {
-    let picture = decode(file)?;
-    let is_deep = picture.color().bytes_per_pixel() > picture.color().channel_count()
-        || image.is_some_and(|image| image.is_unorm_16());
+    let picture = Decoded::new(file)?;
+    let is_deep = picture.is_deep() || image.is_some_and(|image| image.is_unorm_16());
     let (element, channels) = layout(element, image).map_err(fault)?;
-    let shape = vec![picture.width() as usize, picture.height() as usize];
-    let elements = shape[0] * shape[1] * channels.len() / element.lanes.len();
+    let [width, height] = picture.size();
+    let elements = width * height * channels.len() / element.lanes.len();
     let mut bytes = limits::allocate(elements.saturating_mul(element.size as usize))?;
-    let pixels = picture.into_rgba16();
-    let mut levels = pixels.pixels().flat_map(|p| channels.bytes().map(|c| channel(p.0, c)));
+    let pixels = (0..width * height).map(|at| picture.pixel(at % width, at / width));
+    let mut levels = pixels.flat_map(|pixel| channels.bytes().map(move |name| channel(pixel, name)));
     element.write_numbers::<Diagnostic>(&mut bytes, |scalar| {
         let level = f64::from(levels.next().unwrap_or(0)) * white(scalar, is_deep) / 65535.0;
         Ok(if scalar.is_float() { scalar.bits_of(level) } else { level.round() as u64 })
     })?;
-    Ok(Table { bytes, shape })
-}
-
-fn decode(file: &[u8]) -> Result<DynamicImage, Diagnostic> {
-    let damaged = |error: image::ImageError| fault(format!("it is no sound PNG or JPEG: {error}"));
-    let reader = ImageReader::new(std::io::Cursor::new(file)).with_guessed_format();
-    let mut decoder = reader.map_err(|e| damaged(e.into()))?.into_decoder().map_err(damaged)?;
-    let (width, height) = decoder.dimensions();
-    limits::check("it", u64::from(width) * u64::from(height), "pixels", limits::PICTURE_PIXELS)?;
-    let orientation = decoder.orientation().map_err(damaged)?;
-    let mut picture = DynamicImage::from_decoder(decoder).map_err(damaged)?;
-    picture.apply_orientation(orientation);
-    Ok(picture)
+    Ok(Table { bytes, shape: vec![width, height] })
 }
 
 /// Grey has the weights of ITU-R BT.601.

@@ -49,8 +49,7 @@ impl Job {
     pub fn plan(&self, given: &Planning) -> Result<(Plan, Checks), Vec<Diagnostic>> {
         let planner = Planner { job: self, given, builtin: &Types::new(64) };
         let calls = all(self.launches.iter().map(|entry| planner.call(entry)))?;
-        let pending = all(self.buffers.iter().map(|entry| planner.measure(entry, &calls)))?;
-        planner.check_total(&pending).map_err(|error| vec![error])?;
+        let pending = planner.measure_all(&calls)?;
         let launches = all(calls.iter().map(|call| call.launch(&pending)));
         let launches = launches.map_err(|errors| errors.concat())?;
         let checks = planner.checks(&pending)?;
@@ -75,13 +74,20 @@ impl<'a> Planner<'a> {
         }
     }
 
-    fn check_total(&self, buffers: &[Pending]) -> Result<(), Diagnostic> {
-        let total = buffers.iter().map(|pending| pending.buffer.size()).sum();
+    /// Stops at the limit, since each may have read a file.
+    fn measure_all(&self, calls: &[Call<'a>]) -> Result<Vec<Pending<'a>>, Vec<Diagnostic>> {
         let (what, limit) = match self.given.untrusted {
             true => ("this link's job", limits::LINKED_BUFFERS_BYTES),
             false => ("the job", limits::ALL_BUFFERS_BYTES),
         };
-        limits::check(what, total, "bytes of buffers", limit)
+        let (mut total, mut results) = (0, Vec::new());
+        for entry in &self.job.buffers {
+            let result = self.measure(entry, calls);
+            total += result.as_ref().map_or(0, |pending| pending.buffer.size());
+            limits::check(what, total, "or more bytes of buffers", limit).map_err(|e| vec![e])?;
+            results.push(result);
+        }
+        all(results.into_iter())
     }
 }
 

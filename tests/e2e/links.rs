@@ -90,8 +90,7 @@ fn unpacking_stays_in_the_folder() {
 /// never edited.
 fn frozen_jobs_and_links_still_run() {
     let (folder, frozen) = (Folder::new(), repository().join("tests/frozen"));
-    let link = std::fs::read_to_string(frozen.join("v1.link")).unwrap();
     let mut command = folder.command("check --on sim --json");
-    let ran = crate::support::Ran::of(command.arg(frozen).arg(link)).exits(0);
+    let ran = crate::support::Ran::of(command.arg(&frozen).arg(frozen.join("v1.link"))).exits(0);
     assert_eq!(ran.reports().len(), 2);
 }

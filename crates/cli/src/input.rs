@@ -29,7 +29,7 @@ pub struct Input<'a> {
 
 impl Kind {
     pub fn of(given: &str) -> Kind {
-        let is_url = given.contains("://") || given.contains("#v") || given.starts_with("v1.");
+        let is_url = given.contains("://") || given.contains("#v") || given.starts_with('#');
         match &*extension(given) {
             _ if is_url && !Path::new(given).exists() => Kind::Link,
             "toml" => Kind::Job,
@@ -47,15 +47,22 @@ pub fn expand(given: &[String]) -> Vec<String> {
     given.iter().flat_map(jobs).collect()
 }
 
-/// The text of a file that the command line names.
-pub fn read_text(path: &str, disk: &Disk) -> Result<String, Box<Report>> {
-    let bytes = match Path::new(path).is_dir() {
-        true => Err("it is a folder, and no one job".into()),
-        false => disk.read(path),
+/// What `given` is, and its text. A file whose name does not say may hold a link or a job.
+pub fn read(given: &str, disk: &Disk) -> Result<(Kind, String), Box<Report>> {
+    let bytes = match Kind::of(given) {
+        Kind::Link => return Ok((Kind::Link, given.into())),
+        _ if Path::new(given).is_dir() => Err("it is a folder, with no job to use".into()),
+        _ => disk.read(given),
     };
-    bytes.map(|bytes| text::decode(&bytes)).map_err(|why| {
-        unreadable(path, &Diagnostic::error(Code::Job, format!("cannot read `{path}`: {why}")))
-    })
+    let text = text::decode(&bytes.map_err(|why| {
+        unreadable(given, &Diagnostic::error(Code::Job, format!("cannot read `{given}`: {why}")))
+    })?);
+    let kind = match Kind::of(given) {
+        Kind::Kernel if !text.trim().contains([' ', '\n']) && text.contains("#v") => Kind::Link,
+        Kind::Kernel if text.contains("\n[[launch]]") => Kind::Job,
+        kind => kind,
+    };
+    Ok((kind, text))
 }
 
 /// Flags for a bare kernel would do nothing to a job, and must not seem to.
@@ -75,17 +82,25 @@ fn unreadable(given: &str, error: &Diagnostic) -> Box<Report> {
 
 impl<'a> Input<'a> {
     pub fn open(given: &str, flags: &BareFlags, disk: &'a Disk) -> Result<Self, Box<Report>> {
-        let kind = Kind::of(given);
+        Input::new(given, read(given, disk)?, flags, disk)
+    }
+
+    /// From what [`read`] gave.
+    pub fn new(
+        given: &str,
+        (kind, text): (Kind, String),
+        flags: &BareFlags,
+        disk: &'a Disk,
+    ) -> Result<Self, Box<Report>> {
         let (name, text, attached) = match kind {
-            Kind::Job => (given.into(), read_text(given, disk)?, None),
+            Kind::Job => (given.into(), text, None),
             Kind::Kernel => {
                 let mut inference = flags.inference();
                 inference.inline = !Path::new(given).is_file();
-                let job = clport_core::infer(given, &read_text(given, disk)?, disk, &inference)?;
-                ("inferred.toml".into(), job, None)
+                ("inferred.toml".into(), clport_core::infer(given, &text, disk, &inference)?, None)
             }
             Kind::Link => {
-                let bundle = link::decode(given).map_err(|error| unreadable(given, &error))?;
+                let bundle = link::decode(&text).map_err(|error| unreadable(given, &error))?;
                 (bundle.name.clone(), bundle.text.clone(), Some(bundle))
             }
         };

@@ -3,7 +3,9 @@
 use crate::programs::Opened;
 use crate::{Compiled, Translation};
 use clport_gpu::layout::Translator;
-use clport_job::{Checks, Engine, Files, Job, Outcome, Plan, Planning, Report, Reported, Run};
+use clport_job::{
+    Checks, Engine, Files, Job, Outcome, Plan, Planned, Planning, Report, Reported, Run,
+};
 use clport_source::{Code, Diagnostic, Severity, Sources};
 use std::sync::OnceLock;
 
@@ -44,7 +46,8 @@ pub struct Prepared {
     pub checks: Checks,
     pub options: Options,
     job_file: Sources,
-    lifted: Vec<Reported>,
+    /// About the host program that a kernel was lifted from, and about what we chose.
+    remarks: Vec<Reported>,
     native: Compiled,
     narrow: OnceLock<Compiled>,
 }
@@ -62,14 +65,22 @@ impl Prepared {
         let mut job_file = Sources::default();
         job_file.add(name, text);
         let (plan, checks, narrow) = Default::default();
-        let mut prepared =
-            Prepared { job, plan, checks, options: *options, job_file, lifted, native, narrow };
+        let mut prepared = Prepared {
+            job,
+            plan,
+            checks,
+            options: *options,
+            job_file,
+            remarks: lifted,
+            native,
+            narrow,
+        };
         let blocks = |code| match options.overlook {
             Overlook::Nothing => true,
             Overlook::Unsupported => code != Code::Unsupported,
             Overlook::Everything => false,
         };
-        let of_host = prepared.lifted.iter().filter(|it| it.is_error()).map(|it| it.code);
+        let of_host = prepared.remarks.iter().filter(|it| it.is_error()).map(|it| it.code);
         if of_host.chain(prepared.native.errors().map(|error| error.code)).any(blocks) {
             return Err(prepared.refusal(&[]));
         }
@@ -77,8 +88,12 @@ impl Prepared {
         let (modules, is_partial) =
             (&prepared.native.modules, prepared.native.errors().count() > 0);
         let planned = prepared.job.plan(&Planning { modules, is_partial, files, fill, untrusted });
-        (prepared.plan, prepared.checks) = planned.map_err(|errors| prepared.refusal(&errors))?;
-        prepared.plan.programs = programs;
+        let Planned { plan, checks, notes } =
+            planned.map_err(|errors| prepared.refusal(&errors))?;
+        for note in &notes {
+            prepared.place(note, &prepared.native).add_to(&mut prepared.remarks);
+        }
+        (prepared.plan, prepared.checks) = (Plan { programs, ..plan }, checks);
         Ok(prepared)
     }
 
@@ -113,7 +128,7 @@ impl Prepared {
         let shaders: Vec<_> =
             shaders.into_iter().flatten().map(std::rc::Rc::unwrap_or_clone).collect();
         said.extend(shaders.iter().flat_map(|shader| shader.warnings.clone()));
-        let mut diagnostics = self.lifted.clone();
+        let mut diagnostics = self.remarks.clone();
         said.iter().for_each(|it| self.place(it, compiled).add_to(&mut diagnostics));
         Translation { shaders, diagnostics, sources: compiled.sources.clone() }
     }
@@ -122,7 +137,7 @@ impl Prepared {
     pub fn report(&self, runs: Vec<Run>) -> Report {
         let judgement = self.checks.judge(&self.plan, &runs, self.options.address_bits);
         let mut report = self.blank_report();
-        report.diagnostics = self.lifted.iter().cloned().map(as_warning).collect();
+        report.diagnostics = self.remarks.iter().cloned().map(as_warning).collect();
         for mut run in runs {
             let (compiled, engine, ran) =
                 (self.compiled_for(run.engine), Some(run.engine), run.ran());
@@ -160,7 +175,7 @@ impl Prepared {
     }
 
     fn refusal(&self, errors: &[Diagnostic]) -> Box<Report> {
-        let mut diagnostics = self.lifted.clone();
+        let mut diagnostics = self.remarks.clone();
         for diagnostic in self.native.diagnostics.iter().chain(errors) {
             self.place(diagnostic, &self.native).add_to(&mut diagnostics);
         }

@@ -38,5 +38,5 @@ pub use image::Image;
 pub use infer::{Bare, Inference};
 pub use outcome::{Engine, Missing, Outcome, Printed, Settings};
 pub use plan::{Argument, Buffer, Include, Launch, Plan, Program};
-pub use planner::{Planning, choose_kernel};
+pub use planner::{Planned, Planning, choose_kernel};
 pub use report::{Place, Report, Reported, ReportedFix, Run};

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 pub(crate) struct Usage {
     /// How many dimensions it asks about; 0 if it never asks who it is.
     pub dimensions: usize,
-    /// It has a barrier, or asks about its group.
+    /// It has a barrier or a local atomic, or asks about its group.
     pub sees_group: bool,
     /// The sizes of each of its own `__local` arrays, width first.
     pub tiles: Vec<Vec<u32>>,
@@ -30,17 +30,23 @@ impl Usage {
         let (mut pending, mut seen) = (vec![kernel.function], BTreeSet::new());
         while let Some(id) = pending.pop() {
             let function = &module.functions[id];
-            if function.library || !seen.insert(id.index()) {
+            if !seen.insert(id.index()) {
                 continue;
             }
             walk_stmts(&function.body, &mut |stmt| match stmt.kind {
                 StmtKind::Call { function, .. } => pending.push(function),
                 StmtKind::Barrier(_) => usage.sees_group = true,
+                StmtKind::Atomic { ref pointer, .. } => {
+                    let pointee = module.types.pointee(pointer.ty);
+                    usage.sees_group |= matches!(pointee, Some((Space::Local, _)))
+                }
                 _ => {}
             });
             walk_exprs(&function.body, &mut |expr| match expr.kind {
                 ExprKind::Call(function, _) => pending.push(function),
-                ExprKind::WorkItem(query, dimension) => usage.note(query, dimension),
+                ExprKind::WorkItem(query, dimension) if !function.library => {
+                    usage.note(query, dimension)
+                }
                 ExprKind::Global(id) if globals.insert(id.index()) => {
                     let global = &module.globals[id];
                     if global.space == Space::Local {
@@ -51,6 +57,11 @@ impl Usage {
             });
         }
         usage
+    }
+
+    /// It has `__local` variables, but nothing by which a group's work-items could share them.
+    pub fn uses_local_as_private(&self) -> bool {
+        !self.tiles.is_empty() && !self.sees_group
     }
 
     fn note(&mut self, query: Query, dimension: u8) {

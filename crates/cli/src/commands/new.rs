@@ -32,16 +32,8 @@ pub fn run(args: Args) -> Result<Status, Failure> {
             text: example.job.into(),
             files: example.files().map(|(name, bytes)| (name.into(), bytes.into())).collect(),
         },
-        None if Kind::of(name) == Kind::Link => Input::open(name, &args.bare, &disk)?.bundle()?,
-        None if Kind::of(name) == Kind::Kernel && Path::new(name).is_file() => {
-            if args.output.is_some() {
-                let hint = "its job is written here, as its paths start from here";
-                return Err(Failure::wrong_call("`-o` is not for a bare kernel", hint));
-            }
-            let text =
-                format!("version = {JOB_VERSION}\n{}", Input::open(name, &args.bare, &disk)?.text);
-            let name = Path::new(file_name(name)).with_extension("toml").display().to_string();
-            Bundle { name, text, ..Bundle::default() }
+        None if Kind::of(name) == Kind::Link || Path::new(name).is_file() => {
+            from_input(name, &Input::open(name, &args.bare, &disk)?, args.output.is_some())?
         }
         None => {
             let hint = alternatives(name, clport_gallery::examples().map(|example| example.name));
@@ -56,6 +48,22 @@ pub fn run(args: Args) -> Result<Status, Failure> {
     let next = paint(ACCENT, format!("clport check {}", written[0].display()));
     output::print(&format!("Wrote {names}. Next: {next}\n"))?;
     Ok(Status::Ok)
+}
+
+fn from_input(given: &str, input: &Input, has_folder: bool) -> Result<Bundle, Failure> {
+    if input.kind != Kind::Kernel {
+        return Ok(input.bundle()?);
+    }
+    if has_folder {
+        let hint = "its job is written here, as its paths start from here";
+        return Err(Failure::wrong_call("`-o` is not for a bare kernel", hint));
+    }
+    let name = Path::new(file_name(given)).with_extension("toml").display().to_string();
+    Ok(Bundle {
+        name,
+        text: format!("version = {JOB_VERSION}\n{}", input.text),
+        ..Bundle::default()
+    })
 }
 
 /// Writes nothing if any file would replace another, or land outside `folder`.

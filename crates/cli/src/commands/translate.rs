@@ -38,11 +38,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status, Failure> {
-    let translated = match Kind::of(&args.file) {
-        Kind::Kernel => args.translate_source(),
-        Kind::Job | Kind::Link => args.translate_job(),
-    };
-    let (mut translation, refusal) = match translated {
+    let (mut translation, refusal) = match args.translate() {
         Ok(translation) => (translation, Status::Ok),
         Err(Failure { status, diagnostics }) => {
             (Translation { diagnostics, ..Default::default() }, status)
@@ -73,8 +69,15 @@ impl Args {
         self.folder().is_some() || self.json && self.output.is_none()
     }
 
-    fn translate_source(&self) -> Result<Translation, Failure> {
+    fn translate(&self) -> Result<Translation, Failure> {
         let disk = Disk::default();
+        match input::read(&self.file, &disk)? {
+            (Kind::Kernel, source) => Ok(self.translate_source(&source, &disk)),
+            job => self.translate_job(&Input::new(&self.file, job, &BareFlags::default(), &disk)?),
+        }
+    }
+
+    fn translate_source(&self, source: &str, disk: &Disk) -> Translation {
         let kernels = match &self.source.kernel {
             Some(name) => Kernels::Named(name.clone()),
             None if self.takes_several() => Kernels::All,
@@ -87,24 +90,18 @@ impl Args {
             optimize: self.optimize,
             target: Target::default(),
         };
-        Ok(clport_core::translate(
-            &self.file,
-            &input::read_text(&self.file, &disk)?,
-            &disk,
-            &options,
-        ))
+        clport_core::translate(&self.file, source, disk, &options)
     }
 
     /// Each distinct shader that the job's launches run.
-    fn translate_job(&self) -> Result<Translation, Failure> {
+    fn translate_job(&self, job: &Input) -> Result<Translation, Failure> {
         if !self.source.build_options().is_empty() {
             let hint = "a job file has its own `options`";
             return Err(Failure::wrong_call("build options are for a bare kernel", hint));
         }
         let options =
             Options { address_bits: self.shader.address_bits, fill: false, ..Options::default() };
-        let prepared =
-            Input::open(&self.file, &BareFlags::default(), &Disk::default())?.prepare(options)?;
+        let prepared = job.prepare(options)?;
         let optimize = self.optimize || !self.shader.plain;
         let mut translation = prepared.translate(&Translator {
             target: Target::default(),

@@ -82,7 +82,8 @@ impl Checks {
                 None if rule.ignore => continue,
                 None => (reference.buffer(index), Some(reference.engine)),
             };
-            let subject = Subject { index, buffer, rule, wanted, against, input, address_bits, cause };
+            let subject =
+                Subject { index, buffer, rule, wanted, against, input, address_bits, cause };
             for (engines, found) in distinct_results(&runs, index) {
                 subject.judge(engines, found, &mut judgement);
             }

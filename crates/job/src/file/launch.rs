@@ -79,7 +79,12 @@ impl Job {
         if let Some(known) = self.programs.iter().position(is_equal) {
             return Ok(known);
         }
-        limits::check("the job", self.programs.len() as u64 + 1, "or more sources", limits::PROGRAMS)?;
+        limits::check(
+            "the job",
+            self.programs.len() as u64 + 1,
+            "or more sources",
+            limits::PROGRAMS,
+        )?;
         self.programs.push(ProgramEntry { source, source_span, options, options_span });
         Ok(self.programs.len() - 1)
     }

@@ -70,7 +70,9 @@ fn starts_as_data(text: &str) -> bool {
         let rest = text.get(..mark.len()).filter(|start| start.eq_ignore_ascii_case(mark));
         rest.is_some() && !text[mark.len()..].starts_with(char::is_alphabetic)
     };
-    text.starts_with(char::is_numeric) || word.parse::<f64>().is_ok() || LOST.iter().any(is_lost_number)
+    text.starts_with(char::is_numeric)
+        || word.parse::<f64>().is_ok()
+        || LOST.iter().any(is_lost_number)
 }
 
 /// A space stands for any run of white space.

@@ -21,13 +21,20 @@ impl Decoded {
         if file.starts_with(&[0xff, 0xd8]) {
             Decoded::by(JpegDecoder::new(Cursor::new(file)).map_err(damaged)?)
         } else {
-            Decoded::by(PngDecoder::with_limits(Cursor::new(file), Limits::default()).map_err(damaged)?)
+            Decoded::by(
+                PngDecoder::with_limits(Cursor::new(file), Limits::default()).map_err(damaged)?,
+            )
         }
     }
 
     fn by(mut decoder: impl ImageDecoder) -> Result<Decoded, Diagnostic> {
         let ((width, height), color) = (decoder.dimensions(), decoder.color_type());
-        limits::check("it", u64::from(width) * u64::from(height), "pixels", limits::PICTURE_PIXELS)?;
+        limits::check(
+            "it",
+            u64::from(width) * u64::from(height),
+            "pixels",
+            limits::PICTURE_PIXELS,
+        )?;
         let orientation = decoder.orientation().map_or(1, |orientation| orientation.to_exif());
         let mut data = limits::allocate(decoder.total_bytes() as usize)?;
         decoder.read_image(&mut data).map_err(damaged)?;

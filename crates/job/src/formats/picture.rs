@@ -47,7 +47,8 @@ pub(super) fn read(
     let elements = width * height * channels.len() / element.lanes.len();
     let mut bytes = limits::allocate(elements.saturating_mul(element.size as usize))?;
     let pixels = (0..width * height).map(|at| picture.pixel(at % width, at / width));
-    let mut levels = pixels.flat_map(|pixel| channels.bytes().map(move |name| channel(pixel, name)));
+    let mut levels =
+        pixels.flat_map(|pixel| channels.bytes().map(move |name| channel(pixel, name)));
     element.write_numbers::<Diagnostic>(&mut bytes, |scalar| {
         let level = f64::from(levels.next().unwrap_or(0)) * white(scalar, is_deep) / 65535.0;
         Ok(if scalar.is_float() { scalar.bits_of(level) } else { level.round() as u64 })

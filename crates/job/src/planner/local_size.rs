@@ -4,6 +4,7 @@ use super::Call;
 use crate::Argument;
 use crate::usage::Usage;
 use clport_ir::ParameterKind;
+use clport_source::{Code, Diagnostic};
 
 /// What every browser takes.
 const MOST_ITEMS: u32 = 256;
@@ -18,6 +19,9 @@ pub(super) fn choose(call: Call, global: [u32; 3], arguments: &[Argument]) -> [u
     let (mut most_items, mut most_size) = (MOST_ITEMS, MOST_SIZE);
     let Some(kernel) = call.kernel else { return best(global, most_items, most_size, false) };
     let usage = Usage::of(call.module, kernel);
+    if usage.uses_local_as_private() {
+        return [1; 3];
+    }
     let given =
         kernel.params.iter().zip(arguments).filter_map(|pair| match (pair.0.kind, pair.1) {
             (ParameterKind::Local { element }, Argument::Local { bytes }) => {
@@ -35,6 +39,19 @@ pub(super) fn choose(call: Call, global: [u32; 3], arguments: &[Argument]) -> [u
         }
     }
     best(global, most_items, most_size, usage.sees_group)
+}
+
+/// Explains a choice of one work-item a group, where that hides a race.
+pub(super) fn note(call: Call) -> Option<Diagnostic> {
+    let entry = call.entry;
+    let is_chosen = entry.local.is_none() && entry.global.values.iter().any(|&size| size > 1);
+    let kernel = call.kernel.filter(|it| is_chosen && it.required_group_size.is_none())?;
+    Usage::of(call.module, kernel).uses_local_as_private().then(|| {
+        Diagnostic::note(Code::WorkSize, format!("`{}` runs in groups of one", kernel.name))
+            .at(entry.global.span)
+            .hint("it uses `__local` variables with no barrier and no local id, so in larger groups its \
+                   work-items would race on them. Make them private, or give a `local` size")
+    })
 }
 
 /// Few idle lanes matter most, then enough items, then whole rows of lanes. Among equals, a power of

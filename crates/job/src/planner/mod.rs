@@ -28,6 +28,14 @@ pub struct Planning<'a> {
     pub untrusted: bool,
 }
 
+/// What [`Job::plan`] gives.
+pub struct Planned {
+    pub plan: Plan,
+    pub checks: Checks,
+    /// About what was chosen for the job.
+    pub notes: Vec<Diagnostic>,
+}
+
 struct Planner<'a> {
     job: &'a Job,
     given: &'a Planning<'a>,
@@ -46,7 +54,7 @@ struct Call<'a> {
 impl Job {
     /// Checks the job against its kernels and fills its buffers. The plan's `programs` are left for
     /// the caller, who read them.
-    pub fn plan(&self, given: &Planning) -> Result<(Plan, Checks), Vec<Diagnostic>> {
+    pub fn plan(&self, given: &Planning) -> Result<Planned, Vec<Diagnostic>> {
         let planner = Planner { job: self, given, builtin: &Types::new(64) };
         let calls = all(self.launches.iter().map(|entry| planner.call(entry)))?;
         let pending = planner.measure_all(&calls)?;
@@ -54,7 +62,12 @@ impl Job {
         let launches = launches.map_err(|errors| errors.concat())?;
         let checks = planner.checks(&pending)?;
         let buffers = all(pending.into_iter().map(|buffer| buffer.finish(given.fill)))?;
-        Ok((Plan { buffers, programs: Vec::new(), launches, untrusted: given.untrusted }, checks))
+        let plan = Plan { buffers, programs: Vec::new(), launches, untrusted: given.untrusted };
+        Ok(Planned {
+            plan,
+            checks,
+            notes: calls.into_iter().filter_map(local_size::note).collect(),
+        })
     }
 }
 

@@ -56,6 +56,34 @@ impl<'a> Counted<'a> {
         Some(values)
     }
 
+    /// As [`Self::values`], for `for (i = x + a; i < x + b; i += c)`, where `x` does not change.
+    /// Only a signed `x` can be trusted not to wrap.
+    pub fn window(
+        &self,
+        start: &Expr,
+        limit: usize,
+        fold: &dyn Fn(&mut Expr),
+    ) -> Option<Vec<Expr>> {
+        let (ExprKind::Binary(test, tested, bound), ExprKind::Binary(Add | Subtract, stepped, _)) =
+            (&self.condition.kind, &self.next.kind)
+        else {
+            return None;
+        };
+        let ((origin, first), (end_origin, end)) = (split_constant(start), split_constant(bound));
+        if start.ty != TypeId::I32
+            || origin != end_origin
+            || !test.is_comparison()
+            || tested != stepped
+            || tested.kind != ExprKind::Var(self.counter)
+        {
+            return None;
+        }
+        let condition = (**tested).clone().binary(*test, Expr::i32(end));
+        let distances =
+            Counted { condition: &condition, ..*self }.values(&Expr::i32(first), limit, fold)?;
+        Some(distances.into_iter().map(|distance| origin.clone().binary(Add, distance)).collect())
+    }
+
     /// Steps of one toward a strict bound cannot skip it, wherever the bound moves.
     fn is_finite(&self) -> bool {
         let is_counter = |expr: &Expr| expr.kind == ExprKind::Var(self.counter);
@@ -86,4 +114,18 @@ pub fn all_loops_end(unit: &Unit) -> bool {
             _ => false,
         })
     })
+}
+
+/// `expr` as something plus a constant.
+fn split_constant(expr: &Expr) -> (&Expr, i32) {
+    match &expr.kind {
+        ExprKind::Binary(op @ (Add | Subtract), rest, constant)
+            if constant.as_constant().is_some() =>
+        {
+            let ((origin, inner), outer) =
+                (split_constant(rest), constant.as_constant().unwrap_or(0) as i32);
+            (origin, if *op == Add { inner.wrapping_add(outer) } else { inner.wrapping_sub(outer) })
+        }
+        _ => (expr, 0),
+    }
 }

@@ -60,6 +60,16 @@ fn legalize(unit: &mut Unit, constants: &Constants, bounds: &Bounds, expr: &mut 
                 _ => equal.unary(UnaryOp::Not),
             };
         }
+        // naga extends by the sign of the new type, not the old.
+        ExprKind::Convert(value) if scalar.is_integer() && scalar.size() == 8 => {
+            if let Some(from) = value
+                .ty
+                .lane()
+                .filter(|from| from.is_integer() && from.is_signed() != scalar.is_signed())
+            {
+                **value = value.take().convert(ty.with_lane(Scalar::integer(8, from.is_signed())));
+            }
+        }
         ExprKind::Binary(op @ Xor, ..) if scalar == Scalar::Bool => *op = NotEqual,
         ExprKind::Unary(UnaryOp::Negate, value) if !scalar.is_signed() && !scalar.is_float() => {
             *expr = Expr::zero(ty).binary(Subtract, value.take());

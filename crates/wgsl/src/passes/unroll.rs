@@ -84,14 +84,28 @@ impl Unroller<'_, '_> {
             return None;
         }
         let limit = MAX_PASSES.min(MAX_WEIGHT / weight(&parts.body, self.weights).max(1));
-        let start = self.constants.value(self.unit, start)?;
-        let mut values =
-            counted.values(&start, limit, &|node| self.constants.fold(self.unit, node))?;
+        let fold = |node: &mut Expr| self.constants.fold(self.unit, node);
+        let mut values = match self.constants.value(self.unit, start) {
+            Some(start) => counted.values(&start, limit, &fold)?,
+            None => {
+                counted.window(Some(start).filter(|start| self.is_steady(start))?, limit, &fold)?
+            }
+        };
         let last = values.pop()?;
         let mut block: Block =
             values.iter().flat_map(|value| self.one_pass(&parts.body, counter, value)).collect();
         block.push(assign(Expr::var(counter, last.ty), last));
         Some(block)
+    }
+
+    /// Whether it has one value wherever it is in scope.
+    fn is_steady(&self, expr: &Expr) -> bool {
+        !expr.any(&|node| match node.kind {
+            ExprKind::Var(var) => self.usage.get(var).is_mutable(),
+            ExprKind::Global(id) => self.unit.module.globals[id].space != Space::Constant,
+            ExprKind::Deref(_) | ExprKind::Call(..) => true,
+            _ => false,
+        })
     }
 
     fn one_pass(&mut self, body: &Block, counter: VarId, value: &Expr) -> Block {

@@ -1,5 +1,6 @@
 //! Each member's ids, from the invocation's.
 
+use super::Gang;
 use super::replicate::Replicator;
 use crate::ir_ext::{by, construct};
 use crate::passes::builtins::entry_parameter;
@@ -14,6 +15,23 @@ pub fn member_ids(unit: &mut Unit) -> Vec<(Query, VarId)> {
         .collect();
     unit.module.functions[unit.entry].params.retain(|&param| ids.iter().all(|id| id.1 != param));
     ids
+}
+
+/// Outside the gang's dimension, every member's id is the invocation's.
+pub fn share_other_dimensions(
+    unit: &mut Unit,
+    gang: Gang,
+    ids: &[(Query, VarId)],
+    body: &mut Block,
+) {
+    walk_exprs_mut(body, &mut |expr| {
+        if let ExprKind::Index(id, dimension) = &mut expr.kind
+            && dimension.as_constant().is_some_and(|dimension| dimension != gang.dimension as u64)
+            && let Some(&(query, _)) = ids.iter().find(|known| id.kind == ExprKind::Var(known.1))
+        {
+            **id = entry_parameter(unit, query);
+        }
+    });
 }
 
 pub fn declare(replicator: &mut Replicator, ids: &[(Query, VarId)]) -> Block {

@@ -31,6 +31,7 @@ pub fn run(unit: &mut Unit) {
     let barriers = Barriers::of(unit);
     unit.edit_body(unit.entry, |unit, body| {
         let ids = ids::member_ids(unit);
+        ids::share_other_dimensions(unit, gang, &ids, body);
         let sharing = sharing::Sharing::of(unit, body, &ids, &barriers);
         let mut replicator = replicate::Replicator::new(unit, gang, &sharing);
         let prologue = ids::declare(&mut replicator, &ids);

@@ -49,6 +49,14 @@ impl<'a, 'b> Replicator<'a, 'b> {
                 {
                     self.unanimous(yes, each, depth, block);
                 }
+                StmtKind::Loop(parts)
+                    if depth < MAX_UNANIMOUS_DEPTH
+                        && is_plain(&parts)
+                        && self.touches_buffer(&parts.body) =>
+                {
+                    block.push(self.passes_in_step(*parts, depth));
+                    block.extend(each);
+                }
                 StmtKind::Call { function, .. } if self.gang.adjacent => {
                     block.extend(merge_stores(self.unit, function, each))
                 }
@@ -81,6 +89,25 @@ impl<'a, 'b> Replicator<'a, 'b> {
         out.push(StmtKind::If(all, together, each).into());
     }
 
+    /// The passes that every member makes. Each then finishes the loop alone.
+    fn passes_in_step(&mut self, mut parts: Loop, depth: u32) -> Stmt {
+        parts.condition =
+            parts.condition.and_then(|condition| self.for_each_member(&condition, LogicalAnd));
+        self.block(&mut parts.body, depth + 1);
+        self.block(&mut parts.step, depth + 1);
+        StmtKind::Loop(Box::new(parts)).into()
+    }
+
+    /// The members' own forms of `condition`, joined by `op`.
+    fn for_each_member(&mut self, condition: &Expr, op: BinaryOp) -> Option<Expr> {
+        let conditions = (0..self.gang.size).map(|member| {
+            let mut own = condition.clone();
+            own.walk_mut(&mut |node| self.rename(node, member));
+            own
+        });
+        conditions.reduce(|a, b| a.binary(op, b))
+    }
+
     fn stmt_for(&mut self, stmt: &Stmt, member: u32) -> Stmt {
         let mut copy = stmt.clone();
         let vars = &mut self.unit.module.functions[self.unit.entry].vars;
@@ -96,12 +123,7 @@ impl<'a, 'b> Replicator<'a, 'b> {
     fn for_gang(&mut self, expr: &mut Expr) {
         match &mut expr.kind {
             ExprKind::Call(function, ballot) if Some(*function) == self.unit.vote => {
-                let ballots = (0..self.gang.size).map(|member| {
-                    let mut own = ballot[0].clone();
-                    own.walk_mut(&mut |node| self.rename(node, member));
-                    own
-                });
-                *ballot = ballots.reduce(|a, b| a.binary(LogicalOr, b)).into_iter().collect();
+                *ballot = self.for_each_member(&ballot[0], LogicalOr).into_iter().collect();
             }
             _ => {
                 self.rename(expr, 0);
@@ -115,4 +137,9 @@ impl<'a, 'b> Replicator<'a, 'b> {
             *var = self.copy_of(*var, member);
         }
     }
+}
+
+/// Only its condition ends it, so it can be left before any pass and taken up again.
+fn is_plain(parts: &Loop) -> bool {
+    parts.condition.is_some() && parts.repeat_if.is_none() && !has_loop_jump(&parts.body)
 }

@@ -4,7 +4,6 @@ use super::Printer;
 use super::names::Names;
 use crate::interface::Interface;
 use crate::ir_ext::type_contains;
-use crate::ir_ext::type_contains;
 use crate::unit::Home;
 use crate::{Access, Binding, Content, Manifest, Override, ValueField};
 use clport_ir::*;
@@ -21,7 +20,7 @@ impl Printer<'_> {
         {
             self.globals.insert(id, self.names.give(&self.module.globals[id].name));
         }
-        self.header(interface, functions);
+        self.header(interface);
         let [shared, types] = self.types_in_use(interface, functions);
         self.extensions(&types);
         let overrides = interface.overrides.iter().map(|&id| self.declare_override(id)).collect();
@@ -58,16 +57,7 @@ impl Printer<'_> {
         }
     }
 
-    fn header(&mut self, interface: &Interface, functions: &[FunctionId]) {
-        let mut has_double = false;
-        let is_double = |ty: TypeId| ty.lane() == Some(Scalar::F64);
-        for_each_type(self.module, interface, functions, &mut |ty| {
-            has_double = has_double || type_contains(&self.module.types, ty, &is_double);
-        });
-        if has_double {
-            self.line("enable wgpu_f64;", Span::NONE);
-            self.blank();
-        }
+    fn header(&mut self, interface: &Interface) {
         let mut assumptions = self.unit.assumptions.clone();
         assumptions
             .retain(|assumption| interface.buffers.len() > 1 || !assumption.contains("buffer"));
@@ -79,11 +69,26 @@ impl Printer<'_> {
 
     /// The types that a host sees, and all types in order of first use.
     fn types_in_use(&self, interface: &Interface, functions: &[FunctionId]) -> [Vec<TypeId>; 2] {
-        let module = self.module;
-        let values = interface.values.iter().map(|member| &member.global);
-        let shared: Vec<_> =
-            interface.buffers.iter().chain(values).map(|&id| module.globals[id].ty).collect();
-        for_each_type(module, interface, functions, &mut |ty| self.declare_records(ty, &shared));
+        let (module, values) = (self.module, interface.values.iter().map(|member| &member.global));
+        let type_of = |id: &GlobalId| module.globals[*id].ty;
+        let shared: Vec<_> = interface.buffers.iter().chain(values).map(type_of).collect();
+        let mut all = shared.clone();
+        all.extend(interface.variables.iter().map(type_of));
+        for function in functions.iter().map(|&id| &module.functions[id]) {
+            all.extend(function.params.iter().map(|&param| function.vars[param].ty));
+            walk_exprs(&function.body, &mut |expr| all.push(expr.ty));
+        }
+        let mut seen = FxHashSet::default();
+        all.retain(|&ty| seen.insert(ty));
+        [shared, all]
+    }
+
+    fn extensions(&mut self, types: &[TypeId]) {
+        let is_double = |ty: TypeId| ty.lane() == Some(Scalar::F64);
+        if types.iter().any(|&ty| type_contains(&self.module.types, ty, &is_double)) {
+            self.line("enable wgpu_f64;", Span::NONE);
+            self.blank();
+        }
     }
 
     fn declare_override(&mut self, id: GlobalId) -> Override {
@@ -175,21 +180,5 @@ impl Printer<'_> {
             (_, Space::Local) => self.line(&format!("var<workgroup> {name}: {ty};"), global.span),
             _ => self.line(&format!("var<private> {name}: {ty};"), global.span),
         }
-    }
-}
-
-/// Every type that the shader names, and some more than once.
-fn for_each_type(
-    module: &Module,
-    interface: &Interface,
-    functions: &[FunctionId],
-    visit: &mut dyn FnMut(TypeId),
-) {
-    let values = interface.values.iter().map(|member| &member.global);
-    let globals = interface.buffers.iter().chain(values).chain(&interface.variables);
-    globals.for_each(|&id| visit(module.globals[id].ty));
-    for function in functions.iter().map(|&id| &module.functions[id]) {
-        function.params.iter().for_each(|&param| visit(function.vars[param].ty));
-        walk_exprs(&function.body, &mut |expr| visit(expr.ty));
     }
 }

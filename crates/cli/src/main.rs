@@ -1,5 +1,8 @@
 //! The `clport` command.
 
+mod assets;
+#[cfg(target_os = "linux")]
+mod capture;
 mod child;
 mod commands;
 mod disk;
@@ -9,6 +12,7 @@ mod input;
 mod jobs;
 mod output;
 mod render;
+mod serve;
 mod status;
 
 use clap::Parser;

@@ -20,6 +20,9 @@ pub enum Status {
     NoEngine,
     /// Whoever read the output has gone.
     ClosedPipe,
+    /// That of the program that `capture` ran.
+    #[cfg(target_os = "linux")]
+    OfProgram(u8),
 }
 
 /// A command could not go on.
@@ -48,6 +51,8 @@ impl From<Status> for ExitCode {
             Status::Uncompared | Status::NoEngine => 3,
             // What a shell shows for a program that SIGPIPE ended.
             Status::ClosedPipe => 141,
+            #[cfg(target_os = "linux")]
+            Status::OfProgram(code) => code,
         })
     }
 }

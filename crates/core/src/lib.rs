@@ -44,6 +44,7 @@
 mod bare;
 mod compiled;
 mod engines;
+mod export;
 mod host;
 mod outline;
 mod prepared;
@@ -53,6 +54,7 @@ mod translate;
 pub use bare::{compile, infer};
 pub use compiled::Compiled;
 pub use engines::{Request, check, run};
+pub use export::{ExportedFile, export};
 pub use host::{Host, InProcess, simulate};
 pub use outline::{bundle, signatures};
 pub use prepared::{Options, Overlook, Prepared};

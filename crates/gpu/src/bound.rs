@@ -77,7 +77,7 @@ impl BoundKernel {
             Content::Buffer { parameter } => {
                 arguments[*parameter].buffer().cloned().unwrap_or_else(|| zeros(0))
             }
-            Content::Printf => self.printf.insert(zeros(printf::BUFFER_BYTES)).clone(),
+            Content::Printf => self.printf.insert(zeros(printf::PRINTF_BYTES)).clone(),
             Content::Status => self.status.insert(zeros(0)).clone(),
             Content::Pool { parts, bytes } => {
                 let what = format!("the binding that {} buffers share", parts.len());

@@ -26,5 +26,6 @@ pub use wgpu;
 /// How a plan maps to shaders and buffers, for those who show or export it without a device.
 pub mod layout {
     pub use crate::memory::{Footprint, footprints, header};
+    pub use crate::printf::PRINTF_BYTES;
     pub use crate::shaders::{Translator, shape_of, values_of};
 }

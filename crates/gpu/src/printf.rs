@@ -4,8 +4,8 @@ use clport_ir::Module;
 use clport_job::Printed;
 use clport_source::{Code, Diagnostic};
 
-/// For each launch. OpenCL promises 1 MiB of text.
-pub(crate) const BUFFER_BYTES: u64 = 4 << 20;
+/// The size of the `printf` binding of each launch. OpenCL promises 1 MiB of text.
+pub const PRINTF_BYTES: u64 = 4 << 20;
 
 /// Adds the records to `printed`, and gives a warning if some did not fit.
 pub(crate) fn decode(
@@ -19,7 +19,7 @@ pub(crate) fn decode(
     // The order of the records is the order in which work-items happened to run.
     printed.sort_by_key(|line| line.item.map(|[x, y, z]| [z, y, x]));
     (dropped > 0).then(|| {
-        let (calls, size) = (printed.len() as u64 + u64::from(dropped), BUFFER_BYTES >> 20);
+        let (calls, size) = (printed.len() as u64 + u64::from(dropped), PRINTF_BYTES >> 20);
         let message =
             format!("printf's {size} MiB buffer filled: {dropped} of {calls} calls were dropped");
         Diagnostic::warning(Code::Limit, message)

@@ -1,7 +1,7 @@
 //! Where a job's files come from, and the paths that name them.
 
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The sources, includes and data that a job names.
 pub trait Files {
@@ -71,4 +71,22 @@ pub fn normalize(path: &str) -> String {
         }
     }
     format!("{}{}", if path.starts_with(SEPARATORS) { "/" } else { "" }, parts.join("/"))
+}
+
+/// Hands out names that are safe in a path on any system, and distinct even where case is ignored.
+#[derive(Debug, Default)]
+pub struct Names(BTreeSet<String>);
+
+impl Names {
+    /// `wanted`, or as near to it as is safe and free: `sum`, then `sum_2`.
+    pub fn claim(&mut self, wanted: &str) -> String {
+        let safe = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };
+        let stem: String = wanted.chars().take(100).map(safe).collect();
+        let (mut name, mut number) = (stem.clone(), 1);
+        while name.is_empty() || !self.0.insert(name.to_ascii_lowercase()) {
+            number += 1;
+            name = format!("{stem}_{number}");
+        }
+        name
+    }
 }

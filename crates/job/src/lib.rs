@@ -28,7 +28,7 @@ pub mod text;
 mod usage;
 
 pub use benchmark::Benchmark;
-pub use compare::{Checks, Difference, Judgement};
+pub use compare::{Checks, Difference, Judgement, Rule, Tolerance};
 pub use element::{Element, Lane};
 pub use file::{JOB_FILE, JOB_VERSION, Job, LaunchEntry, ProgramEntry, Source};
 pub use files::{Bundle, Files, NoFiles};

@@ -13,3 +13,4 @@ mod printf;
 mod run;
 
 pub use device::{Driver, devices};
+pub use opencl3::error_codes::error_text as error_name;

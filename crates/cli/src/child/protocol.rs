@@ -35,15 +35,8 @@ pub struct Finished {
 
 impl Request {
     pub fn run<'a>(plan: &'a Plan, settings: &Settings) -> (Request, Vec<&'a [u8]>) {
-        let emptied = |buffer: &Buffer| Buffer {
-            name: buffer.name.clone(),
-            element: buffer.element.clone(),
-            shape: buffer.shape.clone(),
-            bytes: Vec::new(),
-            ..*buffer
-        };
         let outline = Plan {
-            buffers: plan.buffers.iter().map(emptied).collect(),
+            buffers: plan.buffers.iter().map(Buffer::description).collect(),
             programs: plan.programs.clone(),
             launches: plan.launches.clone(),
             ..*plan

@@ -1,12 +1,15 @@
 //! The subcommands, one to a file.
 
 mod bench;
+pub mod capture;
 mod check;
 mod completions;
 mod devices;
+mod export;
 mod inspect;
 mod new;
 mod run;
+mod serve;
 mod share;
 mod translate;
 
@@ -34,6 +37,12 @@ pub enum Command {
     Bench(bench::Args),
     /// Print a link that holds a whole job
     Share(share::Args),
+    /// Open the playground, with this machine's OpenCL driver as one more engine
+    Serve(serve::Args),
+    /// Write a job as WGSL, a JavaScript module and a page that need nothing of clport
+    Export(export::Args),
+    /// Run an OpenCL program, and write its launches as job files
+    Capture(capture::Args),
     /// Show the devices at hand, and how to get those that are not
     Devices(devices::Args),
     /// Start a job from an example or from a bare kernel
@@ -51,6 +60,9 @@ impl Command {
             Command::Inspect(args) => inspect::run(args),
             Command::Bench(args) => bench::run(args),
             Command::Share(args) => share::run(args),
+            Command::Serve(args) => serve::run(args),
+            Command::Export(args) => export::run(args),
+            Command::Capture(args) => capture::run(args),
             Command::Devices(args) => devices::run(args),
             Command::New(args) => new::run(args),
             Command::Completions(args) => completions::run(args),

@@ -5,7 +5,7 @@ use clport_ir::Scalar;
 
 /// A number passes if it is within any of the three.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Tolerance {
+pub struct Tolerance {
     pub ulp: f64,
     pub abs: f64,
     pub rel: f64,

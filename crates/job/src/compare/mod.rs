@@ -5,7 +5,7 @@ mod printf;
 mod subject;
 mod tally;
 
-pub(crate) use closeness::Tolerance;
+pub use closeness::Tolerance;
 
 use crate::{Buffer, Element, Engine, Plan, Run};
 use clport_source::{Diagnostic, Span};
@@ -20,8 +20,9 @@ pub struct Checks {
     pub(crate) printf: Option<(Vec<String>, Span)>,
 }
 
+/// How one buffer is judged.
 #[derive(Clone, Debug)]
-pub(crate) struct Rule {
+pub struct Rule {
     /// What to read the bytes as.
     pub element: Element,
     /// It may be shorter than the buffer.
@@ -54,12 +55,22 @@ pub struct Judgement {
 }
 
 impl Rule {
-    pub fn new(element: Element, span: Span) -> Rule {
+    pub(crate) fn new(element: Element, span: Span) -> Rule {
         Rule { element, expected: None, tolerance: None, unordered: false, ignore: false, span }
     }
 }
 
 impl Checks {
+    /// One for each buffer.
+    pub fn rules(&self) -> &[Rule] {
+        &self.rules
+    }
+
+    /// What `[expect]` says that `printf` will give, in any order.
+    pub fn expected_lines(&self) -> Option<&[String]> {
+        self.printf.as_ref().map(|(lines, _)| lines.as_slice())
+    }
+
     /// What `[expect]` says that the buffer at this index, or its beginning, will hold.
     pub fn expected(&self, buffer: usize) -> Option<&[u8]> {
         self.rules.get(buffer)?.expected.as_deref()

@@ -1,0 +1,45 @@
+//! Running the host program with the layer in place.
+
+use crate::assets;
+use crate::status::{Failure, Status};
+use clport_capture::Spool;
+use std::ffi::{OsStr, OsString};
+use std::os::unix::process::ExitStatusExt;
+use std::process::Command;
+
+/// Runs `command` on our own streams, and gives its exit status as a shell would.
+pub fn run(command: &[OsString], spool: &Spool, preload: bool) -> Result<u8, Failure> {
+    // A copy, since a bundled layer has no file, and the variables take no path with a space.
+    let (content, unwritable) = (assets::layer()?, |error| Failure::io("write the layer", &error));
+    let layer = tempfile::NamedTempFile::with_suffix(".so").map_err(unwritable)?.into_temp_path();
+    std::fs::write(&layer, content).map_err(unwritable)?;
+
+    let preload = preload || !clport_capture::loader_has_layers();
+    let variable = if preload { "LD_PRELOAD" } else { "OPENCL_LAYERS" };
+    let others = std::env::var_os(variable).filter(|others| !others.is_empty());
+    let layers: Vec<&OsStr> = others.as_deref().into_iter().chain([layer.as_os_str()]).collect();
+    let cannot_run = |error| Failure {
+        status: Status::WrongCall,
+        ..Failure::io(&format!("run `{}`", command[0].display()), &error)
+    };
+    let mut host = Command::new(&command[0])
+        .args(&command[1..])
+        .env(variable, layers.join(OsStr::new(":")))
+        .env(Spool::VARIABLE, &spool.folder)
+        .spawn()
+        .map_err(cannot_run)?;
+    let status = outlasting_ctrl_c(|| host.wait()).map_err(cannot_run)?;
+    Ok(status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8)
+}
+
+/// Ctrl-C is how many programs are meant to end, and what they launched until then is wanted.
+#[expect(unsafe_code)]
+fn outlasting_ctrl_c<T>(wait: impl FnOnce() -> T) -> T {
+    // SAFETY: it installs no handler of ours, and puts back the one that was there.
+    unsafe {
+        let before = libc::signal(libc::SIGINT, libc::SIG_IGN);
+        let result = wait();
+        libc::signal(libc::SIGINT, before);
+        result
+    }
+}

@@ -1,0 +1,63 @@
+//! What the page may ask. An answer is JSON, and a failure is its reason in plain text.
+
+use super::Site;
+use crate::child::Native;
+use crate::disk::Disk;
+use crate::input::Input;
+use axum::Json;
+use axum::extract::{Path, State};
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use clport_core::{Options, Overlook, Prepared};
+use clport_job::{Bundle, Report};
+use serde_json::json;
+use std::sync::{Arc, MutexGuard, PoisonError};
+
+type Answer = Result<Response, (StatusCode, String)>;
+
+/// The OpenCL device or why there is none, and the names of the jobs on offer.
+pub async fn info(State(site): State<Arc<Site>>) -> Answer {
+    aside(move || {
+        let opencl = driver(&site).describe(site.settings.device.as_deref()).map(|it| it.chosen);
+        Ok(Json(json!({ "opencl": opencl, "jobs": site.jobs })).into_response())
+    })
+    .await
+}
+
+/// One of those jobs with its files, as they are now.
+pub async fn job(State(site): State<Arc<Site>>, Path(number): Path<usize>) -> Answer {
+    aside(move || {
+        let job =
+            site.jobs.get(number).ok_or((StatusCode::NOT_FOUND, "there is no such job".into()))?;
+        let bundle =
+            Input::open(job, &Default::default(), &Disk::default()).and_then(|it| it.bundle());
+        Ok(Json(bundle.map_err(refusal)?).into_response())
+    })
+    .await
+}
+
+/// Runs a job as a link's would: with no file but those that came with it.
+pub async fn opencl(State(site): State<Arc<Site>>, Json(bundle): Json<Bundle>) -> Answer {
+    aside(move || {
+        let options =
+            Options { untrusted: true, overlook: Overlook::Unsupported, ..Options::default() };
+        let prepared =
+            Prepared::new(&bundle.name, &bundle.text, &bundle, &options).map_err(refusal)?;
+        Ok(Json(driver(&site).run(&prepared.plan, &site.settings)).into_response())
+    })
+    .await
+}
+
+fn driver(site: &Site) -> MutexGuard<'_, Native> {
+    site.opencl.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn refusal(report: Box<Report>) -> (StatusCode, String) {
+    (StatusCode::UNPROCESSABLE_ENTITY, report.to_string())
+}
+
+/// On another thread, so that the page's files are still served meanwhile.
+async fn aside(work: impl FnOnce() -> Answer + Send + 'static) -> Answer {
+    let failed = |_| (StatusCode::INTERNAL_SERVER_ERROR, "clport itself failed on this job".into());
+    tokio::task::spawn_blocking(work).await.map_err(failed)?
+}

@@ -1,0 +1,104 @@
+// Shows the port at work, and holds its results against those that the job expects.
+
+import { buffers, load, run, title } from "./job.js";
+import { printedText } from "./printf.js";
+
+/**
+ * @typedef {object} Expectation
+ * @property {string} buffer
+ * @property {import("./job.js").Numbers | string} data
+ * @property {number} size of an element, in bytes
+ * @property {[offset: number, type: string][]} lanes the numbers in an element
+ * @property {{ulp: number, abs: number, rel: number}} tolerance a number may be within any one
+ * @property {boolean} unordered
+ */
+
+/** @type {Expectation[]} */
+const expectations = []; // expectations
+
+/** @type {string[] | null} */
+const expectedLines = null; // lines
+
+const SHOWN = 64;
+/** The bits of each float's significand, and its least normal exponent. */
+const FLOATS = new Map([["Float16", [10, -14]], ["Float32", [23, -126]], ["Float64", [52, -1022]]]);
+
+/** @param {ArrayBufferView} bytes @param {Expectation} expectation @returns {(number | bigint)[][]} */
+function elements(bytes, { size, lanes, unordered }) {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  const element = (/** @type {unknown} */ _, /** @type {number} */ index) =>
+    lanes.map(([offset, type]) => Reflect.get(view, `get${type}`).call(view, index * size + offset, true));
+  const all = Array.from({ length: Math.floor(bytes.byteLength / size) }, element);
+  const order = (/** @type {number} */ a, /** @type {number} */ b) =>
+    Number(a > b) - Number(a < b) || Number(Number.isNaN(a)) - Number(Number.isNaN(b));
+  return unordered ? all.sort((a, b) => a.reduce((first, lane, at) => first || order(lane, b[at]), 0)) : all;
+}
+
+/** @param {number | bigint} found @param {number | bigint} wanted @param {string} type @param {Expectation["tolerance"]} tolerance */
+function isClose(found, wanted, type, { ulp, abs, rel }) {
+  if (found === wanted || Object.is(found, wanted)) return true;
+  const [bits, least] = FLOATS.get(type) ?? [];
+  const size = Math.abs(Number(wanted));
+  const gap = Math.abs(bits ? Number(found) - Number(wanted) : Number(BigInt(found) - BigInt(wanted)));
+  if (!Number.isFinite(gap)) return false;
+  if (type === "Float32" && found === 0 && size < 2 ** least) return true;
+  const step = bits ? 2 ** (Math.max(Math.floor(Math.log2(size)), least) - bits) : 1;
+  return gap <= Math.max(ulp * step, abs, rel * size);
+}
+
+/** @param {Expectation} expectation @param {ArrayBufferView} result @returns {Promise<string[]>} */
+async function mismatches(expectation, result) {
+  const { buffer, data, lanes, tolerance } = expectation;
+  const wanted = elements(/** @type {ArrayBufferView} */ (await load(data)), expectation);
+  const found = elements(result, expectation);
+  const differs = (/** @type {number} */ index) =>
+    lanes.some(([, type], lane) => !isClose(found[index][lane], wanted[index][lane], type, tolerance));
+  const [first, ...rest] = [...wanted.keys()].filter(differs);
+  if (first === undefined) return [];
+  return [`mismatch: ${buffer}[${first}] is ${found[first]}, not ${wanted[first]}; ${rest.length} more differ`];
+}
+
+/** @param {string} heading @param {string} text @param {Node[]} more */
+function show(heading, text, ...more) {
+  const element = (/** @type {string} */ tag, /** @type {string} */ textContent) =>
+    Object.assign(document.createElement(tag), { textContent });
+  document.querySelector("main")?.append(element("h2", heading), element("pre", text), ...more);
+}
+
+/** @param {import("./job.js").Numbers} numbers @param {number[]} shape */
+function picture(numbers, [width, height]) {
+  const values = Array.from(numbers, Number);
+  const finite = values.filter(Number.isFinite);
+  const [low, high] = [Math.min, Math.max].map((pick) => finite.reduce((a, b) => pick(a, b), 0));
+  const [image, lanes] = [new ImageData(width, height), values.length / width / height];
+  image.data.forEach((_, at) => {
+    const value = values[(at >> 2) * lanes + (lanes >= 3 ? at % 4 : 0)];
+    image.data[at] = at % 4 === 3 ? 255 : (255 * (value - low)) / (high - low);
+  });
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  canvas.getContext("2d")?.putImageData(image, 0, 0);
+  return canvas;
+}
+
+document.title = title;
+document.querySelector("h1")?.append(title);
+const results = await run();
+for (const { name, shape } of buffers) {
+  const numbers = results.buffers[name];
+  const first = Array.from({ length: Math.min(numbers.length, SHOWN) }, (_, at) => numbers[at]);
+  const text = (numbers instanceof Float32Array ? first.map((it) => +Number(it).toPrecision(7)) : first).join(", ");
+  const more = numbers.length > SHOWN ? `, … (${numbers.length} in all)` : "";
+  show(name, text + more, ...(shape ? [picture(numbers, shape)] : []));
+}
+const printed = results.printf.map(printedText).join("");
+if (printed) show("printf", printed);
+
+const faults = (await Promise.all(expectations.map((it) => mismatches(it, results.buffers[it.buffer])))).flat();
+const lines = printed ? printed.replace(/\n$/, "").split("\n") : [];
+if (expectedLines && JSON.stringify(lines.sort()) !== JSON.stringify([...expectedLines].sort())) {
+  faults.push("mismatch: printf did not give the expected lines");
+}
+const verdict = /** @type {HTMLElement} */ (document.querySelector("#verdict"));
+const basis = expectations.length || expectedLines ? "gave the expected results" : "the job states no results to expect";
+verdict.textContent = faults.join("\n") || `It ran on WebGPU, and ${basis}.`;
+Object.assign(verdict.dataset, { engines: "wgpu", ok: String(faults.length === 0) });

@@ -8,12 +8,16 @@ macro_rules! trials {
     };
 }
 
+#[cfg(target_os = "linux")]
+mod capture;
 mod cases;
 mod commands;
 mod docs;
+mod engines;
 mod faults;
 mod inspect;
 mod links;
+mod serve;
 mod support;
 mod translate;
 
@@ -21,11 +25,15 @@ fn main() {
     let arguments = libtest_mimic::Arguments::from_args();
     let tests = [
         cases::tests(&arguments),
+        #[cfg(target_os = "linux")]
+        capture::tests(),
         commands::tests(),
         docs::tests(),
+        engines::tests(),
         faults::tests(),
         inspect::tests(),
         links::tests(),
+        serve::tests(),
         translate::tests(),
     ];
     libtest_mimic::run(&arguments, tests.into_iter().flatten().collect()).exit()

@@ -14,14 +14,20 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    pub(crate) fn new(case: &Case, bound: f64, inputs: &[Input], results: &[f64]) -> Self {
+    pub(crate) fn new(
+        case: &Case,
+        bound: f64,
+        flushes: bool,
+        inputs: &[Input],
+        results: &[f64],
+    ) -> Self {
         let mut verdict = Verdict::default();
         for (&input, &got) in inputs.iter().zip(results) {
             let Input { precision, x, y, z, n } = input;
             // A rounded reference may itself be half a unit off.
             let allowed = precision.choose(bound, (bound - 0.5).max(0.0));
-            let errors =
-                right_answers(case, input).map(|wanted| error(case, precision, got, wanted));
+            let errors = right_answers(case, input, flushes)
+                .map(|wanted| error(case, precision, got, wanted));
             let error = errors.fold(f64::INFINITY, f64::min);
             verdict.worst = verdict.worst.max(error);
             if error > allowed {
@@ -59,15 +65,17 @@ fn error(case: &Case, precision: Precision, got: f64, wanted: f64) -> f64 {
     if got == nearest || (got.is_nan() && wanted.is_nan()) { 0.0 } else { f64::INFINITY }
 }
 
-/// The reference, and what OpenCL also allows a device that flushes subnormal `float`s to zero.
-fn right_answers(case: &Case, input: Input) -> impl Iterator<Item = f64> {
-    let flushes = input.precision == Precision::Float;
-    let choices = move |value: f64| {
-        let subnormal = flushes && value != 0.0 && value.abs() < input.precision.least_normal();
-        [value, 0.0, -0.0].into_iter().take(if subnormal { 3 } else { 1 })
+/// The reference, and what OpenCL also allows a device that flushes subnormals to zero.
+fn right_answers(case: &Case, input: Input, flushes: bool) -> impl Iterator<Item = f64> {
+    let choices = move |value: f64, limit: f64| {
+        let may_flush = flushes && value != 0.0 && value.abs() < limit;
+        [value, 0.0, -0.0].into_iter().take(if may_flush { 3 } else { 1 })
     };
-    choices(input.x)
-        .flat_map(move |x| choices(input.y).map(move |y| Input { x, y, ..input }))
-        .flat_map(move |input| choices(input.z).map(move |z| Input { z, ..input }))
-        .flat_map(move |input| choices((case.reference)(input)))
+    let least = input.precision.least_normal();
+    // A result may be flushed before it is rounded up to the least normal number.
+    let least_result = least.next_up();
+    choices(input.x, least)
+        .flat_map(move |x| choices(input.y, least).map(move |y| Input { x, y, ..input }))
+        .flat_map(move |input| choices(input.z, least).map(move |z| Input { z, ..input }))
+        .flat_map(move |input| choices((case.reference)(input), least_result))
 }

@@ -18,6 +18,9 @@ struct Arguments {
     count: usize,
     #[arg(long, value_delimiter = ',', default_value = "float,double")]
     types: Vec<Precision>,
+    /// Accept zero for a subnormal double, as for a subnormal float.
+    #[arg(long)]
+    flushed_doubles: bool,
     /// Flags for `clport run`.
     #[arg(last = true, default_values = ["--on", "wgpu"])]
     flags: Vec<String>,
@@ -46,7 +49,10 @@ impl Arguments {
 
 fn main() -> io::Result<ExitCode> {
     let arguments = Arguments::parse();
-    let sweeps = arguments.types.iter().map(|&precision| Sweep::new(precision, arguments.count));
+    let sweeps = arguments
+        .types
+        .iter()
+        .map(|&precision| Sweep::new(precision, arguments.count, arguments.flushed_doubles));
     let sweeps = sweeps.collect::<io::Result<Vec<_>>>()?;
     let names: String = arguments.types.iter().map(|t| format!(" {:>8} |", t.name())).collect();
     println!("| {:52} |{names}", "worst error, ULP");

@@ -10,20 +10,26 @@ use tempfile::TempDir;
 /// A folder of arguments in one type, to sweep cases over.
 pub struct Sweep {
     precision: Precision,
+    flushes: bool,
     inputs: Vec<Input>,
     folder: TempDir,
 }
 
 impl Sweep {
-    /// The special values, and `random_count` more arguments.
-    pub fn new(precision: Precision, random_count: usize) -> io::Result<Self> {
+    /// The special values, and `random_count` more arguments. OpenCL lets a device flush subnormal
+    /// `float`s to zero; `flushed_doubles` lets it flush `double`s too.
+    pub fn new(
+        precision: Precision,
+        random_count: usize,
+        flushed_doubles: bool,
+    ) -> io::Result<Self> {
         let inputs = inputs(precision, random_count);
         let folder = tempfile::tempdir()?;
         let reals = inputs.iter().flat_map(|a| [a.x, a.y, a.z]).flat_map(|v| precision.encode(v));
         let ints = inputs.iter().flat_map(|a| a.n.to_le_bytes());
         fs::write(folder.path().join("reals.bin"), reals.collect::<Vec<_>>())?;
         fs::write(folder.path().join("ints.bin"), ints.collect::<Vec<_>>())?;
-        Ok(Sweep { precision, inputs, folder })
+        Ok(Sweep { precision, flushes: precision.choose(true, flushed_doubles), inputs, folder })
     }
 
     /// Nothing if the case is not for this type. `run` is `clport run` with its flags and no job.
@@ -32,7 +38,7 @@ impl Sweep {
         let job = self.folder.path().join("job.toml");
         fs::write(&job, self.job(case))?;
         let results = self.results(run.arg(job), &self.folder.path().join("results.bin"))?;
-        Ok(Some(Verdict::new(case, bound, &self.inputs, &results)))
+        Ok(Some(Verdict::new(case, bound, self.flushes, &self.inputs, &results)))
     }
 
     fn results(&self, run: &mut Command, file: &Path) -> io::Result<Vec<f64>> {

@@ -15,8 +15,7 @@ fn clport_on_wgpu() -> Command {
     command
 }
 
-fn assert_within_bounds(precision: Precision, run: impl Fn(&mut Command) -> &mut Command) {
-    let sweep = Sweep::new(precision, RANDOM_ARGUMENTS).unwrap();
+fn assert_within_bounds(sweep: Sweep, run: impl Fn(&mut Command) -> &mut Command) {
     let mut faults = Vec::new();
     for case in CASES {
         let verdict = sweep.measure(case, run(&mut clport_on_wgpu())).expect(case.expression);
@@ -29,10 +28,23 @@ fn assert_within_bounds(precision: Precision, run: impl Fn(&mut Command) -> &mut
 
 #[test]
 fn float_functions_are_within_their_bounds() {
-    assert_within_bounds(Precision::Float, |run| run.arg("--portable"));
+    let sweep = Sweep::new(Precision::Float, RANDOM_ARGUMENTS, false).unwrap();
+    assert_within_bounds(sweep, |run| run.arg("--portable"));
 }
 
 #[test]
 fn software_double_functions_are_within_their_bounds() {
-    assert_within_bounds(Precision::Double, |run| run.arg("--portable"));
+    let sweep = Sweep::new(Precision::Double, RANDOM_ARGUMENTS, false).unwrap();
+    assert_within_bounds(sweep, |run| run.arg("--portable"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn native_double_functions_are_within_their_bounds() {
+    let lavapipe = env::var_os("CLPORT_TEST_LAVAPIPE")
+        .expect("CLPORT_TEST_LAVAPIPE names lavapipe's ICD file; `cargo xtask test` sets it");
+    let sweep = Sweep::new(Precision::Double, RANDOM_ARGUMENTS, true).unwrap();
+    assert_within_bounds(sweep, |run| {
+        run.env("VK_DRIVER_FILES", &lavapipe).env_remove("CLPORT_PORTABLE")
+    });
 }

@@ -4,7 +4,7 @@
 //! a + b   →   as_double(f64_add(as_ulong(a), as_ulong(b)))
 //! ```
 
-use super::is_emulated;
+use super::{is_distrusted, is_emulated};
 use crate::ir_ext::*;
 use crate::unit::Unit;
 use clport_ir::{BinaryOp::*, *};
@@ -14,12 +14,12 @@ const BITS: TypeId = TypeId::scalar(Scalar::U64);
 const SIGN: u64 = 1 << 63;
 
 pub fn run(unit: &mut Unit) {
-    let emulated = is_emulated(&unit.options.target, Scalar::F64);
-    let fused = unit.options.target.fused_fma;
+    let target = unit.options.target;
+    let emulated = is_emulated(&target, Scalar::F64);
     unit.edit_exprs(|unit, expr| {
         let mut on_doubles = expr.ty == DOUBLE;
         expr.operands(|operand| on_doubles |= operand.ty == DOUBLE);
-        let lacking = emulated || !fused && matches!(expr.kind, ExprKind::Math(MathOp::Fma, _));
+        let lacking = emulated || matches!(expr.kind, ExprKind::Math(op, _) if is_distrusted(&target, op, Scalar::F64));
         if on_doubles
             && lacking
             && let Some(soft) = lower(unit, expr)

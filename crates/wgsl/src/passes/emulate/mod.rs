@@ -11,7 +11,7 @@ pub mod split;
 pub mod words;
 
 use crate::Target;
-use clport_ir::{Scalar, TypeId};
+use clport_ir::{MathOp, Scalar, TypeId};
 
 const PAIR: TypeId = TypeId::vector(Scalar::U32, 2);
 
@@ -23,4 +23,11 @@ fn is_emulated(target: &Target, scalar: Scalar) -> bool {
         Scalar::I64 | Scalar::U64 => !target.int64,
         _ => false,
     }
+}
+
+/// Whether the device may get this wrong for a type that it has. lavapipe's `trunc` and `round` of a
+/// `double` do nothing above 2^24, so only the hardware that is known to fuse is trusted with them.
+fn is_distrusted(target: &Target, op: MathOp, scalar: Scalar) -> bool {
+    let rounds = matches!(op, MathOp::Floor | MathOp::Ceil | MathOp::Trunc | MathOp::Rint);
+    !target.fused_fma && (op == MathOp::Fma || rounds && scalar == Scalar::F64)
 }

@@ -4,7 +4,7 @@
 //! a + b   →   add_float8(a, b) = (float8)(a.s0123 + b.s0123, a.s4567 + b.s4567)
 //! ```
 
-use super::is_emulated;
+use super::{is_distrusted, is_emulated};
 use crate::Target;
 use crate::ir_ext::*;
 use crate::unit::Unit;
@@ -32,7 +32,7 @@ fn piece_width(target: &Target, expr: &Expr) -> Option<(String, u8)> {
     if let ExprKind::Math(op, _) = expr.kind {
         let counts_long_bits =
             matches!(op, MathOp::LeadingZeros | MathOp::PopCount) && expr.ty.lane()?.size() == 8;
-        by_lane |= counts_long_bits || op == MathOp::Fma && !target.fused_fma;
+        by_lane |= counts_long_bits || is_distrusted(target, op, expr.ty.lane()?);
     }
     let width = if by_lane { 1 } else { 4 };
     if lanes <= width {

@@ -12,7 +12,7 @@ use clport_source::{Code, Diagnostic};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-const USUAL_TIMEOUT: Duration = Duration::from_secs(120);
+const USUAL_TIMEOUT: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct JobArgs {
@@ -22,7 +22,7 @@ pub struct JobArgs {
     /// Print one line of JSON for each job
     #[arg(long)]
     pub json: bool,
-    /// How long each job may take on each engine [default: 120]
+    /// How long each job may take on each engine [default: 60]
     #[arg(long, value_name = "SECONDS", value_parser = flags::seconds)]
     pub timeout: Option<Duration>,
     /// Use the devices whose names hold this text

@@ -111,7 +111,7 @@ impl Results {
             text += &format!("{engine} / {baseline}: {mean}, the geometric mean of {count}\n");
         }
         let method = format!(
-            "Device time of {runs} runs. The spread is half their range. \
+            "Device time of {runs} runs. The spread covers the middle half. \
              GB/s counts each buffer once for each launch that takes it."
         );
         let legend = self.legend.iter().map(|(engine, device)| format!("{engine}: {device}"));
@@ -129,9 +129,12 @@ fn agreement(report: &Report) -> String {
     }
 }
 
+/// Half the range of the middle half, so that one interrupted run does not count.
 fn spread(samples: &[f64]) -> f64 {
-    let extreme = |pick: fn(f64, f64) -> f64| samples.iter().copied().reduce(pick).unwrap_or(0.0);
-    (extreme(f64::max) - extreme(f64::min)) / 2.0
+    let mut sorted = samples.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    let middle = &sorted[sorted.len() / 4..sorted.len() - sorted.len() / 4];
+    middle.first().zip(middle.last()).map_or(0.0, |(low, high)| (high - low) / 2.0)
 }
 
 fn bytes_passed(report: &Report) -> f64 {

@@ -57,7 +57,7 @@ fn doubtful_tables_are_refused_with_their_line() {
     assert_eq!(read("int", "file = 'a.txt'", b"1 2\n3").unwrap(), "1 2 3");
 }
 
-fn npy(descr: &str, fortran: &str, shape: &str, data: &[u8]) -> Vec<u8> {
+pub fn npy(descr: &str, fortran: &str, shape: &str, data: &[u8]) -> Vec<u8> {
     let header = format!("{{'descr': {descr}, 'fortran_order': {fortran}, 'shape': {shape}, }}\n");
     [b"\x93NUMPY\x01\0", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data].concat()
 }
@@ -93,9 +93,9 @@ fn damaged_files_are_refused() {
 }
 
 /// Red and half-transparent white, as one-bit indices.
-const PALETTE: &[u8] = include_bytes!("palette.png");
+pub const PALETTE: &[u8] = include_bytes!("palette.png");
 /// The greys 0x8080 and 0x0123.
-const DEEP: &[u8] = include_bytes!("deep.png");
+pub const DEEP: &[u8] = include_bytes!("deep.png");
 /// The rows 1 2 3 and 4 5 6, to be shown turned clockwise.
 const TURNED: &[u8] = include_bytes!("turned.png");
 

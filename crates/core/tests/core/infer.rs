@@ -59,7 +59,7 @@ fn every_kind_of_parameter_gets_an_argument() {
         }";
     let job = inferred(source, &[]);
     assert_says(&job, "height = 64, order = \"RGBA\", channel = \"UNSIGNED_INT8\"");
-    assert_says(&job, "size = [64, 64], part = { local = 64 }");
+    assert_says(&job, "size = [64, 64], part = { local = 256 }");
 }
 
 #[test]

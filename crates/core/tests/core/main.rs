@@ -1,6 +1,7 @@
 //! Jobs against real kernels, up to the point where an engine would run them.
 
 mod compare;
+mod damage;
 mod formats;
 mod infer;
 mod plan;

@@ -1,26 +1,32 @@
 //! What a parameter's name says about its value.
 
-/// What an integer parameter probably stands for.
+/// What a parameter probably stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Role {
     /// The size of the data in this dimension.
     Side(usize),
     /// How many elements there are.
     Count,
-    /// Where to begin.
+    /// The width of a work-group.
+    Group,
+    /// Where to begin, or a lower bound.
     Start,
+    /// An upper bound.
+    End,
     Other,
 }
 
 /// The first row that has one of a name's words decides.
-const WORDS: [(Role, &str); 7] = [
+const WORDS: [(Role, &str); 9] = [
     (Role::Other, "iter iters iterations steps passes rounds radius mask filter kernel window"),
-    (Role::Other, "pattern block tile local channels bins bits"),
-    (Role::Start, "offset off start begin first base"),
+    (Role::Other, "pattern channels bins bits"),
+    (Role::Group, "block blocksize tile tilesize local group wg"),
+    (Role::Start, "offset off start begin first base min mini low lo"),
     (Role::Side(0), "width w cols ncols columns nx sizex stride pitch ld lda ldb ldc"),
     (Role::Side(1), "height h rows nrows ny sizey"),
     (Role::Side(2), "depth nz sizez"),
     (Role::Count, "n m k num number len length count size dim dims total elements numel items"),
+    (Role::End, "end max maxi high hi"),
 ];
 
 impl Role {

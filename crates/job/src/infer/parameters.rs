@@ -31,9 +31,8 @@ impl Slot<'_> {
                 format!("{{ local = {len} }}")
             }
             (_, Some(value)) => value.to_string(),
-            (ParameterKind::Local { .. }, None) => {
-                let len = self.sizes.group_items().saturating_mul(self.access().stride);
-                format!("{{ local = {len} }}")
+            (ParameterKind::Local { element }, None) => {
+                format!("{{ local = {} }}", self.local_len(element))
             }
             (ParameterKind::Sampler, None) => USUAL_SAMPLER.into(),
             (ParameterKind::Value(ty), None) => self.value(ty, Role::of(&param.name)),
@@ -43,6 +42,13 @@ impl Slot<'_> {
 
     fn access(&self) -> Access {
         Access::of(self.bare.module, self.bare.kernel, self.position)
+    }
+
+    /// Room for a margin or a second copy, as far as that stays well within any device's memory.
+    fn local_len(&self, element: TypeId) -> u64 {
+        let (items, size) = (self.sizes.group_items(), self.bare.module.types.size(element).max(1));
+        let roomy = items.saturating_mul(4).min(4096 / u64::from(size));
+        items.saturating_mul(self.access().stride).max(roomy)
     }
 
     fn has(&self, key: &str) -> bool {
@@ -110,7 +116,11 @@ impl Slot<'_> {
             format!("{} = {}", Key::new(&field.name), self.value(field.ty, Role::of(&field.name)))
         };
         match types[ty] {
-            Type::Scalar(scalar) if scalar.is_float() => "0.5".into(),
+            Type::Scalar(scalar) if scalar.is_float() => match role {
+                Role::Start => "0.0".into(),
+                Role::End => "1.0".into(),
+                _ => "0.5".into(),
+            },
             Type::Scalar(scalar) => {
                 scalar.greatest().min(self.sizes.value(role).into()).to_string()
             }

@@ -49,7 +49,10 @@ impl Sizes {
         match role {
             Role::Side(dimension) => self.sides[dimension],
             Role::Count if self.global.len() > 1 => self.sides[0].min(self.sides[1]),
-            Role::Count => product(&self.sides),
+            Role::Count | Role::End => product(&self.sides),
+            Role::Group => {
+                self.local.as_ref().and_then(|local| local.first()).map_or(1, |&width| width)
+            }
             Role::Start => 0,
             Role::Other => 1,
         }

@@ -7,7 +7,9 @@
         if (square > LOW && square < HIGH) return p * rsqrt(square); \
         point infinite = isinf(p) ? (point)1 : (point)0; \
         point scaled = p * (square < 1 ? UP : DOWN); \
-        if (dot(infinite, infinite) > 0 && !isnan(square)) scaled = clamp(p, (real)-1, (real)1) * infinite; \
+        if (dot(infinite, infinite) > 0 && !isnan(square)) { \
+            scaled = clamp(p, (real)-1, (real)1) * infinite; \
+        } \
         square = dot(scaled, scaled); \
         return square == 0 ? p : scaled * rsqrt(square); \
     }

@@ -78,6 +78,7 @@ fn lower(
     // Each item's tree is freed as soon as it is lowered, and its memory serves the next.
     unit.items.into_iter().for_each(|item| cx.item(&item));
     cx.check_calls();
+    builtins::warn_of_rounding(&mut cx);
 
     diagnostics.append(&mut cx.diagnostics);
     arrange(&mut diagnostics, &options.build);

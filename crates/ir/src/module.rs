@@ -14,7 +14,7 @@ pub struct Module {
     pub functions: Arena<Function>,
     pub kernels: Vec<Kernel>,
     pub formats: Vec<Format>,
-    /// `-cl-fast-relaxed-math` or `-cl-unsafe-math-optimizations` was given.
+    /// `-cl-fast-relaxed-math` was given.
     pub fast_math: bool,
 }
 

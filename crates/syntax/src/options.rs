@@ -10,15 +10,15 @@ pub struct BuildOptions {
     pub standard: Option<u32>,
     pub fast_relaxed_math: bool,
     pub single_precision_constant: bool,
+    pub correctly_rounded_divide_sqrt: bool,
     pub no_warnings: bool,
     pub warnings_are_errors: bool,
 }
 
 /// Each permits something, or asks for something that no result depends on.
-const WITHOUT_EFFECT: [&str; 12] = [
+const WITHOUT_EFFECT: [&str; 11] = [
     "-cl-denorms-are-zero",
     "-cl-finite-math-only",
-    "-cl-fp32-correctly-rounded-divide-sqrt",
     "-cl-kernel-arg-info",
     "-cl-mad-enable",
     "-cl-no-signed-zeros",
@@ -100,6 +100,7 @@ impl BuildOptions {
         match flag {
             FAST_MATH => self.fast_relaxed_math = true,
             SINGLE_CONSTANTS => self.single_precision_constant = true,
+            "-cl-fp32-correctly-rounded-divide-sqrt" => self.correctly_rounded_divide_sqrt = true,
             "-w" => self.no_warnings = true,
             "-Werror" => self.warnings_are_errors = true,
             _ if WITHOUT_EFFECT.contains(&flag) => {}

@@ -27,7 +27,8 @@ uint4 image_packing(uint type) {
 
 // The stored value that means 1.0, in each channel of a normalised type.
 uint4 image_full_scale(uint type) {
-    if (type < CLK_UNORM_SHORT_565) return (1u << image_channel_bits(type)) - 1 >> (type < CLK_UNORM_INT8);
+    uint magnitude_bits = image_channel_bits(type) - (type < CLK_UNORM_INT8);
+    if (type < CLK_UNORM_SHORT_565) return (1u << magnitude_bits) - 1;
     uint4 packing = image_packing(type);
     return ((uint4)1 << packing.wxyw - packing.xyzx) - 1;
 }

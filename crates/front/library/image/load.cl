@@ -30,7 +30,8 @@ bool image_is_opaque(pixels_t image, int pixel) {
 }
 
 int4 image_load_i32(pixels_t image, int pixel) {
-    return as_int4(image_to_color(ORDER(image), image_load_stored(image, pixel), image_is_opaque(image, pixel)));
+    uint4 stored = image_load_stored(image, pixel);
+    return as_int4(image_to_color(ORDER(image), stored, image_is_opaque(image, pixel)));
 }
 
 float4 image_load_f32(pixels_t image, int pixel) {

@@ -23,7 +23,9 @@ float3 image_position(pixels_t image, uint mode, float3 at, int axes) {
     float3 size = convert_float3(SIZE(image));
     float3 position = at;
     if (ADDRESSING(mode) == CLK_ADDRESS_REPEAT) position = at - floor(at);
-    if (ADDRESSING(mode) == CLK_ADDRESS_MIRRORED_REPEAT) position = fabs(at - 2.0f * rint(0.5f * at));
+    if (ADDRESSING(mode) == CLK_ADDRESS_MIRRORED_REPEAT) {
+        position = fabs(at - 2.0f * rint(0.5f * at));
+    }
     if (mode & CLK_NORMALIZED_COORDS_TRUE) position *= size;
     float3 layer = clamp(rint(at), (float3)0.0f, size - 1.0f) + 0.5f;
     return select(layer, clamp(position, (float3)-1.0f, size + 1.0f), (int3)(0, 1, 2) < axes);
@@ -34,7 +36,9 @@ int image_nearest(pixels_t image, uint mode, float3 at, int axes) {
 }
 
 float4 image_sample(pixels_t image, uint mode, float3 at, int axes) {
-    if (!(mode & CLK_FILTER_LINEAR)) return image_load_f32(image, image_nearest(image, mode, at, axes));
+    if (!(mode & CLK_FILTER_LINEAR)) {
+        return image_load_f32(image, image_nearest(image, mode, at, axes));
+    }
     float3 position = image_position(image, mode, at, axes) - 0.5f;
     float3 fraction = position - floor(position);
     float4 color = 0.0f;

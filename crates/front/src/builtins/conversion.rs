@@ -13,9 +13,14 @@ use clport_source::{Code, Diagnostic};
 
 #[rustfmt::skip]
 pub(super) const TABLE: &[Builtin] = &[
-    row(NUMBERS, "TYPE convert_TYPE_MODE(gentype x)", "Converts each lane. Add `_rte`, `_rtz`, `_rtp` or `_rtn` to choose the rounding.", |it| convert(it, false)),
-    row(NUMBERS, "TYPE convert_TYPE_sat_MODE(gentype x)", "Converts each lane, holding it within the type's range; a NaN gives 0.", |it| convert(it, true)),
-    row(NUMBERS, "TYPE as_TYPE(gentype x)", "The same bits as another type of the same size.", reinterpret),
+    row(NUMBERS, "TYPE convert_TYPE_MODE(gentype x)",
+        "Converts each lane. Add `_rte`, `_rtz`, `_rtp` or `_rtn` to choose the rounding.",
+        |it| convert(it, false)),
+    row(NUMBERS, "TYPE convert_TYPE_sat_MODE(gentype x)",
+        "Converts each lane, holding it within the type's range; a NaN gives 0.",
+        |it| convert(it, true)),
+    row(NUMBERS, "TYPE as_TYPE(gentype x)",
+        "The same bits as another type of the same size.", reinterpret),
 ];
 
 fn reinterpret(call: &mut Call) -> Expr {

@@ -12,14 +12,22 @@ const SINGLE_POINTS: Gentype = SINGLE.widths(&[1, 2, 3, 4]);
 
 #[rustfmt::skip]
 pub(super) const TABLE: &[Builtin] = &[
-    row(FLOATS.widths(&[3, 4]), "gentype cross(gentype p, gentype q)", "The cross product of the first three lanes; a fourth is 0.", |it| library(it, "cross")),
+    row(FLOATS.widths(&[3, 4]), "gentype cross(gentype p, gentype q)",
+        "The cross product of the first three lanes; a fourth is 0.", |it| library(it, "cross")),
     row(POINTS, "sgentype dot(gentype p, gentype q)", "The sum of the products of the lanes.", dot),
-    row(POINTS, "sgentype length(gentype p)", "The Euclidean length, without needless overflow.", length),
-    row(POINTS, "sgentype distance(gentype p, gentype q)", "length(p - q).", |it| of_difference(it, length)),
-    row(POINTS, "gentype normalize(gentype p)", "p scaled to length 1; a zero vector stays as it is.", |it| if it.is_fast_math() { fast_normalize(it) } else { library(it, "normalize") }),
-    row(SINGLE_POINTS, "float fast_length(gentype p)", "sqrt(dot(p, p)), which may overflow.", fast_length),
-    row(SINGLE_POINTS, "float fast_distance(gentype p, gentype q)", "fast_length(p - q).", |it| of_difference(it, fast_length)),
-    row(SINGLE_POINTS, "gentype fast_normalize(gentype p)", "`normalize`, for a vector whose squared length does not overflow.", fast_normalize),
+    row(POINTS, "sgentype length(gentype p)",
+        "The Euclidean length, without needless overflow.", length),
+    row(POINTS, "sgentype distance(gentype p, gentype q)",
+        "length(p - q).", |it| of_difference(it, length)),
+    row(POINTS, "gentype normalize(gentype p)",
+        "p scaled to length 1; a zero vector stays as it is.",
+        |it| if it.is_fast_math() { fast_normalize(it) } else { library(it, "normalize") }),
+    row(SINGLE_POINTS, "float fast_length(gentype p)",
+        "sqrt(dot(p, p)), which may overflow.", fast_length),
+    row(SINGLE_POINTS, "float fast_distance(gentype p, gentype q)",
+        "fast_length(p - q).", |it| of_difference(it, fast_length)),
+    row(SINGLE_POINTS, "gentype fast_normalize(gentype p)",
+        "`normalize`, for a vector whose squared length does not overflow.", fast_normalize),
 ];
 
 /// `half` is computed in `float`.

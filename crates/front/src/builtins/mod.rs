@@ -28,6 +28,7 @@ mod work_item;
 
 pub use catalog::{Description, catalog, describe};
 pub(crate) use macros::{macro_names, predefined};
+pub(crate) use math::warn_of_rounding;
 pub(crate) use names::function_names;
 
 use crate::context::{Context, Lowered, all};

@@ -105,7 +105,7 @@ pub fn function_names() -> Vec<Cow<'static, str>> {
     names
 }
 
-/// Features that we do not have, each with the beginnings of its functions' names.
+/// Features that we do not have, each with its functions. A name that ends in `_` is a prefix.
 const REFUSED: [(&str, &str); 7] = [
     (
         "OpenCL 2.0's atomics",
@@ -119,8 +119,9 @@ const REFUSED: [(&str, &str); 7] = [
     ),
     (
         "OpenCL 2.0's device-side enqueue",
-        "enqueue_kernel enqueue_marker get_default_queue get_kernel_ ndrange_ retain_event \
-         release_event create_user_event is_valid_event set_user_event_status capture_event_",
+        "enqueue_kernel enqueue_marker get_default_queue get_kernel_work_group_size ndrange_ \
+         retain_event release_event create_user_event is_valid_event set_user_event_status \
+         capture_event_",
     ),
     ("OpenCL 2.0's generic address space", "to_global to_local to_private get_fence"),
     (
@@ -129,10 +130,11 @@ const REFUSED: [(&str, &str); 7] = [
          get_enqueued_num_sub_groups intel_sub_group_",
     ),
     ("an image extension", "get_image_num_mip_levels get_image_num_samples"),
-    ("one vendor's extensions", "amd_ arm_dot __builtin_amdgcn_ __nvvm_"),
+    ("one vendor's extensions", "amd_ arm_dot arm_dot_ __builtin_amdgcn_ __nvvm_"),
 ];
 
 pub fn refused_feature(name: &str) -> Option<&'static str> {
-    let has = |starts: &str| starts.split(' ').any(|start| name.starts_with(start));
-    REFUSED.iter().find(|(_, starts)| has(starts)).map(|&(feature, _)| feature)
+    let name = name.trim_end_matches("_explicit");
+    let fits = |known: &str| name == known || (known.ends_with('_') && name.starts_with(known));
+    REFUSED.iter().find(|(_, names)| names.split(' ').any(fits)).map(|&(feature, _)| feature)
 }

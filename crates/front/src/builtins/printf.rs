@@ -12,7 +12,9 @@ use clport_source::{Code, Diagnostic};
 
 #[rustfmt::skip]
 pub(super) const TABLE: &[Builtin] = &[
-    row(FIXED, "int printf(__constant char *format, ...)", "Prints as in C; `%v4hlf` prints a `float4`. Gives 0, or -1 if the output was dropped.", printf),
+    row(FIXED, "int printf(__constant char *format, ...)",
+        "Prints as in C; `%v4hlf` prints a `float4`. Gives 0, or -1 if the output was dropped.",
+        printf),
 ];
 
 /// Each `c ? "a" : "b"` doubles the number of formats.

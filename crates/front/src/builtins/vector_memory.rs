@@ -13,12 +13,22 @@ const WIDE_FLOATS: Gentype = Gentype::of(&[F32, F64]);
 
 #[rustfmt::skip]
 pub(super) const TABLE: &[Builtin] = &[
-    row(NUMBERS, "gentype vloadN(size_t offset, const sgentype *p)", "Reads the vector that starts offset whole vectors after p; p need only be aligned as a lane.", load),
-    row(NUMBERS, "void vstoreN(gentype data, size_t offset, sgentype *p)", "Writes the vector offset whole vectors after p; p need only be aligned as a lane.", store),
-    row(ANY_WIDTH, "floatN vload_halfN(size_t offset, const half *p)", "Reads `half` values as `float`.", |it| load(it).to(F32)),
-    row(ANY_WIDTH, "floatN vloada_halfN(size_t offset, const half *p)", "Reads an aligned `half` vector as `float`; three lanes take the room of four.", |it| load(it).to(F32)),
-    row(WIDE_FLOATS, "void vstore_halfN_MODE(gentype data, size_t offset, half *p)", "Rounds to `half` and writes.", store_half),
-    row(WIDE_FLOATS, "void vstorea_halfN_MODE(gentype data, size_t offset, half *p)", "Rounds to `half` and writes an aligned vector; three lanes take the room of four.", store_half),
+    row(NUMBERS, "gentype vloadN(size_t offset, const sgentype *p)",
+        "Reads the vector that starts offset whole vectors after p; p need only be aligned as a \
+         lane.",
+        load),
+    row(NUMBERS, "void vstoreN(gentype data, size_t offset, sgentype *p)",
+        "Writes the vector offset whole vectors after p; p need only be aligned as a lane.", store),
+    row(ANY_WIDTH, "floatN vload_halfN(size_t offset, const half *p)",
+        "Reads `half` values as `float`.", |it| load(it).to(F32)),
+    row(ANY_WIDTH, "floatN vloada_halfN(size_t offset, const half *p)",
+        "Reads an aligned `half` vector as `float`; three lanes take the room of four.",
+        |it| load(it).to(F32)),
+    row(WIDE_FLOATS, "void vstore_halfN_MODE(gentype data, size_t offset, half *p)",
+        "Rounds to `half` and writes.", store_half),
+    row(WIDE_FLOATS, "void vstorea_halfN_MODE(gentype data, size_t offset, half *p)",
+        "Rounds to `half` and writes an aligned vector; three lanes take the room of four.",
+        store_half),
 ];
 
 /// The places of the lanes, from the offset and the pointer.

@@ -25,8 +25,6 @@ pub struct Ident {
 #[derive(Clone, Debug, Default)]
 pub struct Unit {
     pub items: Vec<Item>,
-    /// From `#pragma OPENCL EXTENSION name : enable`.
-    pub extensions: Vec<Ident>,
     /// Names in text that the parser skipped after an error. They may have been declared there,
     /// so calling one of them undeclared would be a cascade.
     pub skipped_names: Vec<Name>,

@@ -64,6 +64,4 @@ pub struct Loop {
     pub body: Stmt,
     /// `do … while`: the body runs before the first test.
     pub tests_last: bool,
-    /// From `#pragma unroll` or `opencl_unroll_hint`; not set by a count of 1.
-    pub unroll: bool,
 }

@@ -11,14 +11,12 @@ pub(crate) struct Token {
     pub after_space: bool,
     /// Names a macro, but was met inside that macro and so is never expanded.
     pub painted: bool,
-    /// Follows `#pragma unroll`.
-    pub unroll: bool,
 }
 
 impl Token {
     pub fn new(kind: Kind, symbol: Symbol, span: Span) -> Token {
-        let (starts_line, after_space, painted, unroll) = Default::default();
-        Token { kind, symbol, span, starts_line, after_space, painted, unroll }
+        let (starts_line, after_space, painted) = (false, false, false);
+        Token { kind, symbol, span, starts_line, after_space, painted }
     }
 
     pub fn marker(kind: Kind, span: Span) -> Token {

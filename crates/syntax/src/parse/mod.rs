@@ -64,7 +64,7 @@ pub(crate) fn run(input: Preprocessed, sources: &Sources) -> (Unit, Vec<Diagnost
         skipped_names: Vec::new(),
     };
     let items = parser.items();
-    let unit = Unit { items, extensions: input.extensions, skipped_names: parser.skipped_names };
+    let unit = Unit { items, skipped_names: parser.skipped_names };
     (if parser.report.halted { Unit::default() } else { unit }, parser.report.diagnostics)
 }
 

@@ -73,7 +73,7 @@ impl Parser<'_> {
         match self.kind() {
             Kind::LBrace => self.block().map(StmtKind::Block),
             Kind::If => self.if_statement(),
-            Kind::For | Kind::While | Kind::Do => self.loop_statement(self.peek(0).unroll),
+            Kind::For | Kind::While | Kind::Do => self.loop_statement(),
             Kind::Switch => {
                 self.bump();
                 Ok(StmtKind::Switch { selector: self.condition()?, body: Box::new(self.body()) })
@@ -133,17 +133,9 @@ impl Parser<'_> {
         Ok(kind)
     }
 
-    /// Attributes that start a statement belong to a declaration, a loop, or nothing that matters.
+    /// Attributes that start a statement matter only if it is a declaration.
     fn attributed_statement(&mut self) -> Parsed<StmtKind> {
         let attributes = self.attributes()?;
-        if matches!(self.kind(), Kind::For | Kind::While | Kind::Do) {
-            let is_one =
-                |arg: &Expr| matches!(arg.kind, ExprKind::Int(IntLiteral { value: 1, .. }));
-            let unrolls = |it: &Attribute| {
-                &*it.name.name == "opencl_unroll_hint" && !it.args.iter().any(is_one)
-            };
-            return self.loop_statement(attributes.iter().any(unrolls));
-        }
         let mut kind = self.statement_kind()?;
         if let StmtKind::Declaration(declaration) = &mut kind {
             declaration.specifiers.attributes.extend(attributes);
@@ -176,12 +168,11 @@ impl Parser<'_> {
     }
 
     /// `for header body | while condition body | do body while condition ;`
-    fn loop_statement(&mut self, unroll: bool) -> Parsed<StmtKind> {
+    fn loop_statement(&mut self) -> Parsed<StmtKind> {
         let keyword = self.bump();
         let (body, tests_last) =
             (Stmt { kind: StmtKind::Empty, span: keyword.span }, keyword.kind == Kind::Do);
-        let mut out =
-            Box::new(Loop { init: None, condition: None, step: None, body, tests_last, unroll });
+        let mut out = Box::new(Loop { init: None, condition: None, step: None, body, tests_last });
         self.scoped(|this| {
             let open = this.at;
             match keyword.kind {

@@ -9,7 +9,6 @@ mod files;
 mod pragma;
 mod substitute;
 
-use crate::ast::Ident;
 use crate::lex::{Kind, Symbol, Symbols, Token, pasted};
 use crate::report::{Report, syntax_error, truncated};
 use crate::{Input, limits};
@@ -23,7 +22,6 @@ pub(crate) struct Preprocessed {
     /// With keywords told from words. The last is [`Kind::End`].
     pub tokens: Vec<Token>,
     pub symbols: Symbols,
-    pub extensions: Vec<Ident>,
     /// From which token on `#pragma pack` has which value.
     pub packing: Vec<(usize, Option<u64>)>,
     pub report: Report,
@@ -58,7 +56,6 @@ pub(crate) fn run(input: Input, sources: &mut Sources) -> Preprocessed {
     let out = Preprocessed {
         tokens: Vec::with_capacity((input.text.len() / 3).min(limits::TOKENS)),
         symbols: Symbols::new(),
-        extensions: Vec::new(),
         packing: Vec::new(),
         report: Report::default(),
     };
@@ -96,7 +93,6 @@ impl Preprocessor<'_, '_> {
             };
             if let Some(kind) = kind {
                 token.kind = kind;
-                token.unroll = std::mem::take(&mut self.pragmas.unroll);
                 self.out.tokens.push(token);
             }
             if self.out.tokens.len() > limits::TOKENS {

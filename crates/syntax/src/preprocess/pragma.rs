@@ -1,14 +1,12 @@
-//! The pragmas that mean something here. As C asks, the others are ignored.
+//! The pragmas that mean something here. As C asks, the others are ignored: every extension
+//! that we have is always on, and the back end decides by itself what to unroll.
 
 use super::{Preprocessor, define::Macro};
-use crate::ast::Ident;
 use crate::lex::{Kind, Symbol, Token, literal};
 use std::rc::Rc;
 
 #[derive(Default)]
 pub(super) struct State {
-    /// For the next token.
-    pub unroll: bool,
     pushed_packing: Vec<Option<u64>>,
     pushed_macros: Vec<(Symbol, Option<Rc<Macro>>)>,
 }
@@ -38,15 +36,6 @@ impl Preprocessor<'_, '_> {
             ["once"] => {
                 let file = self.files.top().lexer.file;
                 self.files.only_once.insert(file);
-            }
-            ["unroll", ..] => {
-                let count = self.expand_all(&line[1..]);
-                let count = self.out.symbols.join(&count);
-                self.pragmas.unroll = count.trim_matches(['(', ')', ' ']) != "1";
-            }
-            ["clang", "loop", "unroll", "(", "full" | "enable", ..] => self.pragmas.unroll = true,
-            ["OPENCL", "EXTENSION", name, ":", "enable" | "require"] => {
-                self.out.extensions.push(Ident { name: name.into(), span: line[2].span });
             }
             ["pack", "(", .., ")"] => self.pack(&line[2..line.len() - 1]),
             ["push_macro", "(", name, ")"] => {

@@ -44,11 +44,3 @@ fn declarators_apply_from_the_base_type_outward() {
         matches!(derived, [Pointer(first), Array(Some(_)), Pointer(_), Array(None)] if first.is_const)
     );
 }
-
-#[test]
-fn unroll_marks_the_next_loop() {
-    let text = "void f() { _Pragma(\"unroll\") for (;;); for (;;);\n#pragma unroll 1\nfor (;;); }";
-    let Item::Function(function) = &crate::parse(text).0.items[0] else { panic!() };
-    let unrolls = |stmt: &Stmt| matches!(&stmt.kind, StmtKind::Loop(it) if it.unroll);
-    assert_eq!(function.body.stmts.iter().map(unrolls).collect::<Vec<_>>(), [true, false, false]);
-}

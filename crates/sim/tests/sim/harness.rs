@@ -24,7 +24,7 @@ impl Program {
         let job = Job::parse("job.toml", &format!("source = 'test.cl'\n{tables}")).unwrap();
         let (modules, files) = (&self.modules, &Bundle::default());
         let given = Planning { modules, files, is_partial: false, fill: true, untrusted: false };
-        job.plan(&given).unwrap().0
+        job.plan(&given).unwrap().plan
     }
 
     pub fn run(&self, plan: &Plan, options: &Options) -> Simulation {

@@ -3,7 +3,11 @@
 use crate::support::{Folder, files_below, repository};
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
-    trials![whole_jobs_pass, the_commands_of_the_cli_page_work]
+    trials![
+        whole_jobs_pass,
+        the_commands_of_the_cli_page_work,
+        the_commands_of_the_local_memory_page_work
+    ]
 }
 
 fn blocks(page: &std::path::Path, language: &str) -> Vec<String> {
@@ -24,10 +28,17 @@ fn whole_jobs_pass() {
     }
 }
 
-/// In order, in one folder.
 fn the_commands_of_the_cli_page_work() {
-    let (folder, script) =
-        (Folder::new(), blocks(&repository().join("docs/cli.md"), "sh").concat());
+    run_commands("docs/cli.md");
+}
+
+fn the_commands_of_the_local_memory_page_work() {
+    run_commands("docs/local-memory.md");
+}
+
+/// In order, in one folder.
+fn run_commands(page: &str) {
+    let (folder, script) = (Folder::new(), blocks(&repository().join(page), "sh").concat());
     assert!(!script.is_empty());
     for line in script.lines() {
         folder.run(line.strip_prefix("clport ").unwrap().split(" #").next().unwrap()).exits(0);

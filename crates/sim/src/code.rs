@@ -45,6 +45,7 @@ pub struct Executable<'a> {
 pub struct Features {
     pub global_atomics: bool,
     pub printf: bool,
+    pub local_id: bool,
     pub memory_fence: bool,
     pub global_barrier: bool,
 }
@@ -76,6 +77,8 @@ pub enum Instr {
         variable: Reg,
         site: Site,
     },
+    /// Comes before a vector is stored lane by lane, so that it is judged as if stored whole.
+    Scatter(Box<[Reg]>),
     /// Starts the life of a private object, as zeros or unset.
     Clear {
         object: usize,

@@ -183,7 +183,7 @@ impl<'a> Session<'a> {
         let tally = round.tally;
         self.steps += tally.steps;
         self.progress.done += tally.groups;
-        self.printed_bytes += tally.printed_bytes;
+        self.printed_bytes += tally.printed.iter().map(|it| it.1.len().max(1)).sum::<usize>();
         self.dropped_prints += tally.dropped_prints;
         let printed = tally.printed.into_iter().map(|(item, text)| Printed {
             launch,

@@ -18,7 +18,7 @@ pub struct Tally {
     pub flows: FxHashMap<(usize, Site, Kind), Flow>,
     /// Each with its work-item's global id.
     pub printed: Vec<([u32; 3], String)>,
-    pub printed_bytes: usize,
+
     pub dropped_prints: u64,
     pub trace: Option<Trace>,
 }
@@ -49,7 +49,7 @@ impl Tally {
             *self.flows.entry(key).or_default() += flow;
         }
         self.printed.extend(later.printed);
-        self.printed_bytes += later.printed_bytes;
+
         self.dropped_prints += later.dropped_prints;
         self.trace = self.trace.take().or(later.trace);
     }

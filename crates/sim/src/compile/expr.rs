@@ -99,6 +99,7 @@ impl Compiler<'_> {
 
     fn work_item(&mut self, query: Query, dimension: usize) -> Reg {
         let launch = self.exe.launch;
+        self.exe.features.local_id |= query == Query::LocalId;
         let fixed = match query {
             Query::LocalId => return LOCAL_ID + dimension,
             Query::GroupId => return GROUP_ID + dimension,

@@ -143,6 +143,12 @@ impl<'a> Compiler<'a> {
             let operands: Vec<_> = values.into_iter().flat_map(Place::into_registers).collect();
             return Place::registers(vec![self.compute(Op::Library(math, scalar), &operands)]);
         }
+        if function.library
+            && function.result == TypeId::VOID
+            && let Some(color) = values.last()
+        {
+            self.scatter(color);
+        }
         let signature = self.signature(id);
         for ((param, value), argument) in signature.params.iter().zip(values).zip(arguments) {
             self.initialize(param, value, argument.ty);

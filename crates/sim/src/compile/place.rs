@@ -197,6 +197,14 @@ impl Compiler<'_> {
         values
     }
 
+    pub(super) fn scatter(&mut self, value: &Place) {
+        if let Place::Registers { registers, .. } = value
+            && registers.len() > 1
+        {
+            self.emit(Instr::Scatter(registers[..].into()));
+        }
+    }
+
     fn transfer(&self, at: Address, values: &[Reg], ty: TypeId) -> Transfer {
         let size = ty.lane().map_or(self.types.address_size, Scalar::size);
         Transfer { at, size, values: values.into() }

@@ -3,7 +3,9 @@
 use super::Compiler;
 use super::place::{Place, Purpose};
 use crate::code::{Address, Instr, Site};
-use clport_ir::{AtomicOp, BinaryOp, Block, Case, Expr, Loop, Space, Stmt, StmtKind, VarId};
+use clport_ir::{
+    AtomicOp, BinaryOp, Block, Case, Expr, ExprKind, Loop, Space, Stmt, StmtKind, VarId,
+};
 
 impl Compiler<'_> {
     pub(super) fn block(&mut self, block: &Block) {
@@ -12,8 +14,11 @@ impl Compiler<'_> {
 
     fn statements(&mut self, block: &Block) {
         let outer = self.frame.statement;
-        for stmt in block {
+        for (index, stmt) in block.iter().enumerate() {
             self.frame.statement = if stmt.span.is_none() { outer } else { stmt.span };
+            if let Some(var) = block.get(index + 1).and_then(|next| scattered_vector(stmt, next)) {
+                self.scatter(&self.frame.variables[&var].clone());
+            }
             if let StmtKind::Declare(var, None) = stmt.kind {
                 self.declare_unset(var);
                 continue;
@@ -165,4 +170,16 @@ impl Compiler<'_> {
         self.frame.breaks.pop();
         self.place_label(end);
     }
+}
+
+/// The variable whose lanes two statements store, if they came of one `vstore4` or `p->xy = v`.
+fn scattered_vector(first: &Stmt, second: &Stmt) -> Option<VarId> {
+    let source = |stmt: &Stmt| match &stmt.kind {
+        StmtKind::Assign(_, Expr { kind: ExprKind::Index(vector, _), .. }) => match vector.kind {
+            ExprKind::Var(var) => Some(var),
+            _ => None,
+        },
+        _ => None,
+    };
+    source(first).filter(|&var| first.span == second.span && source(second) == Some(var))
 }

@@ -46,7 +46,10 @@ fn same_elements(
     let sizes = exe.launch.global.iter().zip(exe.launch.local);
     let least_range: u64 =
         sizes.map(|(&all, one)| u64::from(if all > one { all - one + 1 } else { all })).product();
-    if !all_read_alike || read < 2 || read * 2 > len || len < least_range {
+    // A few entries of a large table, chosen by the data, are no sign of a mistake.
+    let looks_mistaken =
+        read >= if exe.features.local_id { 2 } else { exe.group_size().max(2) as u64 };
+    if !all_read_alike || !looks_mistaken || read * 2 > len || len < least_range {
         return None;
     }
     let all = counted(len, if buffer.shape.len() == 2 { "pixel" } else { "element" });

@@ -170,7 +170,9 @@ fn single_math(op: MathOp, rows: &mut Rows) -> bool {
         MathOp::Abs => rows.map(|a, _, _| a & 0x7fff_ffff),
         MathOp::Sqrt => rows.map(|a, _, _| single_bits(single(a).sqrt())),
         MathOp::InverseSqrt => rows.map(|a, _, _| single_bits((1.0 / double(a).sqrt()) as f32)),
-        MathOp::Mad | MathOp::Fma => { rows.map(|a, b, c| single_bits(libm::fmaf(single(a), single(b), single(c)))) }
+        MathOp::Mad | MathOp::Fma => {
+            rows.map(|a, b, c| single_bits(libm::fmaf(single(a), single(b), single(c))))
+        }
         _ => extremes(op, rows, single),
     }
 }

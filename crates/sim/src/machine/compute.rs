@@ -57,7 +57,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn declare(&mut self, to: Reg, name: u64) {
-        let origin = Origin { address: name, site: IN_LIBRARY, lane: 0 };
+        let origin = Origin::new(name, IN_LIBRARY, 0);
         self.registers[to].declare(Unset { bits: u64::MAX, origin }, &self.lanes.active);
     }
 
@@ -75,6 +75,20 @@ impl Machine<'_> {
         }
     }
 
+    pub(super) fn excuse_spare_lanes(&mut self, vector: &[Reg]) {
+        if !vector.iter().any(|&part| self.registers[part].is_tainted()) {
+            return;
+        }
+        for &lane in &self.lanes.active {
+            let is_spare = vector.iter().any(|&part| self.registers[part].unset(lane).bits == 0);
+            for &part in vector {
+                let Unset { bits, origin } = self.registers[part].unset(lane);
+                self.registers[part]
+                    .mark(lane, Unset { bits, origin: Origin { is_spare, ..origin } });
+            }
+        }
+    }
+
     /// Reports the unset bits of a value that something now depends on.
     #[inline]
     pub(super) fn decide(&mut self, value: Reg, decision: Decision, site: Site) {
@@ -85,8 +99,9 @@ impl Machine<'_> {
 
     #[cold]
     fn report_unset(&mut self, value: Reg, decision: Decision, site: Site) {
-        let site = self.blame(site);
+        let (is_ours, site) = (site == IN_LIBRARY, self.blame(site));
         let unset = self.registers[value].unset_lanes(&self.lanes.active);
+        let unset = unset.filter(|(_, unset)| !(is_ours && unset.origin.is_spare));
         let is_internal = matches!(
             decision,
             Decision::Branch | Decision::Address(Space::Private | Space::Constant)

@@ -72,6 +72,7 @@ pub struct Machine<'a> {
     carried: Register,
     recorder: Option<Recorder<'a>>,
     printed: Vec<(Lane, String)>,
+    printf_room: usize,
     group: u64,
     /// In this group.
     steps: u64,
@@ -99,6 +100,7 @@ impl<'a> Machine<'a> {
             carried: Register::new(width),
             recorder: None,
             printed: Vec::new(),
+            printf_room: shared.task.printf_room,
             group: 0,
             steps: 0,
             next_poll: STEPS_BETWEEN_POLLS,
@@ -171,6 +173,7 @@ impl<'a> Machine<'a> {
                 }
                 Instr::Declare { to, name } => self.declare(to, name),
                 Instr::Use { variable, site } => self.note_use(variable, site),
+                Instr::Scatter(ref vector) => self.excuse_spare_lanes(vector),
                 Instr::Clear { object, zero } => {
                     self.memory.clear(object, zero, &self.lanes.active)
                 }

@@ -10,13 +10,13 @@ impl Machine<'_> {
         let format = &self.exe.module.formats[format as usize];
         let tally = &mut self.memory.checker.tally;
         for &lane in &self.lanes.active {
-            if tally.printed_bytes >= self.shared.task.printf_room {
+            if self.printf_room == 0 {
                 tally.dropped_prints += 1;
                 continue;
             }
             let values: Vec<_> = arguments.iter().map(|&at| self.registers[at].get(lane)).collect();
             let text = format.render(&values);
-            tally.printed_bytes += text.len().max(1);
+            self.printf_room = self.printf_room.saturating_sub(text.len().max(1));
             self.printed.push((lane, text));
         }
     }

@@ -79,9 +79,10 @@ impl Machine<'_> {
     fn report_escaped(&mut self, mut escaped: Vec<(Lane, Unset)>, parts: usize, site: Site) {
         escaped.sort_by_key(|&(lane, _)| lane);
         for unset in escaped.chunk_by(|a, b| a.0 == b.0) {
-            let decision =
-                if unset.len() == parts { Decision::Store } else { Decision::PartialStore };
-            self.memory.checker.unset(unset[0].1.origin, decision, site);
+            let origin = unset[0].1.origin;
+            let is_whole = unset.len() == parts && !origin.is_spare;
+            let decision = if is_whole { Decision::Store } else { Decision::PartialStore };
+            self.memory.checker.unset(origin, decision, site);
         }
     }
 

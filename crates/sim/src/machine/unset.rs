@@ -16,10 +16,18 @@ pub struct Origin {
     pub address: u64,
     pub site: Site,
     pub lane: Lane,
+    /// It is an unused lane of a vector whose other lanes are set.
+    pub is_spare: bool,
+}
+
+impl Origin {
+    pub const fn new(address: u64, site: Site, lane: Lane) -> Origin {
+        Origin { address, site, lane, is_spare: false }
+    }
 }
 
 impl Unset {
-    pub const NONE: Unset = Unset { bits: 0, origin: Origin { address: 0, site: 0, lane: 0 } };
+    pub const NONE: Unset = Unset { bits: 0, origin: Origin::new(0, 0, 0) };
 }
 
 /// What is unset in the result of `op`.

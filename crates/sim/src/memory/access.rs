@@ -149,7 +149,7 @@ impl<'a, 'b> Access<'a, 'b> {
     #[cold]
     pub(super) fn unset(&self, spot: Spot) -> Unset {
         let address = self.address(spot);
-        let here = Origin { address, site: self.request.site, lane: spot.lane };
+        let here = Origin::new(address, self.request.site, spot.lane);
         let unset = self.granules(spot).filter(|(_, granule)| granule.write() & SET == 0);
         unset.fold(Unset::NONE, |found, (shift, granule)| {
             let stored = self.checker.recall_unset(address + u64::from(shift / 8));

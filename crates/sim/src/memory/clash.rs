@@ -34,7 +34,7 @@ impl Access<'_, '_> {
         let (group, lane) = (layout.group(other), layout.lane(other));
         let party = match is_foreign {
             false if between_groups => Party::OtherGroup,
-            false if lane == spot.lane => Party::Neighbour,
+            false if lane == spot.lane && other & MANY != 0 => Party::Neighbour,
             _ => Party::Item { group, lane },
         };
         let theirs = match clash {

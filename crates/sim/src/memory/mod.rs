@@ -226,7 +226,7 @@ fn load_fixed(fixed: Fixed, batch: Batch, request: Request, into: &mut Register)
     }
     for &Spot { lane, offset } in batch.spots {
         let offset = offset + request.offset;
-        let origin = Origin { address: pointer(batch.object, offset), site: request.site, lane };
+        let origin = Origin::new(pointer(batch.object, offset), request.site, lane);
         into.mark(lane, Unset { bits: fixed.unset_bits(offset as usize, size), origin });
     }
 }

@@ -47,7 +47,7 @@ impl Private {
             let bits = if self.is_tainted { bytes::get(&self.unset[range.clone()]) } else { 0 };
             if bits != 0 {
                 let address = pointer(self.object, spot.offset + request.offset);
-                let here = Origin { address, site: request.site, lane: spot.lane };
+                let here = Origin::new(address, request.site, spot.lane);
                 let origin = *self.origins.get(&range.start).unwrap_or(&here);
                 into.mark(spot.lane, Unset { bits, origin });
             }

@@ -2,7 +2,7 @@
 
 mod harness;
 mod kernels;
-mod limits;
+mod plans;
 mod threads;
 mod trace;
 mod traffic;

@@ -71,3 +71,10 @@ TEST(printed) {
     if (g == 0) printf("%d\n", x); //~ error uninitialized: is printed
     out[g] = 0;
 }
+
+TEST(part_of_a_vector_goes_through_vstore) {
+    int2 v, none;
+    v.x = 1;
+    if (g < 4) vstore2(v, g, out); //~ warning uninitialized: `v.y`
+    if (g < 4) vstore2(none, g + 4, out); //~ error uninitialized: `none.x`
+}

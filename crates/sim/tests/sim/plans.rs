@@ -1,4 +1,4 @@
-//! Stopping, sampling and refusing.
+//! Whole plans: their launches, images and output; stopping, sampling and refusing.
 
 use crate::harness::{Program, codes, in_and_out, kernel_of, out, run_body};
 use clport_sim::Options;
@@ -49,6 +49,41 @@ fn later_launches_see_what_earlier_ones_set() {
     };
     assert_eq!((codes(&run(4)), out(&run(4))), (vec![], vec![4, 4, 4, 4, 0, 0]));
     assert_eq!(codes(&run(6)), [Code::Uninitialized]);
+}
+
+#[test]
+fn unused_channels_of_a_pixel_may_be_unset() {
+    let severities = |order: &str, set: &str| {
+        let code = format!(
+            "kernel void k(write_only image2d_t image) {{ float4 color; {set}; write_imagef(image, (int2)(0), color); }}"
+        );
+        let program = Program::new(&code, 64);
+        let plan = program.plan(&format!("buffers.image.image = {{ width = 1, height = 1, order = '{order}', channel = 'UNORM_INT8' }}
+                launch = [{{ global = [1], args = ['image'] }}]"));
+        let diagnostics = program.run(&plan, &Options::default()).outcome.diagnostics;
+        diagnostics.iter().map(|it| it.severity).collect::<Vec<_>>()
+    };
+    assert_eq!(severities("R", "color.x = 1"), []);
+    assert_eq!(severities("RGBA", "color.xyz = 1"), [Severity::Warning]);
+    assert_eq!(severities("RGBA", ""), [Severity::Error]);
+}
+
+#[test]
+fn the_deepest_and_longest_expressions_fit_a_browser_stack() {
+    let body = format!(
+        "out[g] = {}g{} + {};",
+        "in[".repeat(100),
+        "]".repeat(100),
+        ["in[1]"; 3000].join(" + ")
+    );
+    let with_stack = |bytes: usize| std::thread::Builder::new().stack_size(bytes);
+    let program = with_stack(256 << 20).spawn(move || Program::new(&kernel_of(&body), 64));
+    let program = program.unwrap().join().unwrap();
+    let plan = program.plan(&in_and_out("k", 2, &[2], &[2]));
+    std::thread::scope(|scope| {
+        let run = || assert_eq!(out(&program.run(&plan, &Options::default())), [3000, 3001]);
+        with_stack(1 << 20).spawn_scoped(scope, run).unwrap();
+    });
 }
 
 #[test]

@@ -32,7 +32,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Status, Failure> {
     let jobs = input::expand(&args.jobs);
     for job in jobs.iter().filter(|job| input::Kind::of(job) != input::Kind::Link) {
-        input::read_text(job, &Default::default())?;
+        input::read(job, &Default::default())?;
     }
     let page = assets::page()?;
     let listen = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));

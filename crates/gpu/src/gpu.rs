@@ -52,7 +52,13 @@ impl Gpu {
     /// What shaders for this device may use; if `portable`, only the features of every browser.
     pub fn target(&self, portable: bool) -> Target {
         if portable {
-            Target { int64: false, float64: false, fused_fma: false, ..self.target }
+            Target {
+                int64: false,
+                float64: false,
+                fused_fma: false,
+                precise_exp2: false,
+                ..self.target
+            }
         } else {
             self.target
         }

@@ -6,8 +6,9 @@ use clport_source::Diagnostic;
 use clport_wgsl::Target;
 use wgpu::{Backend, Device, DeviceType, Features, Queue};
 
+const NVIDIA: u32 = 0x10de;
 /// AMD, Apple, Intel and NVIDIA, whose GPUs round a multiply-add once.
-const FUSING_VENDORS: [u32; 4] = [0x1002, 0x106b, 0x8086, 0x10de];
+const FUSING_VENDORS: [u32; 4] = [0x1002, 0x106b, 0x8086, NVIDIA];
 
 /// Older versions of lavapipe end all loops after 65,535 passes, and report no error.
 const PROBE_PASSES: u32 = 70_000;
@@ -26,6 +27,7 @@ pub(crate) async fn of(device: &Device, queue: &Queue) -> Target {
         int64: features.contains(Features::SHADER_INT64),
         float64: features.contains(Features::SHADER_INT64 | Features::SHADER_F64),
         fused_fma: fuses && !is_software,
+        precise_exp2: info.vendor == NVIDIA,
         cuts_loops: is_software && finishes_long_loop(device, queue).await != Ok(true),
         max_storage_buffers: limits.max_storage_buffers_per_shader_stage,
         max_group_items: limits.max_compute_invocations_per_workgroup,

@@ -44,6 +44,10 @@ const fn exact_in_double(ulp: f64, expression: &'static str, reference: fn(Input
 
 pub const CASES: &[Case] = &[
     exact_in_double(2.5, "x / y", |a| a.x / a.y),
+    // WGSL promises nothing for a greater divisor.
+    exact_in_double(2.5, "fabs(y) <= 0x1p126f ? x / y : 0", |a| {
+        if a.y.abs() <= libm::exp2(126.0) { a.x / a.y } else { 0.0 }
+    }),
     exact_in_double(3.0, "sqrt(x)", |a| a.x.sqrt()),
     within(2.0, "rsqrt(x)", |a| pxfm::f_rsqrt(a.x)),
     within(2.0, "cbrt(x)", |a| pxfm::f_cbrt(a.x)),

@@ -19,6 +19,8 @@ pub struct Target {
     pub float64: bool,
     /// WGSL's `fma` is known to round once.
     pub fused_fma: bool,
+    /// WGSL's `exp2` is known to be within 2 ULP for every argument.
+    pub precise_exp2: bool,
     /// The driver may end a long loop early, so the shader must check and set the status word.
     pub cuts_loops: bool,
     pub max_storage_buffers: u32,
@@ -34,6 +36,7 @@ impl Default for Target {
             int64: false,
             float64: false,
             fused_fma: false,
+            precise_exp2: false,
             cuts_loops: false,
             max_storage_buffers: 8,
             max_group_items: 256,

@@ -61,7 +61,8 @@ real two_to_real(real k) {
 real scale_real(real x, real k) {
     word factor = biased_exponent_real(k) << FRACTION_BITS;
     word bits = bits_of(x);
-    if (!is_within_real(k, BIAS - 1)) {
+    // A NaN may go either way here, as x is then one too.
+    if (!(fabs(k) < BIAS - 1)) {
         if (isnan(k)) return k;
         if (!is_within_real(k, 2 * BIAS - 16)) return real_from_bits(signbit(k) ? 0 : EXPONENT_MASK);
         // No number is as large or small as 2^k, so x takes a part of it.

@@ -15,16 +15,16 @@ real2 log_parts_real(real x) {
     return (real2)(real_from_bits((word)bits - ((word)k << FRACTION_BITS)), (real)(int)k);
 }
 
-// log(1 + f) - f. As log(1 + f) = 2 atanh(s) and 2 s = f - s f, the error of s hardly counts.
-real log_tail_real(real f) {
+// log(1 + f) - f + addend. As log(1 + f) = 2 atanh(s) and 2 s = f - s f, the error of s hardly counts.
+real log_tail_plus_real(real f, real addend) {
     real s = f / (2.0f + f);
     real square = s * s;
-    return __opaque(s * mad(square + square, atanh_polynomial_real(square), -f));
+    return mad(s, mad(square + square, atanh_polynomial_real(square), -f), addend);
 }
 
 real log_near_one_real(real m) {
     real f = __opaque(m - 1.0f);
-    return f + log_tail_real(f);
+    return log_tail_plus_real(f, f);
 }
 
 real log_real(real x) {
@@ -50,7 +50,7 @@ real log1p_real(real x) {
     if (!isfinite(k)) return k;
     real f = k == 0.0f ? x : __opaque(parts.x - 1.0f);
     real lost = k == 0.0f ? 0.0f : (x - __opaque(sum - 1.0f)) / sum;
-    real low = __opaque(mad(k, LN2_LOW, lost) + log_tail_real(f));
+    real low = __opaque(log_tail_plus_real(f, mad(k, LN2_LOW, lost)));
     return copysign_real(__opaque(mad(k, LN2_HIGH, f)) + low, x);
 }
 

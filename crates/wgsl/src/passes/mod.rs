@@ -11,6 +11,7 @@ pub mod counted;
 mod emulate;
 pub mod extract;
 pub mod gang;
+mod hardware_math;
 mod inline_results;
 pub mod launch;
 mod legalize;
@@ -31,6 +32,7 @@ pub const PIPELINE: &[fn(&mut Unit)] = &[
     printf::add_ids,
     launch::run,
     arguments::run,
+    hardware_math::run,
     normalize::run,
     simplify::run,
     cancellation::run,

@@ -43,9 +43,9 @@ fn devices_says_what_is_at_hand_and_how_to_get_the_rest() {
     let bare = Ran::of(folder.command("devices").envs([NO_WGPU, NO_OPENCL])).exits(0);
     bare.says("mesa-vulkan-drivers").says("pocl-opencl-icd");
     for (at, engine) in ["wgpu", "opencl"].into_iter().enumerate() {
-        let name = engines[at]["device"].as_str().unwrap();
+        let name = engines[at]["device"].as_str().unwrap().split(' ').next().unwrap();
         folder.run(&format!("run good.toml --on {engine} --device abacus")).exits(3).says(name);
-        let part = name.split(' ').next().unwrap().to_uppercase();
+        let part = name.to_uppercase();
         folder.run(&format!("run good.toml --on {engine} --device {part}")).exits(0).says(name);
     }
 }

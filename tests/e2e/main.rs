@@ -17,6 +17,7 @@ mod engines;
 mod faults;
 mod inspect;
 mod links;
+mod own_device;
 mod serve;
 mod support;
 mod translate;
@@ -33,6 +34,7 @@ fn main() {
         faults::tests(),
         inspect::tests(),
         links::tests(),
+        own_device::tests(),
         serve::tests(),
         translate::tests(),
     ];

@@ -37,6 +37,7 @@ impl Host for InProcess {
                 fix: "use the `clport` command, or a `Host` that calls `clport-opencl`".into(),
             }),
             Engine::Wgpu => {
+                self.gpu.take_if(|gpu| gpu.is_lost());
                 let gpu = match &mut self.gpu {
                     Some(gpu) => gpu,
                     none => none.insert(Gpu::open(settings.device.as_deref()).await?),

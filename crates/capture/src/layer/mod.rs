@@ -121,3 +121,16 @@ unsafe extern "C" fn clInitLayer(
     }
     CL_SUCCESS
 }
+
+/// Newer loaders ask for this form, and some take no other. No property is defined yet.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn clInitLayerWithProperties(
+    count: cl_uint,
+    target: *const usize,
+    our_count: *mut cl_uint,
+    our_table: *mut *const cl_icd_dispatch,
+    _properties: *const c_void,
+) -> cl_int {
+    // SAFETY: the same arguments, from the same caller.
+    unsafe { clInitLayer(count, target, our_count, our_table) }
+}

@@ -1,1 +1,22 @@
+//! The playground. One WebAssembly module serves the page and its two workers: one translates
+//! after each keystroke, and one runs jobs, so that stopping a run costs the editor nothing.
+
 #![cfg(target_arch = "wasm32")]
+
+mod page;
+mod part;
+mod protocol;
+mod worker;
+
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+pub fn mount(host: page::Host) {
+    page::mount(host);
+}
+
+/// In a worker: posts the replies to one encoded [`protocol::Request`].
+#[wasm_bindgen]
+pub async fn answer(request: Vec<u8>) {
+    worker::answer(protocol::decode(&request)).await;
+}

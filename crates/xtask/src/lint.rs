@@ -1,11 +1,13 @@
 //! `cargo xtask lint`: formatting, lints and types.
 
 use crate::cache;
-use crate::shell::{Run, cargo, command};
+use crate::shell::{Run, cargo, command, root};
 use crate::toolchain::{npm, wasm_cargo};
 use anyhow::{Context, Result};
+use std::path::Path;
 
 const PYTHON_TOOLS: [&str; 2] = ["ruff==0.17.8", "mypy==2.5.0"];
+const PYTHON_BIN: &str = if cfg!(windows) { "Scripts" } else { "bin" };
 
 pub fn all() -> Result<()> {
     cargo("fmt --all --check").run()?;
@@ -15,18 +17,24 @@ pub fn all() -> Result<()> {
     wasm_cargo("clippy")?.args(["--all-targets", "--", "-D", "warnings"]).run()
 }
 
+/// Checks each folder that has a `pyproject.toml`.
 fn python() -> Result<()> {
-    let listed = command("git", "ls-files *.py").read().context("git cannot list the files")?;
-    let scripts: Vec<&str> = listed.lines().collect();
-    if scripts.is_empty() {
-        return Ok(());
-    }
-    let bin = if cfg!(windows) { "Scripts" } else { "bin" };
+    let projects =
+        command("git", "ls-files *pyproject.toml").read().context("git cannot list the files")?;
     let tools = cache::tool(&PYTHON_TOOLS.join("-").replace("==", "-"), |folder| {
         command("python3", "-m venv").arg(folder).run()?;
-        command(folder.join(bin).join("pip"), "install --quiet").args(PYTHON_TOOLS).run()
+        command(folder.join(PYTHON_BIN).join("pip"), "install --quiet").args(PYTHON_TOOLS).run()
     })?;
-    let tool = |name, args| command(tools.join(bin).join(name), args).args(&scripts).run();
-    tool("ruff", "check --no-cache")?;
-    tool("mypy", "--strict --ignore-missing-imports --cache-dir target/mypy")
+    for project in projects.lines().filter_map(|file| Path::new(file).parent()) {
+        for (tool, args) in [("ruff", "check ."), ("ruff", "format --check ."), ("mypy", ".")] {
+            command(tools.join(PYTHON_BIN).join(tool), args)
+                .current_dir(root().join(project))
+                .envs(
+                    ["RUFF_CACHE_DIR", "MYPY_CACHE_DIR"]
+                        .map(|name| (name, root().join("target/python"))),
+                )
+                .run()?;
+        }
+    }
+    Ok(())
 }

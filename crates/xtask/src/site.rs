@@ -3,7 +3,9 @@
 use crate::shell::Run;
 use crate::toolchain::{WASM, WASM_TARGET_DIR, npm, wasm_cargo};
 use anyhow::Result;
+use lzma_rust2::{CheckType, XzOptions, XzWriter};
 use std::fs;
+use std::io::Write;
 use std::path::Path;
 use wasm_bindgen_cli_support::Bindgen;
 
@@ -32,9 +34,22 @@ pub fn build(profile: Profile) -> Result<()> {
         fs::remove_dir_all("dist")?;
     }
     bundle.run()?;
-    fs::copy(Path::new(BINDINGS).join("web_bg.wasm"), "dist/clport.wasm")?;
+    let module = fs::read(Path::new(BINDINGS).join("web_bg.wasm"))?;
+    fs::write("dist/clport.bin", if profile == Profile::Small { xz(&module)? } else { module })?;
     fs::copy("index.html", "dist/index.html")?;
     fs::copy("web/icon.svg", "dist/icon.svg")?;
     eprintln!("the playground is in dist/");
     Ok(())
+}
+
+/// Static hosts offer gzip at best, and xz makes the module over a quarter smaller than that.
+fn xz(module: &[u8]) -> Result<Vec<u8>> {
+    let mut options = XzOptions::with_preset(6);
+    options.set_check_sum_type(CheckType::Crc32);
+    // WebAssembly is a stream of bytes with no alignment.
+    let lzma = &mut options.lzma_options;
+    (lzma.pb, lzma.lc, lzma.nice_len) = (0, 4, 273);
+    let mut writer = XzWriter::new(Vec::new(), options)?;
+    writer.write_all(module)?;
+    Ok(writer.finish()?)
 }

@@ -20,7 +20,8 @@ pub fn all(profile: Profile) -> Result<()> {
     site::build(profile)?;
     cargo("build --workspace").run()?;
     cargo("test --workspace --no-fail-fast").envs(adapters.clone()).run()?;
-    toolchain::npm("test")?.envs(adapters).run()
+    let quick = (profile == Profile::Quick).then_some(("CLPORT_TEST_QUICK_SITE", "1"));
+    toolchain::npm("test")?.envs(adapters).envs(quick).run()
 }
 
 fn install_packages() -> Result<()> {

@@ -1,0 +1,79 @@
+import assert from "node:assert/strict";
+import { describe, test } from "node:test";
+import { assertFailed, assertPassed, session } from "./support.js";
+
+const ENDLESS = `code = "__kernel void spin(__global volatile int *flag) { while (flag[0] == 0) flag[1]++; }"
+buffers.flag = { type = "int", values = [0, 0] }
+launch = [{ global = [1], args = ["flag"] }]`;
+
+describe("without WebGPU", () => {
+  const browser = session({ webgpu: false, first: "example=reduce" });
+
+  test("the page says so, and runs on sim", async () => {
+    const { tab } = browser;
+    assertPassed(await tab.verdict(), "sim");
+    await tab.shows("#no-webgpu", "no WebGPU");
+    await tab.shows("#wgsl", "workgroupBarrier");
+    await tab.shows("#local h3", "int partial[64]");
+    assertFailed(await tab.open("example=reduce-mistake"), /data-race/);
+    assertPassed(await tab.paste("__kernel void one(__global int *out) { out[get_global_id(0)] = 1; }"), "sim");
+  });
+
+  test("an endless kernel leaves the editor working, and stops at a click", async () => {
+    const { tab } = browser;
+    const ended = tab.openJob(ENDLESS);
+    await tab.shows("#verdict", "Running on sim");
+    await tab.append(" oops");
+    await tab.shows("#problems", "error");
+    await tab.click("Stop");
+    assertFailed(await ended, /the run was stopped/);
+    assertPassed(await tab.open("example=saxpy"), "sim");
+  });
+});
+
+describe("with WebGPU", () => {
+  const browser = session();
+
+  test("an endless kernel ends as a timeout, and the next job runs", async () => {
+    const { tab } = browser;
+    assertFailed(await tab.openJob(ENDLESS), /timeout/);
+    assertPassed(await tab.open("example=saxpy"));
+  });
+
+  test("a buffer past the limit is refused by name", async () => {
+    assertFailed(await browser.tab.openJob(ENDLESS.replace("values = [0, 0]", "len = 1_000_000_000")), /limit.*flag/);
+  });
+
+  test("a deeply nested source does not overflow the stack", async () => {
+    const nested = `${"(".repeat(20_000)}1${")".repeat(20_000)}`;
+    assertFailed(await browser.tab.paste(`__kernel void deep(__global int *out) { *out = ${nested}; }`), /error: limit/);
+  });
+
+  test("a lost device is opened again", async () => {
+    const { tab } = browser;
+    await tab.open("example=saxpy");
+    // The device of the next submission is destroyed under the engine's feet.
+    for (const worker of tab.page.workers()) {
+      await worker.evaluate(() => {
+        const { createCommandEncoder } = GPUDevice.prototype;
+        GPUDevice.prototype.createCommandEncoder = function () {
+          GPUDevice.prototype.createCommandEncoder = createCommandEncoder;
+          this.destroy();
+          return this.createCommandEncoder();
+        };
+      });
+    }
+    assertFailed(await tab.run(() => tab.page.click("#run")), /error: engine/);
+    assertPassed(await tab.run(() => tab.page.click("#run")));
+  });
+
+  test("a worker that crashes is replaced, and the text is kept", async () => {
+    const { tab } = browser;
+    await tab.open("example=saxpy");
+    await tab.append("// kept");
+    for (const worker of tab.page.workers()) await worker.evaluate(() => postMessage("out of memory"));
+    await tab.shows("#problems", "the worker crashed: out of memory");
+    assertPassed(await tab.run(() => tab.page.click("#run")));
+    assert.match(await tab.text("#source .cm-content"), /\/\/ kept/);
+  });
+});

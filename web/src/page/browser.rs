@@ -1,0 +1,107 @@
+//! The browser's services: the address, storage, and files in and out.
+
+use super::host;
+use js_sys::{Array, Uint8Array};
+use leptos::prelude::{document, set_timeout, window};
+use std::time::Duration;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, DragEvent, FileList, HtmlElement, Storage, Url};
+
+pub type NamedBytes = (String, Vec<u8>);
+
+const MAX_FILE_BYTES: f64 = (256 << 20) as f64;
+
+pub fn describe(error: JsValue) -> String {
+    let message = error.dyn_ref::<js_sys::Error>().map(|error| error.message().into());
+    message.or(error.as_string()).unwrap_or_default()
+}
+
+/// `None` where the user's settings forbid it.
+pub fn storage() -> Option<Storage> {
+    window().local_storage().ok().flatten()
+}
+
+/// Without its `#`.
+pub fn fragment() -> String {
+    window().location().hash().unwrap_or_default().trim_start_matches('#').into()
+}
+
+/// Adds a step to the history, and sends no `hashchange`.
+pub fn push_fragment(fragment: &str) {
+    let url = format!("#{fragment}");
+    // Safari refuses when it is asked too often; the page is right all the same.
+    let _ = window()
+        .history()
+        .and_then(|history| history.push_state_with_url(&JsValue::NULL, "", Some(&url)));
+}
+
+/// The page's address with neither query nor fragment.
+pub fn base_url() -> String {
+    let href = window().location().href().unwrap_or_default();
+    href.split(['?', '#']).next().unwrap_or_default().into()
+}
+
+/// Takes the event over if it brings files.
+pub fn dropped(event: &DragEvent) -> Option<Vec<web_sys::File>> {
+    let files = listed(event.data_transfer()?.files());
+    (!files.is_empty() && !event.default_prevented()).then(|| {
+        event.prevent_default();
+        files
+    })
+}
+
+pub fn listed(files: Option<FileList>) -> Vec<web_sys::File> {
+    (0..).map_while(|index| files.as_ref()?.get(index)).collect()
+}
+
+/// The contents of `files`, with archives unpacked.
+pub async fn read(files: Vec<web_sys::File>) -> Result<Vec<NamedBytes>, String> {
+    let mut contents = Vec::new();
+    for file in files {
+        let name = file.name();
+        let unreadable = |error| format!("`{name}` cannot be read: {}", describe(error));
+        if file.size() > MAX_FILE_BYTES {
+            return Err(format!("`{name}` is over 256 MiB, the page's limit: use `clport run`"));
+        }
+        let buffer = JsFuture::from(file.array_buffer()).await.map_err(unreadable)?;
+        let bytes = Uint8Array::new(&buffer).to_vec();
+        if clport_job::files::extension(&name) == "zip" {
+            let entries = host::with(|host| host.unzip(&bytes)).map_err(unreadable)?;
+            contents.extend(entries.iter().map(JsValue::unchecked_into::<Array>).map(|entry| {
+                (
+                    entry.get(0).as_string().unwrap_or_default(),
+                    Uint8Array::new(&entry.get(1)).to_vec(),
+                )
+            }));
+        } else {
+            contents.push((name, bytes));
+        }
+    }
+    Ok(contents)
+}
+
+/// The width and height of the picture in `file`, if it is one.
+pub async fn picture_size(file: &[u8]) -> Option<[u64; 2]> {
+    let size = JsFuture::from(host::with(|host| host.picture_size(file))).await.ok()?;
+    Some([0, 1].map(|d| size.unchecked_ref::<js_sys::Uint32Array>().get_index(d).into()))
+}
+
+pub fn download(name: &str, bytes: &[u8]) {
+    let save = || -> Result<(), JsValue> {
+        let blob = Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes)))?;
+        let url = Url::create_object_url_with_blob(&blob)?;
+        let link: HtmlElement = document().create_element("a")?.unchecked_into();
+        link.set_attribute("href", &url)?;
+        link.set_attribute("download", name)?;
+        link.click();
+        set_timeout(move || drop(Url::revoke_object_url(&url)), Duration::from_secs(60));
+        Ok(())
+    };
+    save().expect("a link to a blob can be made");
+}
+
+pub fn download_zip<'a>(name: &str, files: impl Iterator<Item = (&'a str, &'a [u8])>) {
+    let entries = files.map(|(name, bytes)| Array::of2(&name.into(), &Uint8Array::from(bytes)));
+    download(&format!("{name}.zip"), &host::with(|host| host.zip(entries.collect())));
+}

@@ -1,0 +1,47 @@
+//! The launch form. It has no state of its own: each control reads and writes the job file.
+
+mod buffers;
+mod field;
+mod launch;
+
+use super::state::App;
+use super::widgets::empty;
+use field::{Field, Spelling};
+use leptos::prelude::*;
+
+pub fn form(app: App) -> AnyView {
+    let launches = move || {
+        let signatures = app.signatures.get();
+        if signatures.is_empty() {
+            return empty(
+                "The form is made from the kernel's signature, once the kernel compiles.",
+            );
+        }
+        let count = signatures.len();
+        let launch = |(index, signature)| launch::launch(app, index, count, signature);
+        signatures.into_iter().enumerate().map(launch).collect_view().into_any()
+    };
+    let options =
+        Field::new(app, &["options"]).input("Build options", Spelling::Text, "-DNAME=VALUE");
+    view! {
+        <div class="form">
+            {launches}
+            {buffers::buffers(app)}
+            <fieldset><legend>"Build"</legend>{row("options".into(), options)}</fieldset>
+        </div>
+    }
+    .into_any()
+}
+
+fn row(name: String, fields: AnyView) -> AnyView {
+    view! { <div class="row"><span class="name">{name}</span><div class="fields">{fields}</div></div> }.into_any()
+}
+
+/// A control with a word before it.
+fn captioned(caption: &'static str, control: AnyView) -> AnyView {
+    view! { <label>{caption}{control}</label> }.into_any()
+}
+
+fn aside(text: String) -> AnyView {
+    view! { <span class="muted">{text}</span> }.into_any()
+}

@@ -1,0 +1,77 @@
+//! What `web/host/page.ts` lends to the page.
+
+use js_sys::Array;
+use std::cell::OnceCell;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    pub type Host;
+
+    #[wasm_bindgen(method, js_name = setBuiltins)]
+    pub fn set_builtins(this: &Host, json: &str);
+    #[wasm_bindgen(method)]
+    fn editor(this: &Host, parent: &web_sys::Element, label: &str, listener: &JsValue) -> Editor;
+    #[wasm_bindgen(method)]
+    pub fn worker(this: &Host) -> web_sys::Worker;
+    /// Files are pairs of a name and a `Uint8Array`.
+    #[wasm_bindgen(method)]
+    pub fn zip(this: &Host, files: Array) -> Vec<u8>;
+    #[wasm_bindgen(method, catch)]
+    pub fn unzip(this: &Host, archive: &[u8]) -> Result<Array, JsValue>;
+    #[wasm_bindgen(method, js_name = pictureSize)]
+    pub fn picture_size(this: &Host, file: &[u8]) -> js_sys::Promise;
+    #[wasm_bindgen(method)]
+    pub fn crashed(this: &Host, message: &str);
+
+    /// See `web/host/editor/editor.ts`.
+    pub type Editor;
+
+    #[wasm_bindgen(method)]
+    pub fn show(this: &Editor, key: &str, language: &str, text: &str);
+    #[wasm_bindgen(method, js_name = setProblems)]
+    pub fn set_problems(this: &Editor, json: &str);
+    #[wasm_bindgen(method)]
+    pub fn mark(this: &Editor, lines: Vec<u32>);
+    #[wasm_bindgen(method)]
+    pub fn reveal(this: &Editor, line: u32);
+    #[wasm_bindgen(method)]
+    pub fn select(this: &Editor, place_json: &str, replacement: Option<&str>);
+}
+
+thread_local!(static HOST: OnceCell<Host> = const { OnceCell::new() });
+
+impl Host {
+    pub(super) fn install(self) {
+        HOST.with(|host| drop(host.set(self)));
+    }
+}
+
+pub fn with<T>(action: impl FnOnce(&Host) -> T) -> T {
+    HOST.with(|host| action(host.get().expect("`mount` installs the host")))
+}
+
+pub enum EditorEvent {
+    Edit(String),
+    /// A paste replaced the whole text.
+    Paste(String),
+    Point(Option<u32>),
+}
+
+impl Editor {
+    pub fn new(
+        parent: &web_sys::Element,
+        label: &str,
+        listener: impl Fn(EditorEvent) + 'static,
+    ) -> Self {
+        let listener = move |event: String, text: String, line: u32| {
+            listener(match &*event {
+                "edit" => EditorEvent::Edit(text),
+                "paste" => EditorEvent::Paste(text),
+                _ => EditorEvent::Point(Some(line).filter(|&line| line > 0)),
+            })
+        };
+        let listener = Closure::<dyn Fn(String, String, u32)>::new(listener).into_js_value();
+        with(|host| host.editor(parent, label, &listener))
+    }
+}

@@ -1,0 +1,69 @@
+//! The list of diagnostics under the editor.
+
+use super::state::App;
+use super::widgets::prose;
+use crate::part::Part;
+use crate::protocol::{Fix, Place, Problem};
+use clport_job::edit;
+use clport_source::{Code, Severity};
+use leptos::prelude::*;
+
+pub fn list(app: App) -> AnyView {
+    let items =
+        move || app.problems.get().into_iter().map(|problem| item(app, problem)).collect_view();
+    view! { <ul id="problems" aria-label="Problems">{items}</ul> }.into_any()
+}
+
+fn item(app: App, problem: Problem) -> AnyView {
+    let Problem { code, severity, message, place, labels, hints, fixes, group } = problem;
+    let severity = match severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Note => "note",
+    };
+    let show_element = move || group.into_iter().for_each(|group| app.show_finding(group, code));
+    let link = move |place: Place| {
+        let text = match &place.part {
+            part if app.sources.read_untracked().first() == Some(part) => {
+                format!("line {}", place.from[0])
+            }
+            Part::Job => format!("job file, line {}", place.from[0]),
+            part => format!("{}:{}", part.label(), place.from[0]),
+        };
+        let go = move |_| {
+            app.jump_to(place.clone(), None);
+            show_element();
+        };
+        view! { <button class="link" on:click=go>{text}</button> }
+    };
+    let labels = labels.into_iter().map(|(at, text)| {
+        view! { <p class="hint">{(Some(&at) != place.as_ref()).then(|| link(at))}{prose(&text)}</p> }
+    });
+    let labels = labels.collect_view();
+    let fixes = fixes.into_iter().map(|Fix { title, place, replacement }| {
+        let apply = move |_| app.jump_to(place.clone(), Some(replacement.clone()));
+        view! { <button on:click=apply><span>"Fix: "{prose(&title)}</span></button> }
+    });
+    let element = group.map(
+        |_| view! { <button on:click=move |_| show_element()>"Show in local memory"</button> },
+    );
+    let infer = (code == Code::Argument && severity == "error")
+        .then(|| view! { <button on:click=move |_| app.infer_launch()>"Infer the launch from the kernel"</button> });
+    let has_expectations =
+        || !edit::keys(&app.bundle.read_untracked().text, &["expect"]).is_empty();
+    let forget = move |_| app.edit_job(&|job| edit::remove(job, &["expect"]));
+    let forget = (code == Code::Mismatch && has_expectations())
+        .then(|| view! { <button on:click=forget>"Remove the job's expectations"</button> });
+    view! {
+        <li class=format!("problem {severity}")>
+            <p>
+                <span class="badge">{format!("{severity}: {}", code.name())}</span>
+                " "{place.map(link)}" "{prose(&message)}
+            </p>
+            {labels}
+            {hints.iter().map(|hint| view! { <p class="hint">{prose(hint)}</p> }).collect_view()}
+            <div class="actions">{fixes.collect_view()}{element}{infer}{forget}</div>
+        </li>
+    }
+    .into_any()
+}

@@ -1,0 +1,179 @@
+//! Buffers as pictures, side by side.
+
+use super::{Shown, extremes, table};
+use crate::page::state::App;
+use crate::protocol::Results;
+use clport_job::Picture;
+use clport_job::number::{counted, show};
+use clport_sim::Group;
+use leptos::ev::MouseEvent;
+use leptos::html::Canvas;
+use leptos::prelude::*;
+use wasm_bindgen::{Clamped, JsCast};
+use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageData};
+
+pub fn pictures(app: App, shown: Shown) -> AnyView {
+    let mut figures = Vec::new();
+    let is_input = |other: &Results| {
+        other.after.is_empty() && other.size().is_some() && other.buffer.element.lanes.len() <= 4
+    };
+    if let Some(index) = shown
+        .checked
+        .buffers
+        .iter()
+        .position(is_input)
+        .filter(|_| !shown.after.is_empty() && !shown.buffer.has_content)
+    {
+        figures.push(version(app, Shown { index, ..shown.clone() }, 0));
+    }
+    figures.extend((0..shown.versions().count()).map(|index| version(app, shown.clone(), index)));
+    if !shown.differing.is_empty() {
+        let caption = format!("difference: {}", counted(shown.differing.len() as u64, "element"));
+        figures.push(figure(app, shown.clone(), caption, difference(&shown), None));
+    }
+    view! { <div class="pictures">{figures}</div> }.into_any()
+}
+
+fn version(app: App, shown: Shown, index: usize) -> AnyView {
+    let Some((name, bytes)) = shown.versions().nth(index) else { return ().into_any() };
+    let (rgba, range) = pixels(&shown, bytes);
+    let caption = format!("{name}{range}");
+    figure(app, shown, caption, rgba, Some(index))
+}
+
+/// RGBA bytes. Numbers that are no brightnesses are stretched over the greys, and the range is named.
+fn pixels(results: &Results, bytes: &[u8]) -> (Vec<u8>, String) {
+    let element = &results.buffer.element;
+    if let ([lane], None) = (&element.lanes[..], results.buffer.image) {
+        let [low, high] = extremes(
+            element.numbers(results.latest()).map(|(scalar, bits)| scalar.float_value(bits)),
+        );
+        let white = if lane.scalar.is_float() { 1.0 } else { 255.0 };
+        if low < high && (low < 0.0 || high > white || high < white / 8.0) {
+            let grey = |(scalar, bits): (clport_ir::Scalar, u64)| {
+                ((scalar.float_value(bits) - low) / (high - low) * 255.0) as u8
+            };
+            let [low, high] =
+                [low, high].map(|value| show(lane.scalar, lane.scalar.bits_of(value)));
+            return (
+                element
+                    .numbers(bytes)
+                    .map(grey)
+                    .flat_map(|level| [level, level, level, 255])
+                    .collect(),
+                format!(", {low} to {high}"),
+            );
+        }
+    }
+    match Picture::new(&results.buffer, bytes) {
+        Ok(picture) => (picture.rgba(), String::new()),
+        Err(reason) => (Vec::new(), format!(": {reason}")),
+    }
+}
+
+/// The result, dimmed, with the pixels that differ in orange.
+fn difference(results: &Results) -> Vec<u8> {
+    let mut rgba = pixels(results, results.latest()).0;
+    let pixels = rgba.as_chunks_mut().0;
+    for pixel in pixels.iter_mut() {
+        let grey = pixel[1] / 4;
+        *pixel = [grey, grey, grey, 255];
+    }
+    for &element in &results.differing {
+        let at = u64::from(element) * pixels.len() as u64 / results.buffer.len as u64;
+        pixels.get_mut(at as usize).into_iter().for_each(|pixel| *pixel = [255, 150, 30, 255]);
+    }
+    rgba
+}
+
+/// `version` indexes [`Results::versions`], for the values under the mouse.
+fn figure(
+    app: App,
+    shown: Shown,
+    caption: String,
+    rgba: Vec<u8>,
+    version: Option<usize>,
+) -> AnyView {
+    let size @ [width, height] = shown.size().unwrap_or([1, 1]);
+    let canvas = NodeRef::<Canvas>::new();
+    canvas.on_load(move |canvas| paint(&canvas, &rgba, size));
+
+    // The launch that has a work-item for each pixel, where its local memory is on show.
+    let grid = {
+        let shown = shown.clone();
+        Memo::new(move |_| {
+            let launch = app.group.get()?.launch;
+            shown
+                .checked
+                .launches
+                .get(launch)
+                .filter(|grid| grid.covers(&shown))
+                .map(|grid| (launch, grid.local))
+        })
+    };
+    let choose_group = move |event| {
+        if let (Some((launch, local)), [x, y]) = (grid.get(), pixel_at(&event, size)) {
+            app.choose_group(Group { launch, id: [x / local[0], y / local[1], 0] });
+        }
+    };
+    let outline = move || {
+        let (id, (_, local)) = (app.group.get()?.id, grid.get()?);
+        let [w, h] = [0, 1].map(|d| 100.0 * f64::from(local[d]) / f64::from(size[d]));
+        let style = format!(
+            "left:{}%;top:{}%;width:{w}%;height:{h}%",
+            w * f64::from(id[0]),
+            h * f64::from(id[1])
+        );
+        Some(view! { <div class="group" style=style></div> })
+    };
+    let pointed = RwSignal::new(None::<[u32; 2]>);
+    let label = format!("{}: {caption}, {width} by {height}", shown.buffer.name);
+    let caption = move || {
+        let Some(([x, y], (_, bytes))) =
+            pointed.get().zip(version.and_then(|at| shown.versions().nth(at)))
+        else {
+            return caption.clone();
+        };
+        let each = shown.buffer.len / (width as usize * height as usize).max(1);
+        let first = (y as usize * width as usize + x as usize) * each;
+        let values: Vec<String> =
+            (first..first + each).map(|index| table::element(&shown, bytes, index)).collect();
+        format!("({x}, {y}) = {}", values.join(", "))
+    };
+    view! {
+        <figure>
+                <div class="picture" style=format!("--ratio: {}", f64::from(width) / f64::from(height))>
+                    <canvas role="img" aria-label=label class:small=width.max(height) <= 160 node_ref=canvas on:click=choose_group
+                        on:mousemove=move |event| pointed.set(Some(pixel_at(&event, size)))
+                        on:mouseleave=move |_| pointed.set(None)></canvas>
+                    {outline}
+                </div>
+            <figcaption>{caption}</figcaption>
+        </figure>
+    }
+    .into_any()
+}
+
+fn pixel_at(event: &MouseEvent, [width, height]: [u32; 2]) -> [u32; 2] {
+    let area = event_target::<web_sys::Element>(event).get_bounding_client_rect();
+    let along = |at: i32, start: f64, span: f64, pixels: u32| {
+        (((f64::from(at) - start) / span * f64::from(pixels)) as u32).min(pixels.saturating_sub(1))
+    };
+    [
+        along(event.client_x(), area.left(), area.width(), width),
+        along(event.client_y(), area.top(), area.height(), height),
+    ]
+}
+
+/// A picture that is too large for a canvas stays blank; its table still shows it.
+fn paint(canvas: &HtmlCanvasElement, rgba: &[u8], [width, height]: [u32; 2]) {
+    canvas.set_width(width);
+    canvas.set_height(height);
+    let rgba = rgba.get(..width as usize * height as usize * 4).unwrap_or_default();
+    if let (Ok(Some(context)), Ok(data)) =
+        (canvas.get_context("2d"), ImageData::new_with_u8_clamped_array(Clamped(rgba), width))
+    {
+        let _ =
+            context.unchecked_into::<CanvasRenderingContext2d>().put_image_data(&data, 0.0, 0.0);
+    }
+}

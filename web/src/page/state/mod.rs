@@ -1,0 +1,140 @@
+//! Everything that the page knows. Each module here adds the methods for one concern.
+
+mod analysis;
+mod channel;
+mod desktop;
+mod documents;
+pub mod drafts;
+mod files;
+mod pointing;
+mod refit;
+mod running;
+mod tracing;
+
+pub use files::CONTENTS;
+pub use pointing::Pointer;
+pub use running::Running;
+pub use tracing::Spot;
+
+use crate::part::Part;
+use crate::protocol::{Checked, Infer, Place, Problem, Shader, Signature};
+use channel::Channel;
+use clport_gallery::Example;
+use clport_job::Bundle;
+use clport_sim::{Group, Trace};
+use clport_source::Code;
+use leptos::prelude::*;
+use std::ops::Deref;
+use std::sync::Arc;
+
+/// A handle that closures can copy. The state lives as long as the page.
+#[derive(Clone, Copy)]
+pub struct App(&'static State);
+
+#[derive(Default)]
+pub struct State {
+    pub bundle: RwSignal<Bundle>,
+    /// Counts the jobs that have been opened.
+    pub opened: RwSignal<u32>,
+    pub sources: RwSignal<Vec<Part>>,
+    /// The gallery's example that the job began as.
+    pub example: RwSignal<Option<Example>>,
+    infer: RwSignal<Infer>,
+    draft: StoredValue<Option<drafts::Handle>>,
+
+    pub chosen_tab: RwSignal<Option<Tab>>,
+    /// A place for the editor to go to, with the text to put there.
+    pub jump: RwSignal<Option<(Place, Option<String>)>>,
+    pub pointer: RwSignal<Option<Pointer>>,
+    pub notice: RwSignal<Option<Notice>>,
+    pub gallery_is_open: RwSignal<bool>,
+    pub share_is_open: RwSignal<bool>,
+
+    compiler: Channel,
+    pub is_analysing: RwSignal<bool>,
+    /// The job changed after the analysis under way was asked for.
+    analysis_is_outdated: StoredValue<bool>,
+    run_after_analysis: StoredValue<bool>,
+    pub shown_launch: RwSignal<usize>,
+    pub optimize: RwSignal<bool>,
+    pub signatures: RwSignal<Vec<Signature>>,
+    /// The last one that could be made.
+    pub shader: RwSignal<Shader>,
+    pub shader_is_stale: RwSignal<bool>,
+    pub problems: RwSignal<Vec<Problem>>,
+
+    runner: Channel,
+    pub running: RwSignal<Option<Running>>,
+    pub checked: RwSignal<Option<Arc<Checked>>>,
+    pub edited_since_run: RwSignal<bool>,
+    /// Why not, once that is known.
+    pub no_webgpu: RwSignal<Option<String>>,
+    pub desktop: RwSignal<Option<desktop::Desktop>>,
+
+    pub group: RwSignal<Option<Group>>,
+    tracing: StoredValue<Option<Group>>,
+    /// The kind of finding to point at, once the trace is there.
+    sought: StoredValue<Option<Code>>,
+    pub trace: RwSignal<Option<Result<Arc<Trace>, String>>>,
+    /// Indexes the trace's snapshots.
+    pub step: RwSignal<usize>,
+    pub spot: RwSignal<Option<Spot>>,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Tab {
+    Text(Part),
+    Launch,
+}
+
+#[derive(Clone)]
+pub struct Notice {
+    pub is_error: bool,
+    pub text: String,
+}
+
+impl Deref for App {
+    type Target = State;
+
+    fn deref(&self) -> &State {
+        self.0
+    }
+}
+
+impl App {
+    pub fn start() -> App {
+        let app = App(Box::leak(Box::default()));
+        app.begin();
+        app
+    }
+
+    /// The chosen tab while it exists, else the first.
+    pub fn tab(self) -> Tab {
+        let sources = self.sources.read();
+        match self.chosen_tab.get() {
+            Some(tab @ (Tab::Launch | Tab::Text(Part::Job))) => tab,
+            Some(Tab::Text(part)) if sources.contains(&part) => Tab::Text(part),
+            _ => Tab::Text(sources.first().cloned().unwrap_or(Part::Job)),
+        }
+    }
+
+    pub fn jump_to(self, place: Place, replacement: Option<String>) {
+        self.chosen_tab.set(Some(Tab::Text(place.part.clone())));
+        self.jump.set(Some((place, replacement)));
+    }
+
+    pub fn tell(self, text: impl Into<String>) {
+        self.notice.set(Some(Notice { is_error: false, text: text.into() }));
+    }
+
+    pub fn complain(self, text: impl Into<String>) {
+        self.notice.set(Some(Notice { is_error: true, text: text.into() }));
+    }
+}
+
+/// Leaves the signal's readers alone if nothing changed, so that they keep their focus and scroll.
+fn refresh<T: PartialEq + Send + Sync + 'static>(signal: RwSignal<T>, value: T) {
+    if *signal.read_untracked() != value {
+        signal.set(value);
+    }
+}

@@ -1,0 +1,97 @@
+//! The texts of a job that can be edited.
+
+use clport_job::files::extension;
+use clport_job::{Bundle, edit, lift, text};
+use clport_source::Diagnostic;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Part {
+    Job,
+    /// The `code` of the job, or of one of its launches.
+    Code(Option<usize>),
+    File(String),
+    /// The kernel in the string literals of this host program.
+    Lifted(String),
+}
+
+pub fn is_data(file_name: &str) -> bool {
+    clport_job::check_file_name(file_name).is_ok()
+}
+
+/// How many a job file has.
+pub fn launches(job: &str) -> usize {
+    (0..).take_while(|n: &usize| !edit::keys(job, &["launch", &n.to_string()]).is_empty()).count()
+}
+
+impl Part {
+    /// The kernel sources and their headers, the first launch's first.
+    pub fn sources(bundle: &Bundle) -> Vec<Part> {
+        let inline =
+            [None].into_iter().chain((0..launches(&bundle.text)).map(Some)).map(Part::Code);
+        let mut files: Vec<&String> = bundle.files.keys().filter(|name| !is_data(name)).collect();
+        files.sort_by_key(|name| {
+            (extension(name) == "h", bundle.text.find(*name).unwrap_or(usize::MAX))
+        });
+        let files = files.into_iter().flat_map(|name| {
+            let is_used = lift::may_be_host(name) && bundle.text.contains(name);
+            is_used
+                .then(|| Part::Lifted(name.clone()))
+                .into_iter()
+                .chain([Part::File(name.clone())])
+        });
+        inline
+            .chain(files)
+            .filter(|part| matches!(part, Part::File(_)) || part.read(bundle).is_some())
+            .collect()
+    }
+
+    pub fn label(&self) -> String {
+        match self {
+            Part::Job => "Job file".into(),
+            Part::Code(None) => "Kernel".into(),
+            Part::Code(Some(launch)) => format!("Kernel {}", launch + 1),
+            Part::File(name) => name.clone(),
+            Part::Lifted(_) => "Lifted kernel".into(),
+        }
+    }
+
+    pub fn read(&self, bundle: &Bundle) -> Option<String> {
+        match self {
+            Part::Job => Some(bundle.text.clone()),
+            Part::Code(None) => edit::code(&bundle.text),
+            Part::Code(Some(n)) => {
+                edit::get_string(&bundle.text, &["launch", &n.to_string(), "code"])
+            }
+            Part::File(name) => bundle.files.get(name).map(|bytes| text::decode(bytes)),
+            Part::Lifted(name) => Some(lift::lift(&text::decode(bundle.files.get(name)?))?.source),
+        }
+    }
+
+    pub fn write(&self, bundle: &mut Bundle, text: String) -> Result<(), Diagnostic> {
+        match self {
+            Part::Job => bundle.text = text,
+            Part::Code(None) => bundle.text = edit::set_code(&bundle.text, &text)?,
+            Part::Code(Some(n)) => {
+                let path = ["launch", &n.to_string(), "code"];
+                bundle.text = edit::set(&bundle.text, &path, &edit::quoted(&text))?;
+            }
+            Part::File(name) => drop(bundle.files.insert(name.clone(), text.into_bytes())),
+            // Once edited, it is a file of its own.
+            Part::Lifted(host) => make_source(bundle, format!("{}.cl", stem(host)), text)?,
+        }
+        Ok(())
+    }
+}
+
+/// Adds a file, and has the job run that in place of its own source.
+pub fn make_source(bundle: &mut Bundle, name: String, text: String) -> Result<(), Diagnostic> {
+    bundle.text =
+        edit::set(&edit::remove(&bundle.text, &["code"])?, &["source"], &edit::quoted(&name))?;
+    bundle.files.insert(name, text.into_bytes());
+    Ok(())
+}
+
+pub fn stem(file_name: &str) -> &str {
+    file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem)
+}

@@ -1,0 +1,220 @@
+//! What the page and its workers say to each other. Both ends are one build, so there is no version.
+
+use crate::part::Part;
+use clport_job::{Buffer, Bundle, Engine, Missing, Printed};
+use clport_sim::{Group, Trace, Traffic};
+use clport_source::{Code, Diagnostic, Severity};
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    Builtins,
+    Analyse {
+        bundle: Bundle,
+        infer: Infer,
+        launch: usize,
+        optimize: bool,
+    },
+    /// `native` is the desktop build's answer for the OpenCL engine, as it came.
+    Run {
+        bundle: Bundle,
+        native: Option<String>,
+    },
+    /// Of the last run.
+    Trace(Group),
+    Export(Bundle),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Reply {
+    /// JSON for the editor.
+    Builtins(String),
+    Analysed(Analysis),
+    /// With the share of the work that is done, where that is known.
+    Progress(Engine, Option<f64>),
+    Checked(Checked),
+    Traced(Result<Trace, String>),
+    Exported(Result<Vec<(String, ByteBuf)>, String>),
+    /// The worker is beyond use.
+    Crashed(String),
+}
+
+/// When to replace the job with one that is inferred from the kernel's signature.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub enum Infer {
+    #[default]
+    Never,
+    /// A new kernel was pasted: keep the job only if it still fits.
+    IfUnfit,
+    /// Nobody has written this job, so it follows the kernel.
+    Always,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Analysis {
+    pub inferred: Option<Bundle>,
+    pub problems: Vec<Problem>,
+    /// One for each launch; `None` if the job or a source cannot be read.
+    pub signatures: Option<Vec<Signature>>,
+    pub shader: Option<Shader>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Signature {
+    pub kernel: String,
+    /// All the kernels of its source.
+    pub kernels: Vec<String>,
+    pub parameters: Vec<Parameter>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Parameter {
+    pub name: String,
+    pub type_name: String,
+    pub kind: ParameterKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum ParameterKind {
+    Buffer,
+    Local,
+    Value,
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Shader {
+    pub wgsl: String,
+    pub origins: Vec<Origin>,
+}
+
+/// Where a line of WGSL came from.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    pub wgsl_line: u32,
+    pub source: Option<(Part, u32)>,
+    pub reason: Option<String>,
+}
+
+/// A line and a column in characters, both from 1.
+pub type Position = [u32; 2];
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    pub part: Part,
+    pub from: Position,
+    pub to: Position,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Problem {
+    pub code: Code,
+    pub severity: Severity,
+    pub message: String,
+    pub place: Option<Place>,
+    pub labels: Vec<(Place, String)>,
+    pub hints: Vec<String>,
+    pub fixes: Vec<Fix>,
+    /// For a finding of `sim`: a group whose local memory shows it.
+    pub group: Option<Group>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Fix {
+    pub title: String,
+    pub place: Place,
+    pub replacement: String,
+}
+
+/// What came of a run on every engine at hand.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Checked {
+    pub problems: Vec<Problem>,
+    pub runs: Vec<Run>,
+    pub missing: Vec<(Engine, Missing)>,
+    pub buffers: Vec<Results>,
+    pub launches: Vec<Grid>,
+    pub traffic: Vec<Traffic>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Run {
+    pub engine: Engine,
+    pub device: String,
+    pub has_values: bool,
+    pub milliseconds: Option<f64>,
+    pub printf: Vec<Printed>,
+}
+
+/// One buffer, before and after.
+#[derive(Serialize, Deserialize)]
+pub struct Results {
+    /// Its bytes are in `before`, which is encoded faster.
+    pub buffer: Buffer,
+    pub before: ByteBuf,
+    /// Named for an engine, or `expected`. Empty for an input that came through unchanged.
+    pub after: Vec<(String, ByteBuf)>,
+    /// The elements on which `after` disagree, in order.
+    pub differing: Vec<u32>,
+}
+
+/// The shape of a launch.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Grid {
+    pub kernel: String,
+    pub part: Option<Part>,
+    pub dimensions: u32,
+    pub groups: [u32; 3],
+    pub local: [u32; 3],
+}
+
+/// For a diagnostic that is about no place.
+impl From<Diagnostic> for Problem {
+    fn from(Diagnostic { code, severity, message, hints, .. }: Diagnostic) -> Self {
+        let (labels, fixes) = Default::default();
+        Problem { code, severity, message, hints, labels, fixes, place: None, group: None }
+    }
+}
+
+impl Checked {
+    pub fn failed(diagnostic: Diagnostic) -> Self {
+        Checked { problems: vec![diagnostic.into()], ..Checked::default() }
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        self.problems.iter().filter(|problem| problem.severity == severity).count()
+    }
+}
+
+impl Results {
+    /// What the first engine left in it.
+    pub fn latest(&self) -> &[u8] {
+        self.after.first().map_or(&self.before, |(_, bytes)| bytes)
+    }
+
+    /// Its width and height as a picture. The slices of a volume lie one below the other.
+    pub fn size(&self) -> Option<[u32; 2]> {
+        let (width, pixels) = match (self.buffer.image, &self.buffer.shape[..]) {
+            (Some(image), _) => (image.size[0], self.before.len() / image.pixel_bytes() as usize),
+            (None, &[width, _, ..]) => (width as u32, self.buffer.len),
+            _ => return None,
+        };
+        Some([width, (pixels as u32).checked_div(width)?])
+    }
+
+    /// Each version worth showing, with its name.
+    pub fn versions(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        let name = if self.after.is_empty() { self.buffer.name.as_str() } else { "before" };
+        let before =
+            (self.buffer.has_content || self.after.is_empty()).then_some((name, &**self.before));
+        before.into_iter().chain(self.after.iter().map(|(name, bytes)| (&**name, &***bytes)))
+    }
+}
+
+pub fn encode(message: &impl Serialize) -> js_sys::Uint8Array {
+    postcard::to_allocvec(message).expect("messages can be encoded")[..].into()
+}
+
+pub fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> T {
+    postcard::from_bytes(bytes).expect("both ends are one build")
+}

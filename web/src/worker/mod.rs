@@ -1,0 +1,65 @@
+//! What the workers do. Nothing here touches the page.
+
+mod analysis;
+mod inference;
+mod places;
+mod results;
+mod runner;
+
+use crate::protocol::{self, Reply, Request};
+use clport_core::{Options, Prepared};
+use clport_job::Bundle;
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+use web_sys::DedicatedWorkerGlobalScope;
+
+pub async fn answer(request: Request) {
+    std::panic::set_hook(Box::new(|panic| post(&Reply::Crashed(panic.to_string()))));
+    post(&match request {
+        Request::Builtins => Reply::Builtins(builtins()),
+        Request::Analyse { bundle, infer, launch, optimize } => {
+            let inferred = inference::job_for(&bundle, infer);
+            let analysis =
+                analysis::analyse(inferred.as_ref().unwrap_or(&bundle), launch, optimize);
+            Reply::Analysed(protocol::Analysis { inferred, ..analysis })
+        }
+        Request::Run { bundle, native } => Reply::Checked(runner::check(&bundle, native).await),
+        Request::Trace(group) => Reply::Traced(runner::trace(group)),
+        Request::Export(bundle) => Reply::Exported(export(&bundle)),
+    });
+}
+
+fn post(reply: &Reply) {
+    let bytes = protocol::encode(reply);
+    let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
+    let posted = scope.post_message_with_transfer(&bytes, &js_sys::Array::of1(&bytes.buffer()));
+    posted.expect("bytes can be posted");
+}
+
+/// Any job in the page may be a stranger's.
+fn options(fill: bool) -> Options {
+    Options { fill, untrusted: true, ..Options::default() }
+}
+
+fn prepare(bundle: &Bundle, options: Options) -> Result<Prepared, Box<clport_job::Report>> {
+    Prepared::new(&bundle.name, &bundle.text, bundle, &options)
+}
+
+fn builtins() -> String {
+    #[derive(Serialize)]
+    struct Builtin {
+        name: String,
+        signature: String,
+        about: &'static str,
+    }
+    let catalog = clport_front::builtins::catalog().into_iter();
+    let builtins =
+        catalog.map(|it| Builtin { name: it.name, signature: it.signature, about: it.doc });
+    serde_json::to_string(&builtins.collect::<Vec<_>>()).expect("they are plain text")
+}
+
+fn export(bundle: &Bundle) -> Result<Vec<(String, serde_bytes::ByteBuf)>, String> {
+    let prepared = prepare(bundle, options(true)).map_err(|_| "mend its errors first")?;
+    let files = clport_core::export(&prepared).map_err(|error| error.message)?;
+    Ok(files.into_iter().map(|file| (file.name, file.bytes.into())).collect())
+}

@@ -36,7 +36,7 @@ describe("results", () => {
   test("chars are text, and printf is labelled by work-item", async () => {
     const { tab } = browser;
     await tab.open("example=greeting");
-    assert.deepEqual(await tab.page.locator(".texts pre").allInnerTexts(), ["Hello␀", "Hello␀"]);
+    assert.deepEqual(await tab.page.locator(".texts pre").allInnerTexts(), ["Hello␀", "Hello␀", "Hello␀"]);
     await tab.open("example=printf");
     await tab.shows(".texts", /wgpu.*\[4\]group 1 holds 16,25,36,49/s);
   });

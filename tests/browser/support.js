@@ -163,8 +163,8 @@ export class Playground {
     await this.page.keyboard.insertText(text);
   }
 
-  /** @param {string} name @param {Uint8Array | string} content @param {string} [target] */
-  async drop(name, content, target = "main") {
+  /** @param {string} name @param {Uint8Array | string} content */
+  async drop(name, content) {
     const dataTransfer = await this.page.evaluateHandle(
       async (file) => {
         const transfer = new DataTransfer();
@@ -173,7 +173,7 @@ export class Playground {
       },
       { name, base64: Buffer.from(content).toString("base64") },
     );
-    await this.page.dispatchEvent(target, "drop", { dataTransfer });
+    await this.page.dispatchEvent("#wgsl .cm-content", "drop", { dataTransfer });
   }
 
   /** The file that `action` downloads. @param {() => Promise<unknown>} action */

@@ -23,7 +23,10 @@ pub enum Request {
     },
     /// Of the last run.
     Trace(Group),
-    Export(Bundle),
+    Export {
+        bundle: Bundle,
+        optimize: bool,
+    },
 }
 
 #[derive(Serialize, Deserialize)]

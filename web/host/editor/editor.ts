@@ -42,6 +42,14 @@ function change(before: string, after: string): ChangeSpec {
   return { from: head, to: before.length - tail, insert: after.slice(head, after.length - tail) };
 }
 
+/** Dropped files are the page's to open. CodeMirror would insert them as text. */
+function passFilesOn(event: DragEvent): void {
+  if (!event.dataTransfer?.files.length) return;
+  event.preventDefault();
+  event.stopPropagation();
+  dispatchEvent(new DragEvent("drop", { dataTransfer: event.dataTransfer }));
+}
+
 export class Editor {
   private readonly view: EditorView;
   private readonly shelved = new Map<string, EditorState>();
@@ -57,6 +65,7 @@ export class Editor {
     const { dom } = this.view;
     dom.addEventListener("mousemove", ({ clientY }) => this.point(this.lineAtHeight(clientY)));
     dom.addEventListener("mouseleave", () => this.point(0));
+    dom.addEventListener("drop", passFilesOn, { capture: true });
   }
 
   /** Shows `text`. Texts with one `key` are versions of one file, and share an undo history. */

@@ -25,7 +25,7 @@ pub async fn answer(request: Request) {
         }
         Request::Run { bundle, native } => Reply::Checked(runner::check(&bundle, native).await),
         Request::Trace(group) => Reply::Traced(runner::trace(group)),
-        Request::Export(bundle) => Reply::Exported(export(&bundle)),
+        Request::Export { bundle, optimize } => Reply::Exported(export(&bundle, optimize)),
     });
 }
 
@@ -58,8 +58,8 @@ fn builtins() -> String {
     serde_json::to_string(&builtins.collect::<Vec<_>>()).expect("they are plain text")
 }
 
-fn export(bundle: &Bundle) -> Result<Vec<(String, serde_bytes::ByteBuf)>, String> {
+fn export(bundle: &Bundle, optimize: bool) -> Result<Vec<(String, serde_bytes::ByteBuf)>, String> {
     let prepared = prepare(bundle, options(true)).map_err(|_| "mend its errors first")?;
-    let files = clport_core::export(&prepared).map_err(|error| error.message)?;
+    let files = clport_core::export(&prepared, optimize).map_err(|error| error.message)?;
     Ok(files.into_iter().map(|file| (file.name, file.bytes.into())).collect())
 }

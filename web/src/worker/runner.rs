@@ -39,7 +39,10 @@ pub async fn check(bundle: &Bundle, native: Option<String>) -> Checked {
     let prepared = match prepare(bundle, if native.is_some() { trusted } else { options(true) }) {
         Ok(prepared) => prepared,
         Err(report) => {
-            return Checked { problems: places.problems(&report.diagnostics), ..Checked::default() };
+            return Checked {
+                problems: places.problems(&report.diagnostics),
+                ..Checked::default()
+            };
         }
     };
     let mut engines = Engines { native, ..Engines::default() };

@@ -20,7 +20,8 @@ impl App {
     }
 
     pub fn export(self) {
-        self.ask_compiler(&Request::Export(self.bundle.get_untracked()));
+        let (bundle, optimize) = (self.bundle.get_untracked(), self.optimize.get_untracked());
+        self.ask_compiler(&Request::Export { bundle, optimize });
     }
 
     pub(super) fn ask_compiler(self, request: &Request) {

@@ -161,6 +161,8 @@ export class Playground {
     await this.page.focus("#source .cm-content");
     await this.page.keyboard.press("Control+End");
     await this.page.keyboard.insertText(text);
+    await this.shows("#source .cm-content", text.trim());
+    await this.page.waitForURL(/#draft=/, { waitUntil: "commit" });
   }
 
   /** @param {string} name @param {Uint8Array | string} content */

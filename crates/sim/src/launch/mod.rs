@@ -4,7 +4,6 @@
 //! accessed in whole elements, and that groups do not meet. When one fails, the launch starts
 //! again without it. Buffers change only at the end, so nothing needs undoing.
 
-#[cfg(not(target_family = "wasm"))]
 mod parallel;
 mod wave;
 

@@ -58,8 +58,8 @@ impl<'a, 'b> Runner<'a, 'b> {
 
     /// `each` is how many steps a group is likely to take.
     pub fn run(&mut self, wave: &Wave, each: u64) -> Result<(), Stop> {
-        if self.threads > 1 && wave.len > 1 && wave.len.saturating_mul(each) >= PARALLEL_STEPS {
-            #[cfg(not(target_family = "wasm"))]
+        let is_long = wave.len > 1 && wave.len.saturating_mul(each) >= PARALLEL_STEPS;
+        if !cfg!(target_family = "wasm") && self.threads > 1 && is_long {
             return self.run_in_parallel(wave);
         }
         let ending = (0..wave.len).try_for_each(|index| {

@@ -90,17 +90,10 @@ impl<'a, 'b> Access<'a, 'b> {
         pointer(self.object, spot.offset + self.request.offset)
     }
 
-    /// Each with the shift of its bits in the value.
     #[inline(always)]
-    pub(super) fn granules(
-        &self,
-        spot: Spot,
-    ) -> impl Iterator<Item = (u32, Granule<'b>)> + use<'a, 'b> {
-        let (watched, is_contended) = (self.watched, self.is_contended);
-        let (start, grain) = (spot.offset + self.request.offset, watched.pages.grain);
-        (0..self.request.size >> grain).map(move |index| {
-            (8 * (index << grain), watched.granule(start + (index << grain), is_contended))
-        })
+    pub(super) fn granules(&self, spot: Spot) -> Granules<'a, 'b> {
+        let (start, size) = (spot.offset + self.request.offset, self.request.size);
+        Granules { watched: self.watched, is_contended: self.is_contended, start, size, done: 0 }
     }
 
     /// `flag` is this read's kind, and `rival` the kind that it races with.
@@ -169,5 +162,29 @@ impl<'a, 'b> Access<'a, 'b> {
                 self.checker.remember_unset(address, Unset { bits, ..unset });
             }
         }
+    }
+}
+
+/// Those of one scalar, each with the shift of its bits in the value. Written out, as adapters
+/// are not inlined in a build for size.
+pub struct Granules<'a, 'b> {
+    watched: &'b Watched<'a>,
+    is_contended: bool,
+    start: u32,
+    size: u32,
+    done: u32,
+}
+
+impl<'b> Iterator for Granules<'_, 'b> {
+    type Item = (u32, Granule<'b>);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let done = self.done;
+        if done >= self.size {
+            return None;
+        }
+        self.done += 1 << self.watched.pages.grain;
+        Some((8 * done, self.watched.granule(self.start + done, self.is_contended)))
     }
 }

@@ -20,7 +20,7 @@ impl Update<'_> {
     #[inline]
     fn apply(&self, old: u32, spot: Spot) -> u32 {
         let [first, last] = self.operands.map(|operand| operand.get(spot.lane) as u32);
-        let sign = u32::from(self.scalar.is_signed()) << 31;
+        let sign = u32::from(matches!(self.scalar, Scalar::I32)) << 31;
         match self.op {
             AtomicOp::Add => old.wrapping_add(last),
             AtomicOp::Subtract => old.wrapping_sub(last),

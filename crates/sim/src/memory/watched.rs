@@ -23,10 +23,12 @@ pub struct Pages {
     list: Box<[OnceLock<Page>]>,
 }
 
+type Stamps = Box<[AtomicU64]>;
+
 struct Page {
     words: Box<[AtomicU32]>,
-    writes: Box<[AtomicU64]>,
-    reads: OnceLock<Box<[AtomicU64]>>,
+    writes: Stamps,
+    reads: OnceLock<Stamps>,
 }
 
 impl<'a> Watched<'a> {
@@ -160,7 +162,7 @@ impl Granule<'_> {
 
     #[inline(always)]
     pub fn update_reads(&self, update: impl Fn(Stamp) -> Stamp) -> Stamp {
-        let reads = self.page.reads.get().map_or_else(|| self.page.first_read(), |reads| reads);
+        let reads = self.page.reads.get().unwrap_or_else(|| self.page.first_read());
         self.update(&reads[self.index], update)
     }
 
@@ -185,7 +187,7 @@ impl Granule<'_> {
 
 impl Page {
     #[cold]
-    fn first_read(&self) -> &[AtomicU64] {
+    fn first_read(&self) -> &Stamps {
         let reads = self.reads.get_or_init(|| self.writes.iter().map(|_| 0.into()).collect());
         // `OnceLock` only releases: without this, a writer and this reader could miss each other.
         std::sync::atomic::fence(SeqCst);

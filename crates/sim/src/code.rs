@@ -4,7 +4,7 @@
 //! that closes a loop; so running the work-items that are furthest behind brings all together
 //! again where a branch or loop ends.
 
-use crate::object::Objects;
+use crate::object::{Home, Objects};
 use clport_ir::{AtomicOp, BinaryOp, Fences, MathOp, Module, Scalar, Space, UnaryOp};
 use clport_job::Launch;
 use clport_source::Span;
@@ -179,6 +179,16 @@ pub enum Op {
 impl Executable<'_> {
     pub fn group_size(&self) -> usize {
         self.launch.local.iter().map(|&size| size as usize).product()
+    }
+
+    /// The size of all objects whose home is `home`.
+    pub fn bytes_in(&self, home: Home) -> u64 {
+        self.objects.iter().filter(|it| it.home == home).map(|it| u64::from(it.size)).sum()
+    }
+
+    /// For one work-item, registers included.
+    pub fn private_bytes(&self) -> u64 {
+        self.bytes_in(Home::Private) + 8 * self.registers as u64
     }
 
     pub fn group_count(&self) -> u64 {

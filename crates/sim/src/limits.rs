@@ -9,22 +9,25 @@ const MAX_GROUP_SIZE: u64 = 1 << 16;
 const MAX_LOCAL_BYTES: u64 = 16 << 20;
 /// For a whole group, registers included; also for one `__constant` table and one copied value.
 pub const MAX_PRIVATE_BYTES: u64 = 256 << 20;
+/// For the groups that run side by side.
+const ALL_GROUPS_BYTES: u64 = 64 << 20;
 /// Of `printf` output from one plan.
 pub const MAX_PRINTED_BYTES: usize = 4 << 20;
 
 pub fn check(exe: &Executable) -> Result<(), Diagnostic> {
-    let sizes = |wanted: fn(&Home) -> bool| {
-        let objects = exe.objects.iter().filter(move |object| wanted(&object.home));
-        objects.map(|object| u64::from(object.size))
-    };
     let items = exe.launch.local.iter().fold(1u64, |items, &n| items.saturating_mul(n.into()));
-    let private = sizes(|home| *home == Home::Private).sum::<u64>() + 8 * exe.registers as u64;
-    let table = sizes(|home| matches!(home, Home::Constant(_))).max().unwrap_or(0);
+
+    let tables = exe.objects.iter().filter(|object| matches!(object.home, Home::Constant(_)));
+    let largest = tables.fold(exe.largest_copy, |largest, table| largest.max(table.size));
     let needs = [
         ("work-items in a group", items, MAX_GROUP_SIZE),
-        ("bytes of local memory", sizes(|home| *home == Home::Local).sum(), MAX_LOCAL_BYTES),
-        ("bytes of private memory for a group", private.saturating_mul(items), MAX_PRIVATE_BYTES),
-        ("bytes in one value", table.max(exe.largest_copy.into()), MAX_PRIVATE_BYTES),
+        ("bytes of local memory", exe.bytes_in(Home::Local), MAX_LOCAL_BYTES),
+        (
+            "bytes of private memory for a group",
+            exe.private_bytes().saturating_mul(items),
+            MAX_PRIVATE_BYTES,
+        ),
+        ("bytes in one value", largest.into(), MAX_PRIVATE_BYTES),
         ("variables in memory", exe.objects.len() as u64, MAX_OBJECTS as u64),
     ];
     let refusal = match needs.into_iter().find(|(_, need, most)| need > most) {
@@ -34,4 +37,11 @@ pub fn check(exe: &Executable) -> Result<(), Diagnostic> {
     };
     let hint = "check the kernel with smaller sizes, and run these on another engine";
     Err(Diagnostic::error(Code::Limit, refusal).at(exe.launch.span).hint(hint))
+}
+
+/// As many of `wanted` threads as can each have a group's memory.
+pub fn threads(exe: &Executable, wanted: usize) -> usize {
+    // Private bytes have unset bits beside them, and local bytes have stamps.
+    let each = 2 * exe.private_bytes() * exe.group_size() as u64 + 17 * exe.bytes_in(Home::Local);
+    wanted.min((ALL_GROUPS_BYTES / each).max(1) as usize)
 }

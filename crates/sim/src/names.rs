@@ -1,8 +1,9 @@
 //! Addresses, work-items and numbers in the words of the kernel's author.
 
-use crate::code::Executable;
+use crate::code::{Executable, coordinates};
 use crate::object::{Object, split};
-use clport_ir::{Type, TypeId, Types, image};
+use clport_ir::image::HEADER_BYTES;
+use clport_ir::{Type, TypeId, Types};
 
 impl Executable<'_> {
     /// The object that an address belongs to, and the offset in it.
@@ -11,12 +12,16 @@ impl Executable<'_> {
         Some((self.objects.get(object).filter(|_| object != 0)?, offset))
     }
 
-    /// `tile[3][17]` or `bodies[2].mass`: the smallest part that holds `size` bytes at `address`.
+    /// The smallest part that holds `size` bytes at `address`: `tile[3][17]`, `bodies[2].mass`, or
+    /// for a pixel `photo(3, 17)`.
     pub fn element_name(&self, address: u64, size: u32) -> String {
         let Some((object, offset)) = self.locate(address) else { return "NULL".into() };
         let (types, name) = (&self.module.types, &object.name);
-        if object.is_image() {
-            return format!("byte {} of {name}", offset - image::HEADER_BYTES as i64);
+        if let Some(image) = object.image() {
+            let pixel =
+                (offset as u64).saturating_sub(HEADER_BYTES as u64) / image.pixel_bytes() as u64;
+            let dimensions = if image.size[2] > 1 { 3 } else { 2 };
+            return format!("{name}{}", id(coordinates(pixel, image.size), dimensions));
         }
         let is_inside = (0..object.size.into()).contains(&offset);
         let (start, element) = match types[object.ty] {

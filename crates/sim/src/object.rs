@@ -1,6 +1,7 @@
 //! Everything that a pointer can point into, and what pointers look like.
 
 use clport_ir::{Space, TypeId};
+use clport_job::Image;
 use clport_source::Span;
 
 /// A pointer is `(object << OFFSET_BITS) + offset`, so one that strays still knows its object.
@@ -38,7 +39,7 @@ pub enum Home {
     Buffer {
         index: usize,
         is_const: bool,
-        is_image: bool,
+        image: Option<Image>,
     },
     Constant(Vec<u8>),
     Local,
@@ -66,8 +67,11 @@ impl Object {
         self.span.is_none()
     }
 
-    pub fn is_image(&self) -> bool {
-        matches!(self.home, Home::Buffer { is_image: true, .. })
+    pub fn image(&self) -> Option<Image> {
+        match self.home {
+            Home::Buffer { image, .. } => image,
+            _ => None,
+        }
     }
 }
 

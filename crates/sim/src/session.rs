@@ -3,7 +3,7 @@
 use crate::code::{Executable, IN_LIBRARY};
 use crate::findings::{self, Reports};
 use crate::launch::{self, Ending, Round, Strategy, Task, Traced};
-use crate::limits::MAX_PRINTED_BYTES;
+use crate::limits::{self, MAX_PRINTED_BYTES};
 use crate::machine::Stop;
 use crate::memory::Contents;
 use crate::names::id;
@@ -153,7 +153,7 @@ impl<'a> Session<'a> {
             groups,
             step_limit: step_limit.min(budget.unwrap_or(u64::MAX)),
             budget,
-            threads: if threads == 0 { cores() } else { threads },
+            threads: limits::threads(exe, if threads == 0 { cores() } else { threads }),
             printf_room: MAX_PRINTED_BYTES.saturating_sub(self.printed_bytes),
             is_first_round: round == 0,
             traffic: traffic && round == 0,

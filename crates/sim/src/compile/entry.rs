@@ -64,9 +64,8 @@ impl Compiler<'_> {
             return object;
         }
         let buffer = &plan.buffers[index];
-        let is_image = buffer.image.is_some();
-        let size = buffer.bytes.len() + if is_image { image::HEADER_BYTES } else { 0 };
-        let home = Home::Buffer { index, is_const: reads_only, is_image };
+        let size = buffer.bytes.len() + buffer.image.map_or(0, |_| image::HEADER_BYTES);
+        let home = Home::Buffer { index, is_const: reads_only, image: buffer.image };
         self.sized_by_host(parameter, home, size as u32)
     }
 

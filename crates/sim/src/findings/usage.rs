@@ -11,7 +11,7 @@ use clport_source::{Code, Diagnostic};
 pub fn wasted(exe: &Executable, plan: &Plan, round: &Round) -> Vec<Diagnostic> {
     let judge = |(id, object): (usize, &Object)| match object.home {
         Home::Local if !object.is_ours() => local_never_read(exe, round, id),
-        Home::Buffer { index, is_image: false, .. } => {
+        Home::Buffer { index, image: None, .. } => {
             same_elements(exe, round, id, &plan.buffers[index])
         }
         _ => None,

@@ -23,6 +23,8 @@ use register::Others;
 
 /// What an instruction costs, in steps, beyond one for each work-item.
 const DISPATCH_STEPS: u64 = 8;
+/// Clearing memory takes time too.
+const BYTES_PER_STEP: u64 = 16;
 const STEPS_BETWEEN_POLLS: u64 = 4_000_000;
 
 /// Why a group did not run to its end.
@@ -135,7 +137,7 @@ impl<'a> Machine<'a> {
             .traced
             .filter(|traced| traced.index == group)
             .map(|traced| Recorder::new(self.exe, self.shared.task.sources, traced.group));
-        self.memory.start_group(group, self.recorder.is_some());
+        self.steps += self.memory.start_group(group, self.recorder.is_some()) / BYTES_PER_STEP;
         let (id, first) = (self.exe.group_id(group), self.exe.global_id(group, 0));
         for dimension in 0..3 {
             self.registers[code::GROUP_ID + dimension].set_uniform(id[dimension].into());
@@ -175,7 +177,8 @@ impl<'a> Machine<'a> {
                 Instr::Use { variable, site } => self.note_use(variable, site),
                 Instr::Scatter(ref vector) => self.excuse_spare_lanes(vector),
                 Instr::Clear { object, zero } => {
-                    self.memory.clear(object, zero, &self.lanes.active)
+                    self.steps +=
+                        self.memory.clear(object, zero, &self.lanes.active) / BYTES_PER_STEP;
                 }
                 Instr::Load { ref transfer, is_guess } => self.load(transfer, is_guess)?,
                 Instr::Store(ref transfer) => self.store(transfer)?,

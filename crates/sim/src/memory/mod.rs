@@ -74,19 +74,22 @@ impl<'a> Memory<'a> {
         }
     }
 
-    pub fn start_group(&mut self, group: u64, is_traced: bool) {
+    /// Gives the number of bytes cleared, as does the next.
+    pub fn start_group(&mut self, group: u64, is_traced: bool) -> u64 {
         self.checker.start_group(group, is_traced);
         for &local in &self.locals {
             if let Own::Local(watched) = &mut self.own[local] {
                 watched.reset();
             }
         }
+        self.locals.iter().map(|&local| u64::from(self.shared.exe.objects[local].size)).sum()
     }
 
-    pub fn clear(&mut self, object: usize, zero: bool, lanes: &[Lane]) {
+    pub fn clear(&mut self, object: usize, zero: bool, lanes: &[Lane]) -> u64 {
         if let Own::Private(private) = &mut self.own[object] {
             private.clear(zero, lanes);
         }
+        u64::from(self.shared.exe.objects[object].size) * lanes.len() as u64
     }
 
     /// A byte of local memory, if it is set.
@@ -101,7 +104,7 @@ impl<'a> Memory<'a> {
     pub fn account(&mut self, targets: &Targets, request: Request) {
         for batch in targets.batches() {
             let object = &self.shared.exe.objects[batch.object];
-            let is_header = object.is_image() && (batch.offset_bits as usize) < HEADER_BYTES;
+            let is_header = object.image().is_some() && (batch.offset_bits as usize) < HEADER_BYTES;
             if matches!(object.home, Home::Private) || is_header {
                 continue;
             }

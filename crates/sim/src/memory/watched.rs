@@ -55,7 +55,8 @@ impl<'a> Watched<'a> {
             AtomicU32::new(old.map_or(0, bytes::get) as u32)
         };
         let write = |at: usize| {
-            let is_set = self.initial.is_some_and(|old| !old.is_unset(at));
+            let is_set =
+                self.initial.is_some_and(|old| !(at..at + granule).all(|at| old.is_unset(at)));
             AtomicU64::new(if is_set { SET } else { 0 })
         };
         Page {

@@ -45,6 +45,8 @@ pub struct Body {
     /// Its signature had an error, so nothing is known of its result.
     pub is_orphan: bool,
     pub result: Ty,
+    /// It spells a type with `double` lanes, so its `double` constants are no accident.
+    pub names_double: bool,
     /// Where statements are emitted.
     pub block: Block,
     /// Declarations that no jump may skip.
@@ -69,6 +71,7 @@ impl Body {
             is_kernel: false,
             is_orphan: false,
             result: Ty::Void,
+            names_double: false,
             block: Block::new(),
             prologue: Block::new(),
             locals: Locals::default(),

@@ -19,6 +19,7 @@ mod order;
 mod scope;
 mod stmt;
 mod types;
+mod undeclared;
 mod value;
 
 pub use clport_syntax::{BuildOptions, Includes, NoIncludes};

@@ -1,12 +1,11 @@
 //! What names mean.
 
-use crate::builtins;
 use crate::context::{Context, Failed};
 use crate::decl::SignatureId;
 use crate::types::{Qualified, Ty};
 use crate::value::Value;
 use clport_ir::Expr;
-use clport_source::{Code, Diagnostic, Span, closest};
+use clport_source::{Code, Diagnostic, Span};
 use clport_syntax::ast::{Ident, Name};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -183,44 +182,5 @@ impl Context<'_> {
     pub fn visible_names(&self, test: fn(&Symbol) -> bool) -> impl Iterator<Item = &str> {
         let bindings = self.scopes().flat_map(|scope| &scope.symbols.visible);
         bindings.filter(move |(_, binding)| test(&binding.meaning)).map(|(name, _)| &**name)
-    }
-
-    /// Reports a name that is used as a value or called, and silences its further uses.
-    pub fn undeclared(&mut self, name: &Ident, is_called: bool) -> Failed {
-        self.bind(name, Symbol::Poisoned);
-        if self.skipped_names.contains(&name.name) || self.is_silent() {
-            return Failed;
-        }
-        let message = format!("`{}` is not declared", name.name);
-        let error = Diagnostic::error(Code::Undeclared, message).at(name.span);
-        if let Some(hint) = crate::lint::foreign_name(&name.name) {
-            return self.fail(error.hint(hint));
-        }
-        let (test, own): (fn(&Symbol) -> bool, _) = match is_called {
-            true => (|it| matches!(it, Symbol::Functions(_)), builtins::function_names()),
-            false => (
-                |it| matches!(it, Symbol::Object(..) | Symbol::Constant(_)),
-                builtins::macro_names(),
-            ),
-        };
-        let known = self.visible_names(test).chain(own.iter().map(|name| &**name));
-        let error = match closest(&name.name, known) {
-            Some(similar) => suggest(error, name.span, similar),
-            None if is_called => {
-                error.hint("a function must be defined, or have a prototype, above its first call")
-            }
-            None => error,
-        };
-        self.fail(error)
-    }
-}
-
-/// Offers `similar` in place of the word at `span`.
-pub fn suggest(error: Diagnostic, span: Span, similar: &str) -> Diagnostic {
-    let error = error.hint(format!("did you mean `{similar}`?"));
-    if span.expansion.is_some() {
-        error
-    } else {
-        error.fix(format!("write `{similar}`"), span, similar)
     }
 }

@@ -146,7 +146,9 @@ impl Context<'_> {
                 return Ok(Some(text));
             }
             let is_string = matches!(expr.kind, ast::ExprKind::String(_));
-            if !matches!(ty, Ty::Array(..)) && !(is_string && matches!(ty, Ty::Record(_))) {
+            let is_for_a_part =
+                matches!((ty, is_string), (Ty::Array(..), _) | (Ty::Record(_), true));
+            if !is_for_a_part {
                 let value = lowered.take().map_or_else(|| self.rvalue(expr), Ok)?;
                 if value.ty == ty || !matches!(ty, Ty::Record(_)) {
                     return Ok(Some(Value::new(self.convert(value, ty)?, ty)));

@@ -5,6 +5,7 @@ mod function;
 mod given;
 mod initializer;
 mod kernel;
+mod private;
 mod signature;
 mod variable;
 
@@ -36,7 +37,7 @@ impl Context<'_> {
                     self.typedef(name, base, specifiers, declarator)
                 }
                 Some(Derived::Function { .. }) => {
-                    self.prototype(name, base, specifiers, declarator)
+                    self.signature(name, base, specifiers, declarator).map(drop)
                 }
                 _ => self.variable(name, base, declaration, item),
             });

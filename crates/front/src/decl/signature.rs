@@ -24,16 +24,6 @@ pub struct Signature {
 }
 
 impl Context<'_> {
-    pub(super) fn prototype(
-        &mut self,
-        name: &Ident,
-        base: Qualified,
-        specifiers: &Specifiers,
-        declarator: &Declarator,
-    ) -> Lowered<()> {
-        self.signature(name, base, specifiers, declarator).map(drop)
-    }
-
     /// Declares the function, or adds to an earlier declaration of it.
     pub(super) fn signature(
         &mut self,

@@ -1,7 +1,8 @@
 //! Assignment, `++` and `--`.
 
 use super::binary::Operator;
-use super::swizzle::readable_lanes;
+use super::swizzle::{pick, readable_lanes};
+use super::unary::is_compound_literal;
 use crate::context::{Context, Lowered};
 use crate::emit::is_cheap;
 use crate::order::place_operands_mut;
@@ -128,13 +129,16 @@ impl Context<'_> {
         });
         // `.hi` of three lanes names a fourth, which does not exist.
         for (from, to) in (0..).zip(lanes).filter(|&(_, to)| to < whole.ty.lanes()) {
-            let lane = super::swizzle::pick(value.clone(), vec![from]);
+            let lane = pick(value.clone(), vec![from]);
             self.emit(StmtKind::Assign((*vector).clone().lane(to), folded(lane)), span);
         }
     }
 
     fn writable(&mut self, target: &ast::Expr) -> Lowered<Value> {
-        let place = self.expr(target)?;
+        let mut place = self.expr(target)?;
+        if is_compound_literal(target) {
+            place = self.in_memory(place);
+        }
         let Some((fault, hint)) = self.obstacle(&place) else { return Ok(place) };
         let is_constant = place.object.is_some_and(|object| object.space() == Space::Constant);
         let code = if is_constant { Code::AddressSpace } else { Code::Type };

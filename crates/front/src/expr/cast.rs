@@ -1,6 +1,6 @@
 //! Casts, and the literals that look like them.
 
-use crate::context::{Context, Failed, Lowered};
+use crate::context::{Context, Failed, Lowered, all};
 use crate::lint::Width;
 use crate::types::Ty;
 use crate::value::Value;
@@ -47,7 +47,7 @@ impl Context<'_> {
     /// A vector from scalars and shorter vectors.
     pub fn vector_of(&mut self, ty: TypeId, parts: Vec<Value>, span: Span) -> Lowered<Expr> {
         let lane = ty.lane().unwrap_or(Scalar::I32);
-        let parts = crate::context::all(parts.into_iter().map(|part| {
+        let parts = all(parts.into_iter().map(|part| {
             let to = Ty::Number(TypeId::vector(lane, part.expr.ty.lanes()));
             self.convert(part, to)
         }))?;

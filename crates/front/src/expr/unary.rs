@@ -95,7 +95,7 @@ impl Context<'_> {
 }
 
 /// A compound literal, or a part of one: an lvalue that gets its memory only when it needs any.
-fn is_compound_literal(expr: &ast::Expr) -> bool {
+pub(super) fn is_compound_literal(expr: &ast::Expr) -> bool {
     match &expr.kind {
         ast::ExprKind::Member { base, .. } | ast::ExprKind::Index { base, .. } => {
             is_compound_literal(base)

@@ -3,8 +3,8 @@
 //! The IR has no such statements, so they stand in its blocks as statements about the variable that
 //! will carry them out: a `goto` assigns it the label's number, and a label declares it with that.
 
-use crate::context::{Context, Lowered, all};
-use crate::scope::suggest;
+use crate::context::{Context, Failed, Lowered, all};
+use crate::undeclared::suggest;
 use clport_ir::{Expr, ExprKind, Stmt, StmtKind, TypeId, VarId, walk_stmts};
 use clport_source::{Code, Diagnostic, Span, closest};
 use clport_syntax::ast::{Ident, Name};
@@ -116,7 +116,7 @@ impl Context<'_> {
         let missing = named.iter().filter(|(_, label)| label.definition.is_none());
         all(missing.map(|(name, label)| -> Lowered<()> {
             if self.skipped_names.contains(name) || self.is_silent() {
-                return Err(crate::context::Failed);
+                return Err(Failed);
             }
             let error =
                 Diagnostic::error(Code::Undeclared, format!("this function has no label `{name}`"));

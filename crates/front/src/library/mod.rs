@@ -8,6 +8,7 @@ use crate::{BuildOptions, Options, builtins};
 use clport_ir::{Expr, Function, FunctionId, Module, TypeId};
 use clport_source::{Code, Diagnostic, Sources};
 use clport_syntax::ast::{Item, Unit};
+use std::collections::hash_map::Entry;
 use std::sync::OnceLock;
 
 include!(concat!(env!("OUT_DIR"), "/library.rs"));
@@ -85,8 +86,8 @@ impl Context<'_> {
         let file = INDEX[INDEX.binary_search_by_key(&name, |(name, _)| name).ok()?].1;
         let items = &parsed(file).0.items;
         self.within(Body::new(Some(file)), |cx| {
-            if !cx.files.contains_key(&Some(file)) {
-                cx.files.insert(Some(file), FileScope::default());
+            if let Entry::Vacant(scope) = cx.files.entry(Some(file)) {
+                scope.insert(FileScope::default());
                 items.iter().filter(|item| declares_types(item)).for_each(|item| cx.item(item));
             }
             if cx.lookup_declared(name).is_none() {

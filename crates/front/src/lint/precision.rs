@@ -9,27 +9,23 @@ const SHOWN: usize = 8;
 impl Context<'_> {
     /// One warning for a function, with a label and a fix for each constant.
     pub fn check_precision(&mut self, function: &Function) {
-        let mut means_double = function.result.lane() == Some(Scalar::F64);
+        let mut means_double =
+            self.body.names_double || function.result.lane() == Some(Scalar::F64);
         let mut strays: Vec<Span> = Vec::new();
         walk_exprs(&function.body, &mut |node| {
             means_double |= is_double(node) && node.is_place();
-            if matches!(
-                node.kind,
-                ExprKind::Binary(..)
-                    | ExprKind::Select(..)
-                    | ExprKind::Math(..)
-                    | ExprKind::Call(..)
-            ) {
-                node.operands(|it| {
-                    strays.extend((is_double(it) && it.as_constant().is_some()).then_some(it.span))
-                });
-            }
+            let computes = match node.kind {
+                ExprKind::Call(callee, _) => self.module.functions[callee].library,
+                ExprKind::Construct(_) | ExprKind::Variant(..) => false,
+                _ => true,
+            };
+            node.operands(|operand| match operand.as_constant() {
+                _ if !is_double(operand) => {}
+                _ if !computes => means_double = true,
+                Some(_) if !operand.span.is_none() => strays.push(operand.span),
+                _ => {}
+            });
         });
-        means_double |= function
-            .vars
-            .iter()
-            .any(|(_, var)| !var.temporary && var.ty.lane() == Some(Scalar::F64));
-        strays.retain(|span| !span.is_none());
         if means_double || strays.is_empty() {
             return;
         }

@@ -2,11 +2,14 @@
 
 mod attributes;
 mod enums;
+mod members;
 mod names;
 mod records;
 mod resolve;
 
 pub use attributes::has_attribute;
+pub use names::IMAGE_TYPES;
+pub use resolve::number_type;
 
 use crate::context::{Context, Failed, Lowered};
 use crate::limits;
@@ -58,7 +61,7 @@ pub struct TypeTable {
     inner: Arena<Inner>,
     ids: FxHashMap<Qualified, Id<Inner>>,
     /// Those that are complete.
-    records: FxHashMap<RecordId, records::Members>,
+    records: FxHashMap<RecordId, members::Members>,
 }
 
 impl Ty {

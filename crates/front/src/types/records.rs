@@ -1,35 +1,22 @@
-//! Structs and unions: their members and their layout.
+//! Structs and unions: their definitions and their layout.
 
+use super::members::Members;
 use super::{Qualified, Ty, has_attribute};
-use crate::context::{Context, Failed, Lowered};
+use crate::context::{Context, Lowered};
 use crate::limits;
-use crate::scope::suggest;
 use clport_ir::{Field, Record, RecordId, Space};
-use clport_source::{Code, Diagnostic, Span, closest};
-use clport_syntax::ast::{self, Ident, Name};
-use rustc_hash::FxHashMap;
+use clport_source::{Code, Diagnostic, Span};
+use clport_syntax::ast::{self, Ident};
 
 const UNNAMED: &str = "Anonymous";
-
-#[derive(Default)]
-pub struct Members {
-    /// One for each field of the IR's record.
-    types: Vec<Qualified>,
-    /// A name from within an anonymous member gives that member.
-    by_name: FxHashMap<Name, (u32, Span)>,
-    pub depth: u32,
-    pub is_named_by_typedef: bool,
-    /// It holds a pointer or a `size_t`, at any depth.
-    has_address: bool,
-    /// A member was dropped for an error.
-    is_poisoned: bool,
-}
 
 /// A record whose members are being added.
 struct Layout {
     record: Record,
     members: Members,
     is_packed: bool,
+    /// No member is aligned to more.
+    packing: u32,
     end: u64,
 }
 
@@ -42,6 +29,11 @@ impl Context<'_> {
             record: Record { align, ..self.module.types.records[id].clone() },
             members: Members::default(),
             is_packed: has_attribute(&definition.attributes, "packed"),
+            // clang ignores any other number.
+            packing: match definition.packing {
+                Some(bytes @ (1 | 2 | 4 | 8 | 16)) => bytes as u32,
+                _ => u32::MAX,
+            },
             end: 0,
         };
         for declaration in fields {
@@ -157,7 +149,7 @@ impl Context<'_> {
         self.check_member(ty, span)?;
         let is_packed = layout.is_packed || has_attribute(attributes.clone(), "packed");
         let natural = if is_packed { 1 } else { self.align_of(ty) };
-        let align = natural.max(self.alignment(attributes)?.unwrap_or(1));
+        let align = natural.max(self.alignment(attributes)?.unwrap_or(1)).min(layout.packing);
         let Layout { record, members, end, .. } = layout;
         let offset = if record.is_union { 0 } else { end.next_multiple_of(align.into()) };
         *end = (offset + u64::from(self.size_of(ty.ty))).max(*end);
@@ -202,60 +194,5 @@ impl Context<'_> {
             self.require_complete(ty.ty, span)?;
         }
         self.check_depth(ty.ty, span)
-    }
-
-    /// A record takes the name of its first typedef.
-    pub fn name_record(&mut self, ty: Ty, name: &str) {
-        if let Ty::Record(id) = ty
-            && let Some(members) = self.types.records.get_mut(&id)
-            && !members.is_named_by_typedef
-        {
-            members.is_named_by_typedef = true;
-            self.module.types.records[id].name = name.into();
-        }
-    }
-
-    pub fn member_types(&self, id: RecordId) -> &[Qualified] {
-        self.types.records.get(&id).map_or(&[], |members| &members.types)
-    }
-
-    /// Whether the layout of `ty` depends on the width of addresses.
-    pub fn holds_address(&self, ty: Qualified) -> bool {
-        let element = self.innermost_element(ty);
-        match element.ty {
-            Ty::Record(id) => self.types.records.get(&id).is_some_and(|it| it.has_address),
-            _ => element.is_address_sized || element.ty.is_pointer(),
-        }
-    }
-
-    /// The fields that lead to the member `name`, through any anonymous ones.
-    pub fn member_path(&mut self, id: RecordId, name: &Ident) -> Lowered<Vec<(u32, Qualified)>> {
-        self.require_complete(Ty::Record(id), name.span)?;
-        let mut path = Vec::new();
-        let mut record = id;
-        while let Some(&(index, _)) = self.types.records[&record].by_name.get(&name.name) {
-            let ty = self.types.records[&record].types[index as usize];
-            path.push((index, ty));
-            let field = &self.module.types.records[record].fields[index as usize];
-            match ty.ty {
-                Ty::Record(inner) if *field.name != *name.name => record = inner,
-                _ => return Ok(path),
-            }
-        }
-        Err(self.no_such_member(id, name))
-    }
-
-    fn no_such_member(&mut self, id: RecordId, name: &Ident) -> Failed {
-        let members = &self.types.records[&id];
-        if members.is_poisoned || self.skipped_names.contains(&name.name) || self.is_silent() {
-            return Failed;
-        }
-        let message = format!("`{}` has no member `{}`", self.type_name(Ty::Record(id)), name.name);
-        let error = Diagnostic::error(Code::Type, message).at(name.span);
-        let error = match closest(&name.name, members.by_name.keys().map(|name| &**name)) {
-            Some(similar) => suggest(error, name.span, similar),
-            None => error,
-        };
-        self.fail(error)
     }
 }

@@ -4,10 +4,10 @@ use super::names::IMAGE_TYPES;
 use super::{Qualified, Ty};
 use crate::context::{Context, Failed, Lowered};
 use crate::limits;
-use crate::scope::{Symbol, suggest};
+use crate::scope::Symbol;
 use clport_ir::image::ImageAccess;
 use clport_ir::{Scalar, Space, TypeId};
-use clport_source::{Code, Diagnostic, Span, closest};
+use clport_source::{Code, Diagnostic, Span};
 use clport_syntax::ast::{self, AddressSpace, Basic, Derived, Ident, TypeSpecifier};
 
 impl Context<'_> {
@@ -27,6 +27,7 @@ impl Context<'_> {
             TypeSpecifier::TypeofType(name) => self.named_type(name)?,
             TypeSpecifier::Error => return Err(Failed),
         };
+        self.body.names_double |= ty.ty.lane() == Some(Scalar::F64);
         self.qualify(ty, specifiers.qualifiers, specifiers.span)
     }
 
@@ -80,45 +81,6 @@ impl Context<'_> {
             },
         };
         Some(ty.into())
-    }
-
-    fn unknown_type(&mut self, name: &Ident) -> Failed {
-        if self.lookup_declared(&name.name).is_some() {
-            return self.type_error(name.span, format!("`{}` is not a type", name.name));
-        }
-        self.bind_in_file(name, Symbol::Poisoned);
-        if self.skipped_names.contains(&name.name) || self.is_silent() {
-            return Failed;
-        }
-        if crate::lint::is_opencl_2_type(&name.name) {
-            let message = format!("`{}` is not part of OpenCL C 1.2", name.name);
-            return self.error(Code::Unsupported, name.span, message);
-        }
-        let message = format!("`{}` is not a type", name.name);
-        let error = Diagnostic::error(Code::Undeclared, message).at(name.span);
-        let error = match self.similar_type(&name.name) {
-            Some(similar) => suggest(error, name.span, &similar),
-            None => crate::lint::foreign_name(&name.name).into_iter().fold(error, Diagnostic::hint),
-        };
-        self.fail(error)
-    }
-
-    fn similar_type(&self, name: &str) -> Option<String> {
-        if let Some(Ty::Record(id)) = self.lookup_tag(name) {
-            let keyword = if self.module.types.records[id].is_union { "union" } else { "struct" };
-            return Some(format!("{keyword} {name}"));
-        }
-        if let Some(own) = crate::lint::host_type(name).filter(|own| number_type(own).is_some()) {
-            return Some(own.into());
-        }
-        let widths = ["", "2", "3", "4", "8", "16"];
-        let numbers = Scalar::ALL.map(|lane| widths.map(|width| format!("{}{width}", lane.name())));
-        let numbers = numbers.as_flattened().iter().map(String::as_str);
-        let others = IMAGE_TYPES.map(|(name, _)| name).into_iter();
-        let others = others.chain(["void", "size_t", "sampler_t", "event_t"]);
-        let typedefs = self.visible_names(|symbol| matches!(symbol, Symbol::Typedef(_)));
-        let numbers = numbers.filter(|name| *name == "bool" || !name.starts_with("bool"));
-        closest(name, typedefs.chain(numbers).chain(others)).map(String::from)
     }
 
     fn qualify(
@@ -227,7 +189,7 @@ impl Context<'_> {
 }
 
 /// The scalar or vector type of this name.
-fn number_type(name: &str) -> Option<TypeId> {
+pub fn number_type(name: &str) -> Option<TypeId> {
     let lane_name = name.trim_end_matches(|c: char| c.is_ascii_digit());
     let lane = Scalar::ALL[1..].iter().find(|lane| lane.name() == lane_name)?;
     match &name[lane_name.len()..] {

@@ -106,6 +106,8 @@ pub struct Record {
     /// `None` without braces.
     pub fields: Option<Vec<FieldDeclaration>>,
     pub attributes: Vec<Attribute>,
+    /// The bound that `#pragma pack` puts on the alignment of its members.
+    pub packing: Option<u64>,
     pub span: Span,
 }
 

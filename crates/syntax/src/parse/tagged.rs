@@ -12,22 +12,12 @@ impl Parser<'_> {
         let (mut attributes, tag) = self.tag()?;
         let mut fields = None;
         if self.kind() == Kind::LBrace {
-            match packing.and_then(|&(_, bytes)| bytes) {
-                None => {}
-                Some(1) => {
-                    let name = Ident { name: "packed".into(), span: keyword.span };
-                    attributes.push(Attribute { name, args: Vec::new() });
-                }
-                Some(bytes) => {
-                    let error = self.unsupported(&format!("structs under `#pragma pack({bytes})`"));
-                    self.report.add(error.hint("use the attributes `packed` and `aligned`"));
-                }
-            }
             fields = Some(self.enclosed(Kind::LBrace, Self::fields)?);
             attributes.extend(self.attributes()?);
         }
         let (is_union, span) = (keyword.kind == Kind::Union, self.since(keyword.span));
-        Ok(Record { is_union, tag, fields, attributes, span })
+        let packing = packing.and_then(|&(_, bytes)| bytes);
+        Ok(Record { is_union, tag, fields, attributes, packing, span })
     }
 
     fn tag(&mut self) -> Parsed<(Vec<Attribute>, Option<Ident>)> {

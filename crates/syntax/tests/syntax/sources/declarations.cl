@@ -20,5 +20,3 @@ kernel void piped(read_only pipe int in) { //~ unsupported: pipes
 }
 void parted(void); //~ syntax: parts the function from its body
 { return; }
-#pragma pack(2)
-struct halves { char a; int b; }; //~ unsupported: pack(2)

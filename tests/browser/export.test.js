@@ -14,6 +14,7 @@ const JOBS = [
   "core/float3-layout",
   "core/same-buffer-twice",
   "core/infinity-identity",
+  "export/large-local-memory",
   "export/printf-formats",
   "export/many-buffers-and-groups",
 ];

@@ -69,7 +69,8 @@ pub enum Content {
     /// The buffer given for this parameter, by position.
     Buffer { parameter: usize },
     /// Several buffers in one, because the device has too few bindings. The host copies them in,
-    /// and out again if the access is `ReadWrite`.
+    /// and out again if the access is `ReadWrite`. With no parts, it is scratch space that stands in
+    /// for local memory.
     Pool { parts: Vec<PoolPart>, bytes: u64 },
     /// Arguments passed by value and facts about the launch; see [`Manifest::dispatches`].
     Values { fields: Vec<ValueField> },

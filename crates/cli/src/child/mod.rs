@@ -86,12 +86,12 @@ fn explain(engine: Engine, failure: Failure) -> Diagnostic {
                 .hint("look for a loop that never ends, or allow more time with `--timeout`")
         }
         Failure::Crashed { cause, last_words } => {
-            let crash = Diagnostic::error(Code::Engine, format!("`{engine}` crashed: {cause}"))
-                .hint("the usual cause is an access out of bounds, which `--on sim` would find");
-            if last_words.is_empty() {
-                crash
-            } else {
-                crash.hint(format!("it said:\n{last_words}"))
+            let said = (!last_words.is_empty()).then(|| format!("its last words:\n{last_words}"));
+            let guess = "an access out of bounds can do that, and `--on sim` would find one";
+            let hints = said.into_iter().chain([guess.into()]).collect();
+            Diagnostic {
+                hints,
+                ..Diagnostic::error(Code::Engine, format!("`{engine}` crashed: {cause}"))
             }
         }
     }

@@ -133,8 +133,9 @@ fn take_surplus(unit: &Unit, buffers: &mut Vec<Buffer>) -> Vec<Buffer> {
     let options = unit.options;
     let prints = unit.any_stmt(|stmt| matches!(stmt.kind, StmtKind::Printf { .. }));
     let reports = options.loop_budget.is_some() || options.target.cuts_loops;
-    let room =
-        options.target.max_storage_buffers.saturating_sub(u32::from(prints) + u32::from(reports));
+    let spilled = unit.homes.values().filter(|home| matches!(home, Home::Storage { .. })).count();
+    let taken = u32::from(prints) + u32::from(reports) + spilled as u32;
+    let room = options.target.max_storage_buffers.saturating_sub(taken);
     if options.launch.is_none() || buffers.len() <= room as usize {
         return Vec::new();
     }

@@ -21,6 +21,7 @@ mod parameters;
 mod peephole;
 mod printf;
 mod simplify;
+mod spill;
 mod tidy;
 mod unroll;
 mod watchdog;
@@ -30,6 +31,7 @@ use crate::unit::Unit;
 pub const PIPELINE: &[fn(&mut Unit)] = &[
     // The launch.
     printf::add_ids,
+    spill::run,
     launch::run,
     arguments::run,
     hardware_math::run,

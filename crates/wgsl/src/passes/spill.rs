@@ -1,0 +1,127 @@
+//! Moves local memory that the device has no room for to storage buffers, with a part for each group.
+//! Programs size their tiles by the driver that they meet, and a CPU's offers hundreds of KiB.
+//!
+//! ```text
+//! local float tile[20000]; … tile[i] …   →   global float tile[][20000]; … tile[group][i] …
+//! ```
+//! All of it moves or none, since a pointer's tag tells apart only objects of one address space.
+
+use crate::ir_ext::by;
+use crate::unit::{Home, Unit};
+use crate::{Argument, Content, Launch};
+use clport_ir::*;
+use clport_source::{Code, Diagnostic, Span};
+use std::collections::BTreeSet;
+
+/// No driver offers a group more.
+const MAX_GROUP_BYTES: u64 = 2 << 20;
+/// What every device can bind.
+const MAX_BUFFER_BYTES: u64 = 128 << 20;
+/// For the kernel's own buffers, pooled if need be, `printf` and the status word.
+const KEPT_BINDINGS: usize = 3;
+
+/// A `__local` variable, or the memory of a `__local` parameter.
+#[derive(Clone, Copy)]
+enum Object {
+    Variable(GlobalId),
+    Parameter(usize),
+}
+
+pub fn run(unit: &mut Unit) {
+    let Some(launch) = &unit.options.launch else { return };
+    let (objects, target) = (objects(unit, launch), &unit.options.target);
+    let sizes = || objects.iter().map(|&(_, ty)| u64::from(unit.module.types.size(ty)));
+    let (needed, limit) = (sizes().sum::<u64>(), target.max_local_bytes);
+    let groups =
+        launch.groups().iter().fold(1, |all: u64, &count| all.saturating_mul(count.into()));
+    if !(u64::from(limit) + 1..=MAX_GROUP_BYTES).contains(&needed)
+        || sizes().any(|size| size.saturating_mul(groups) > MAX_BUFFER_BYTES)
+        || objects.len() + KEPT_BINDINGS > target.max_storage_buffers as usize
+    {
+        return;
+    }
+    for (object, ty) in objects {
+        let (name, span) = match object {
+            Object::Variable(id) => {
+                (unit.module.globals[id].name.clone(), unit.module.globals[id].span)
+            }
+            Object::Parameter(at) => {
+                (unit.kernel.params[at].name.clone(), unit.kernel.params[at].span)
+            }
+        };
+        let part = add_buffer(unit, (&name, span), ty, groups).index(group_number(launch), ty);
+        replace(unit, object, part);
+    }
+    let message =
+        format!("the kernel needs {needed} bytes of local memory, and this device has {limit}");
+    unit.report(
+        Diagnostic::warning(Code::DeviceLimit, message)
+            .at(unit.module.functions[unit.entry].span)
+            .hint(
+                "it is kept in a buffer instead, which is slower: smaller tiles would avoid that",
+            ),
+    );
+}
+
+/// Each with its type in one group.
+fn objects(unit: &mut Unit, launch: &Launch) -> Vec<(Object, TypeId)> {
+    let mut used = BTreeSet::new();
+    unit.edit_exprs(|unit, expr| match expr.kind {
+        ExprKind::Global(id) if unit.module.globals[id].space == Space::Local => {
+            _ = used.insert(id)
+        }
+        _ => {}
+    });
+    let mut objects: Vec<_> =
+        used.into_iter().map(|id| (Object::Variable(id), unit.module.globals[id].ty)).collect();
+    for (at, (param, argument)) in unit.kernel.params.iter().zip(&launch.arguments).enumerate() {
+        if let (ParameterKind::Local { element }, Argument::Local { bytes }) =
+            (param.kind, argument)
+        {
+            let element = if element == TypeId::VOID { TypeId::U32 } else { element };
+            let len = bytes.div_ceil(unit.module.types.size(element).max(1)).max(1);
+            objects.push((Object::Parameter(at), unit.module.types.array(element, len)));
+        }
+    }
+    objects
+}
+
+fn add_buffer(unit: &mut Unit, (name, span): (&str, Span), part: TypeId, groups: u64) -> Expr {
+    let bytes = (groups * u64::from(unit.module.types.size(part))).next_multiple_of(16);
+    let home =
+        Home::Storage { content: Content::Pool { parts: Vec::new(), bytes }, bytes: Some(bytes) };
+    let ty = unit.module.types.array(part, 0);
+    let id = unit.add_global(name, Space::Global, ty, Some(home));
+    unit.module.globals[id].span = span;
+    unit.explain(
+        span,
+        "the device has too little local memory, so each group has a part of a buffer",
+    );
+    unit.global(id)
+}
+
+fn group_number(launch: &Launch) -> Expr {
+    let id = |dimension| Expr::new(ExprKind::WorkItem(Query::GroupId, dimension), TypeId::U32);
+    let counts = (0..3).zip(launch.groups()).rev().filter(|&(_, count)| count > 1);
+    counts.fold(Expr::u32(0), |outer, (dimension, count)| {
+        by(outer, BinaryOp::Multiply, count.into()).binary(BinaryOp::Add, id(dimension))
+    })
+}
+
+fn replace(unit: &mut Unit, object: Object, part: Expr) {
+    match object {
+        Object::Variable(old) => unit.edit_exprs(|_, expr| {
+            if matches!(expr.kind, ExprKind::Global(id) if id == old) {
+                *expr = part.clone().at(expr.span);
+            }
+        }),
+        // The parameter becomes a variable, and one that nothing uses takes its place.
+        Object::Parameter(at) => {
+            let kernel = &mut unit.module.functions[unit.entry];
+            let (var, ty) = (kernel.params[at], kernel.vars[kernel.params[at]].ty);
+            kernel.params[at] = kernel.vars.add(Var::temporary("unused", ty));
+            let start = StmtKind::Declare(var, Some(part.wrap(ty, ExprKind::AddressOf)));
+            kernel.body.insert(0, start.at(unit.kernel.params[at].span));
+        }
+    }
+}

@@ -6,13 +6,14 @@ import path from "node:path";
 import { createInterface } from "node:readline";
 import { describe, test } from "node:test";
 import { unzipSync } from "fflate";
-import { assertPassed, CLPORT, Playground, ROOT, scratchFolder, serve, session } from "./support.js";
+import { assertPassed, CLPORT, DIST, Playground, ROOT, scratchFolder, serve, session } from "./support.js";
 
 describe("beyond the page", () => {
   const browser = session();
 
   test("clport serve opens its jobs, and runs OpenCL only on a click", async (context) => {
-    const server = spawn(CLPORT, ["serve", "--no-open", "kernels/reduce.toml"], { cwd: ROOT, stdio: ["ignore", "pipe", "inherit"] });
+    const env = { ...process.env, CLPORT_DIST: DIST };
+    const server = spawn(CLPORT, ["serve", "--no-open", "kernels/reduce.toml"], { cwd: ROOT, env, stdio: ["ignore", "pipe", "inherit"] });
     context.after(() => server.kill());
     const [url] = await once(createInterface(server.stdout), "line", { signal: AbortSignal.timeout(60_000) });
     const tab = new Playground(await browser.browser.newPage(), url);
@@ -31,7 +32,10 @@ describe("beyond the page", () => {
     await tab.open("example=reduce");
     const folder = scratchFolder();
     const files = Object.entries(unzipSync((await tab.download(() => tab.click("Export"))).bytes));
-    for (const [name, bytes] of files) fs.writeFileSync(path.join(folder, name), bytes);
+    for (const [name, bytes] of files) {
+      fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+      fs.writeFileSync(path.join(folder, name), bytes);
+    }
     assert.ok(files.some(([name]) => name.endsWith(".wgsl")));
     const site = await serve(folder);
     context.after(site.close);

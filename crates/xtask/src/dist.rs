@@ -3,7 +3,7 @@
 use crate::shell::{Run, cargo, command};
 use crate::site::{self, Profile};
 use anyhow::Result;
-use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX, OS};
+use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::fs;
 use std::path::Path;
 
@@ -18,8 +18,8 @@ pub fn archive() -> Result<()> {
         fs::remove_dir_all(&stage)?;
     }
     fs::create_dir_all(&stage)?;
-    for built in [format!("clport{EXE_SUFFIX}"), format!("{DLL_PREFIX}clport_capture{DLL_SUFFIX}")]
-    {
+    let layer = cfg!(target_os = "linux").then(|| "libclport_capture.so".to_owned());
+    for built in std::iter::once(format!("clport{EXE_SUFFIX}")).chain(layer) {
         fs::copy(Path::new("target/release").join(&built), stage.join(&built))?;
     }
     for part in ["README.md", "LICENSE-APACHE", "LICENSE-MIT", "dist", "docs", "kernels"] {

@@ -55,7 +55,7 @@ fn example_card(app: App, example: Example) -> AnyView {
 fn drafts_section(app: App) -> AnyView {
     let listed = RwSignal::new(drafts::list());
     let draft_card = move |draft: drafts::Summary| {
-        let saved = js_sys::Date::new(&draft.saved.into())
+        let saved = js_sys::Date::new(&(draft.saved as f64).into())
             .to_locale_string("default", &wasm_bindgen::JsValue::UNDEFINED);
         let (fragment, question) =
             (format!("draft={}", draft.id), format!("Delete the draft “{}”?", draft.title));

@@ -107,12 +107,13 @@ pub fn grid(app: App, trace: Arc<Trace>, object: usize, shows_values: RwSignal<b
             view! { <i class="pointed" style=format!("grid-area: {row} / {column} / span 1 / span 1")></i> },
         )
     };
-    let row_pixels = if len / columns > 8 || columns * characters > 44 { 13 } else { 22 };
+    let rows = len.min(layout.page_len()).div_ceil(columns);
+    let row_pixels = if rows > 8 || columns * characters > 44 { 13 } else { 22 };
     view! {
         <div>
             <h3>{declaration}{pages}</h3>
             <div class="cells" class:heat=move || !shows_values.get() tabindex="0" role="application" aria-label=description
-                style=format!("--columns: {columns}; --chars: {characters}; --row: {row_pixels}px")
+                style=format!("--columns: {columns}; --rows: {rows}; --chars: {characters}; --row: {row_pixels}px")
                 on:pointerover=hover on:keydown=walk>{cells}{cursor}</div>
         </div>
     }

@@ -148,6 +148,17 @@ pub(crate) fn predefined(
         "__builtin_clz" => "(x) => ((int)clz((uint)(x)))",
         "__builtin_ctz" => "(x) => ((int)ctz((uint)(x)))",
         "__builtin_popcount" => "(x) => ((int)popcount((uint)(x)))",
-        _ => find(name)?.0,
+        _ => return find(name).map(|(value, _)| value).or_else(|| clang_spelling(name)),
     })
+}
+
+/// What `__builtin_sqrtf` or `__FLT_MAX__` stands for.
+fn clang_spelling(name: &str) -> Option<&'static str> {
+    if let Some(function) = name.strip_prefix("__builtin_") {
+        let is_meant = |known: &&str| matches!(function.strip_prefix(known), Some("" | "f"));
+        return super::math::TABLE.iter().map(super::Builtin::name).find(is_meant);
+    }
+    let limit = name.strip_prefix("__")?.strip_suffix("__")?;
+    let is_limit = ["FLT_", "DBL_", "INT_", "LONG_"].iter().any(|start| limit.starts_with(start));
+    find(limit).filter(|_| is_limit).map(|(value, _)| value)
 }

@@ -95,5 +95,10 @@ pub fn warn_of_doubles(cx: &mut Context, name: &Ident, given: &[Value]) {
 }
 
 fn type_list(cx: &Context, values: &[Value]) -> String {
-    values.iter().map(|value| cx.type_name(value.ty)).collect::<Vec<_>>().join(", ")
+    let name = |value: &Value| match value.ty.as_scalar() {
+        Some(lane) if value.width.is_address_sized() && lane.is_signed() => "ptrdiff_t".into(),
+        Some(_) if value.width.is_address_sized() => "size_t".into(),
+        _ => cx.type_name(value.ty),
+    };
+    values.iter().map(name).collect::<Vec<_>>().join(", ")
 }

@@ -46,7 +46,8 @@ pub fn resolve(
     {
         return Ok(chosen);
     }
-    if let Some(narrowed) = without_doubles(arguments) {
+    let has_double = rivals.iter().any(|rival| rival.gentype.lane() == Some(Scalar::F64));
+    if has_double && let Some(narrowed) = without_doubles(arguments) {
         let mut singles = candidates(cx, overloads, suffixes, &narrowed);
         singles.retain(|candidate| candidate.gentype.lane() != Some(Scalar::F64));
         if let Ok(chosen) = best(singles) {

@@ -9,7 +9,8 @@ impl Preprocessor<'_, '_> {
     pub(super) fn substitute(&mut self, of: &Macro, given: &Arguments, span: Span) -> Vec<Token> {
         let mut out: Vec<Token> = Vec::with_capacity(of.body.len());
         let mut expanded: Vec<Option<Vec<Token>>> = vec![None; given.len() + 1];
-        let mut body = of.body.iter().peekable();
+        let chosen = of.is_variadic.then(|| self.choose_optional(of, given));
+        let mut body = chosen.as_ref().unwrap_or(&of.body).iter().peekable();
         // Where the operand to the left of a `##` starts. It may be empty.
         let mut left = 0;
         self.charge(1, span);
@@ -59,6 +60,31 @@ impl Preprocessor<'_, '_> {
             }
         }
         out
+    }
+
+    /// The body with each `__VA_OPT__(…)` opened, or dropped if there are no further arguments.
+    fn choose_optional(&mut self, of: &Macro, given: &Arguments) -> Vec<Token> {
+        let last = of.params.as_ref().map_or(0, |params| params.len() - 1);
+        let (mut chosen, mut depth) = (Vec::new(), 0);
+        let mut body = of.body.iter().peekable();
+        self.charge(of.body.len(), of.span);
+        while let Some(&token) = body.next() {
+            let is_optional = depth == 0 && self.spelling(token) == "__VA_OPT__";
+            if is_optional && body.next_if(|open| open.kind == Kind::LParen).is_some() {
+                depth = 1;
+                continue;
+            }
+            let is_inside = depth > 0;
+            match token.kind {
+                Kind::LParen if is_inside => depth += 1,
+                Kind::RParen if is_inside => depth -= 1,
+                _ => {}
+            }
+            if !is_inside || (depth > 0 && !given.get(last).is_empty()) {
+                chosen.push(token);
+            }
+        }
+        chosen
     }
 
     fn stringify(&mut self, tokens: &[Token], span: Span) -> Token {

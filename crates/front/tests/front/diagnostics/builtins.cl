@@ -8,6 +8,8 @@ kernel void overloads(global float *f, global long *wide, constant int *table, u
     f[0] = sqrt(i); //~ warning type: computed in `float`
     f[0] = fmax(f[1], (double)i); //~ type: `(float, float)` or `(double, double)`
     f[0] = pow(f[1], 3) + min(get_global_id(0), 4UL) + mad(v, 2, f[1]).x;
+    f[0] = __builtin_sqrtf(__FLT_MAX__);
+    i = mul24(get_group_id(0), get_local_size(0)); //~ type: ambiguous
     f[0] = dot(v, v.xy); //~ type: no `dot` takes `(float4, float2)`
     f[0] = sin(1.0f, 2.0f); //~ type: takes 1 argument, but is given 2
     v = convert_float4(v.xy); //~ type: no `convert_float4` takes

@@ -19,3 +19,5 @@ __LINE__ __FILE__ //= 100 "other.cl"
 N _Pragma("pop_macro(\"N\")") N //= N 4
 spli\
 ced ??( <: //= spliced [ [
+#define optional(a, ...) (a __VA_OPT__(, (more),) __VA_ARGS__)
+optional(1) optional(1, 2) //= ( 1 ) ( 1 , ( more ) , 2 )

@@ -14,7 +14,7 @@ use std::rc::Rc;
 pub enum Symbol {
     /// A variable or parameter, and the place that it names.
     Object(Rc<Declared>, Expr),
-    /// An enumerator or a sampler.
+    /// An enumerator.
     Constant(Value),
     Typedef(Qualified),
     /// Several if they are `overloadable`.

@@ -62,7 +62,7 @@ impl Context<'_> {
             let text = self.declaration_text(ty, target.name.as_ref().map_or("", |it| &it.name));
             error = error.hint(format!("{purpose}, declare it as `{text}`"));
             if target.stands_alone && self.written(target.span).is_some() {
-                error = error.fix(format!("declare it as `{text}`"), target.span, text);
+                error = error.fix(purpose, target.span, text);
             }
         }
         if target.is_parameter {

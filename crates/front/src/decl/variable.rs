@@ -1,9 +1,8 @@
 //! Where a variable is kept, and those that are not private.
 
-use crate::context::{Context, Failed, Lowered};
+use crate::context::{Context, Lowered};
 use crate::scope::{Declared, Symbol};
 use crate::types::{Qualified, Ty};
-use crate::value::Value;
 use clport_ir::{Expr, ExprKind, Global, GlobalId, Space};
 use clport_source::{Code, Diagnostic, Span};
 use clport_syntax::ast::{self, Ident, Initializer, Storage};
@@ -25,8 +24,14 @@ impl Context<'_> {
         let mut declared =
             Declared { name: Some(name.clone()), ty, span, stands_alone, is_parameter: false };
         let (storage, init) = (list.specifiers.storage, item.initializer.as_ref());
+        let is_lasting = self.at_file_scope() || storage == Some(Storage::Static);
         match ty.ty {
-            Ty::Sampler => return self.sampler_variable(name, declared, init),
+            Ty::Sampler if init.is_none() => {
+                let message = "a sampler needs a value, as in `= CLK_ADDRESS_CLAMP`";
+                return Err(self.type_error(name.span, message));
+            }
+            Ty::Sampler if is_lasting => declared.ty = ty.in_space(Space::Constant),
+            Ty::Sampler => declared.ty.is_const = true,
             Ty::Image(..) => {
                 return Err(self.type_error(name.span, "an image can only be a parameter"));
             }
@@ -36,7 +41,7 @@ impl Context<'_> {
             Ty::Array(_, None) if init.is_some() => {}
             _ => self.require_complete(ty.ty, name.span)?,
         }
-        if self.at_file_scope() || storage == Some(Storage::Static) {
+        if is_lasting {
             declared.ty = self.lasting_type(&declared)?;
         }
         match declared.ty.space() {
@@ -103,25 +108,6 @@ impl Context<'_> {
         Ok(())
     }
 
-    fn sampler_variable(
-        &mut self,
-        name: &Ident,
-        declared: Declared,
-        init: Option<&Initializer>,
-    ) -> Lowered<()> {
-        let init = init.ok_or_else(|| {
-            self.type_error(name.span, "a sampler needs a value, as in `= CLK_ADDRESS_CLAMP`")
-        })?;
-        let value = self.initial_value(&declared, init)?;
-        let expr = match self.constant(&value.expr) {
-            Some(bits) => bits,
-            None if self.at_file_scope() => return Err(self.not_constant(value.span())),
-            None => self.spill(value.expr, &name.name),
-        };
-        self.declare(name, Symbol::Constant(Value::new(expr, Ty::Sampler)));
-        Ok(())
-    }
-
     fn constant_variable(
         &mut self,
         name: &Ident,
@@ -134,7 +120,9 @@ impl Context<'_> {
         let (effects, value) = self.capture(|cx| cx.initial_value(&declared, init));
         let value = value?;
         let Some(init) = self.constant(&value.expr).filter(|_| effects.is_empty()) else {
-            return Err(self.not_constant(self.first_variable_part(&value.expr)));
+            let error = Diagnostic::error(Code::Type, "this initial value must be a constant");
+            let span = self.first_variable_part(&value.expr);
+            return Err(self.fail(error.label(span, "not known at compile time")));
         };
         declared.ty.ty = value.ty;
         self.declare_global(name, declared, Some(init));
@@ -145,11 +133,6 @@ impl Context<'_> {
         let ExprKind::Construct(parts) = &value.kind else { return value.span };
         let part = parts.iter().find(|part| self.constant(part).is_none());
         part.map_or(value.span, |part| self.first_variable_part(part))
-    }
-
-    fn not_constant(&mut self, span: Span) -> Failed {
-        let error = Diagnostic::error(Code::Type, "this initial value must be a constant");
-        self.fail(error.label(span, "not known at compile time"))
     }
 
     fn local_variable(

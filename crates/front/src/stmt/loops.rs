@@ -4,7 +4,7 @@ use super::Enclosing;
 use crate::context::{Context, Lowered};
 use crate::convert::not;
 use crate::flow::visit_exits;
-use clport_ir::{Block, Expr, Loop, StmtKind, walk_stmts};
+use clport_ir::{Block, Expr, Loop, Stmt, StmtKind, walk_stmts};
 use clport_source::{Code, Span};
 use clport_syntax::ast;
 
@@ -21,7 +21,7 @@ impl Context<'_> {
         stepped?;
         let condition = condition?.filter(|condition| condition.as_constant() != Some(1));
         let mut lowered = match parts.tests_last {
-            true => Loop { body, step: test, repeat_if: condition, ..Loop::default() },
+            true => tested_last(body, test, condition),
             false => tested_first(test, condition, body, step),
         };
         if self.can_jump(&mut lowered.step) {
@@ -56,12 +56,25 @@ fn tested_first(mut test: Block, condition: Option<Expr>, body: Block, step: Blo
     if test.is_empty() {
         return Loop { condition, body, step, ..Loop::default() };
     }
-    test.extend(condition.map(|condition| {
-        let span = condition.span;
-        StmtKind::If(not(condition), vec![StmtKind::Break.at(span)], Block::new()).at(span)
-    }));
+    test.extend(condition.map(leave_unless));
     test.extend(body);
     Loop { body: test, step, ..Loop::default() }
+}
+
+/// A condition that needs statements ends the body, unless a `continue` must reach it.
+fn tested_last(mut body: Block, test: Block, condition: Option<Expr>) -> Loop {
+    let mut continues = false;
+    visit_exits(&mut body, &mut |exit| continues |= matches!(exit.kind, StmtKind::Continue));
+    if test.is_empty() || continues {
+        return Loop { body, step: test, repeat_if: condition, ..Loop::default() };
+    }
+    body.extend(test.into_iter().chain(condition.map(leave_unless)));
+    Loop { body, ..Loop::default() }
+}
+
+fn leave_unless(condition: Expr) -> Stmt {
+    let span = condition.span;
+    StmtKind::If(not(condition), vec![StmtKind::Break.at(span)], Block::new()).at(span)
 }
 
 fn has_exit(block: &mut Block) -> bool {

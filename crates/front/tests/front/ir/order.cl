@@ -7,5 +7,6 @@ int order(__global int *data, int i, int untouched) {
     int chosen = i > 0 && next(&i) ? next(&i) : 3;
     while (next(&i) < 9)
         data[sum++] = data[chosen--];
+    do sum++; while (next(&i) < 20);
     return ({ int twice = sum * 2; twice + 1; });
 }

@@ -47,6 +47,7 @@ mod engines;
 mod export;
 mod host;
 mod outline;
+mod parallel;
 mod prepared;
 mod programs;
 mod translate;

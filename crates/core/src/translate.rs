@@ -1,6 +1,6 @@
 //! From a source to WGSL, with no job and no device.
 
-use crate::{Compiled, programs};
+use crate::{Compiled, parallel, programs};
 use clport_ir::{Kernel, Module};
 use clport_job::{Files, Report, Reported, choose_kernel};
 use clport_source::{Diagnostic, Sources};
@@ -77,8 +77,9 @@ pub fn translate(
     let TranslateOptions { target, optimize, .. } = *options;
     let options = clport_wgsl::Options { target, optimize, ..Default::default() };
     let mut diagnostics = Vec::new();
-    for kernel in kernels {
-        match clport_wgsl::translate(module, kernel, &options) {
+    for result in parallel::map(kernels, |kernel| clport_wgsl::translate(module, kernel, &options))
+    {
+        match result {
             Ok(shader) => {
                 diagnostics.extend_from_slice(&shader.warnings);
                 translation.shaders.push(shader);

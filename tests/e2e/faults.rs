@@ -66,9 +66,8 @@ fn files_may_be_saved_in_any_way() {
     let utf16 = |text: &str| {
         format!("\u{feff}{}", windows(text)).encode_utf16().flat_map(u16::to_le_bytes).collect()
     };
-    let forms: [&dyn Fn(&str) -> Vec<u8>; 2] =
-        [&utf16, &|text| format!("\u{feff}{}", windows(text)).into()];
-    for form in forms {
+    let utf8 = |text: &str| format!("\u{feff}{}", windows(text)).into();
+    for form in [&utf16 as &dyn Fn(&str) -> Vec<u8>, &utf8] {
         let folder = Folder::new()
             .with("my jobs/twice.cl", form(TWICE))
             .with("my jobs/a b.toml", form(TWICE_JOB));

@@ -65,7 +65,7 @@ impl SourceFlags {
     pub fn build_options(&self) -> String {
         let flagged = [("-D", &self.defines), ("-U", &self.undefines), ("-I", &self.includes)];
         let word = |flag, value: &String| {
-            format!("{flag}{}", value.replace('"', "\\\"").replace(' ', "\\ ").replace('\t', "\\ "))
+            format!("{flag}{}", value.replace('"', "\\\"").replace([' ', '\t'], "\\ "))
         };
         let words =
             flagged.into_iter().flat_map(|(flag, all)| all.iter().map(move |v| word(flag, v)));

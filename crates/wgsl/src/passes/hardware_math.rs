@@ -20,3 +20,26 @@ pub fn run(unit: &mut Unit) {
         }
     });
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{Options, Target, translate};
+    use clport_front::{BuildOptions, NoIncludes};
+
+    fn uses_exp2(target: Target) -> bool {
+        let code = "kernel void k(global float *x) { x[0] = exp(x[1]) + exp2(x[2]); }";
+        let options = clport_front::Options { build: BuildOptions::default(), address_bits: 32 };
+        let (module, _) =
+            clport_front::compile("k.cl", code, &options, &mut NoIncludes, &mut Default::default());
+        let module = module.unwrap();
+        let options = Options { target, ..Options::default() };
+        translate(&module, &module.kernels[0], &options).unwrap().wgsl.contains(" exp2(")
+    }
+
+    #[test]
+    fn only_a_known_device_gets_its_own_exp2() {
+        assert!(!uses_exp2(Target::default()));
+        assert!(!uses_exp2(Target { fused_fma: true, ..Target::default() }));
+        assert!(uses_exp2(Target { fused_fma: true, precise_exp2: true, ..Target::default() }));
+    }
+}

@@ -4,6 +4,7 @@ use std::{
     io,
     path::PathBuf,
     process::{Command, ExitCode},
+    thread,
 };
 
 /// Prints the worst error of each math built-in, in ULP, and fails if one is out of bounds.
@@ -31,38 +32,47 @@ impl Arguments {
         self.filters.is_empty() || self.filters.iter().any(|text| case.expression.contains(text))
     }
 
-    /// Prints a cell of the table, and says whether all was well.
-    fn report(&self, sweep: &Sweep, case: &Case) -> bool {
-        let mut run = Command::new(&self.clport);
-        let (cell, fault) = match sweep.measure(case, run.arg("run").args(&self.flags)) {
-            Ok(None) => (String::new(), None),
-            Ok(Some(verdict)) => {
-                let fault = (!verdict.passed()).then(|| verdict.to_string());
-                (format!("{:.1}", verdict.worst), fault)
-            }
-            Err(error) => ("failed".into(), Some(error.to_string())),
-        };
-        print!(" {cell:>8} |");
-        fault.map(|fault| eprintln!("{}: {fault}", case.expression)).is_none()
+    /// A row of the table, and what went wrong.
+    fn row(&self, sweeps: &[Sweep], case: &Case) -> (String, Vec<String>) {
+        let (mut row, mut faults) = (format!("| {:52} |", case.expression), Vec::new());
+        for sweep in sweeps {
+            let mut run = Command::new(&self.clport);
+            let cell = match sweep.measure(case, run.arg("run").args(&self.flags)) {
+                Ok(None) => String::new(),
+                Ok(Some(verdict)) => {
+                    faults.extend((!verdict.passed()).then(|| verdict.to_string()));
+                    format!("{:.1}", verdict.worst)
+                }
+                Err(error) => {
+                    faults.push(error.to_string());
+                    "failed".into()
+                }
+            };
+            row += &format!(" {cell:>8} |");
+        }
+        (row, faults)
     }
 }
 
 fn main() -> io::Result<ExitCode> {
     let arguments = Arguments::parse();
-    let sweeps = arguments
-        .types
-        .iter()
-        .map(|&precision| Sweep::new(precision, arguments.count, arguments.flushed_doubles));
-    let sweeps = sweeps.collect::<io::Result<Vec<_>>>()?;
+    let sweep = |&precision| Sweep::new(precision, arguments.count, arguments.flushed_doubles);
+    let sweeps = arguments.types.iter().map(sweep).collect::<io::Result<Vec<_>>>()?;
     let names: String = arguments.types.iter().map(|t| format!(" {:>8} |", t.name())).collect();
     println!("| {:52} |{names}", "worst error, ULP");
+    let cases: Vec<_> = CASES.iter().filter(|case| arguments.includes(case)).collect();
     let mut passed = true;
-    for case in CASES.iter().filter(|case| arguments.includes(case)) {
-        print!("| {:52} |", case.expression);
-        for sweep in &sweeps {
-            passed &= arguments.report(sweep, case);
-        }
-        println!();
+    for batch in cases.chunks(thread::available_parallelism()?.get()) {
+        thread::scope(|scope| {
+            let rows: Vec<_> =
+                batch.iter().map(|case| scope.spawn(|| arguments.row(&sweeps, case))).collect();
+            for (case, row) in batch.iter().zip(rows) {
+                let (row, faults) = row.join().expect("a sweep does not panic");
+                println!("{row}");
+                faults.iter().for_each(|fault| eprintln!("{}: {fault}", case.expression));
+                passed &= faults.is_empty();
+            }
+        });
     }
     Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

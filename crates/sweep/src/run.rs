@@ -35,9 +35,10 @@ impl Sweep {
     /// Nothing if the case is not for this type. `run` is `clport run` with its flags and no job.
     pub fn measure(&self, case: &Case, run: &mut Command) -> io::Result<Option<Verdict>> {
         let Some(bound) = case.bound(self.precision) else { return Ok(None) };
-        let job = self.folder.path().join("job.toml");
+        let own_folder = tempfile::tempdir_in(&self.folder)?;
+        let job = own_folder.path().join("job.toml");
         fs::write(&job, self.job(case))?;
-        let results = self.results(run.arg(job), &self.folder.path().join("results.bin"))?;
+        let results = self.results(run.arg(job), &own_folder.path().join("results.bin"))?;
         Ok(Some(Verdict::new(case, bound, self.flushes, &self.inputs, &results)))
     }
 
@@ -48,7 +49,6 @@ impl Sweep {
             return Err(io::Error::other(String::from_utf8_lossy(&text)));
         }
         let results = self.precision.decode(&fs::read(file)?);
-        fs::remove_file(file)?;
         if results.len() != self.inputs.len() {
             return Err(io::Error::other("clport saved the wrong number of results"));
         }
@@ -70,8 +70,8 @@ __kernel void sweep(__global const {real} *reals, __global const int *ints, __gl
 }}
 '''
 [buffers]
-reals = {{ type = "{real}", file = "reals.bin" }}
-ints = {{ type = "int", file = "ints.bin" }}
+reals = {{ type = "{real}", file = "../reals.bin" }}
+ints = {{ type = "int", file = "../ints.bin" }}
 results = {{ type = "{real}", len = {count} }}
 [[launch]]
 kernel = "sweep"

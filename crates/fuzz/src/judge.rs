@@ -64,8 +64,8 @@ impl Judge {
     pub fn shrink(&self, program: Program, fault: &str) -> Program {
         let kind = |fault: &str| fault.split(':').next().map(str::to_owned);
         program.shrink(|smaller| {
-            let faults = self.faults(std::slice::from_ref(smaller));
-            faults.is_ok_and(|faults| faults[0].as_deref().and_then(kind) == kind(fault))
+            let faults = self.faults(smaller).unwrap_or_default();
+            faults.iter().map(|found| found.as_deref().and_then(kind) == kind(fault)).collect()
         })
     }
 }

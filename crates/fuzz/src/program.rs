@@ -27,15 +27,25 @@ impl Program {
         )
     }
 
-    /// Removes statements for as long as `fails` holds.
-    pub fn shrink(mut self, mut fails: impl FnMut(&Program) -> bool) -> Program {
-        let mut next = 0;
+    /// Removes statements for as long as it fails. `fail` judges many programs at once, since starting
+    /// a driver costs more than running one.
+    pub fn shrink(mut self, fail: impl Fn(&[Program]) -> Vec<bool>) -> Program {
         loop {
-            let mut smaller = self.clone();
-            if !smaller.code.remove(&mut { next }) {
-                return self;
+            let mut paths = Vec::new();
+            self.code.statements(&mut Vec::new(), &mut paths);
+            let without = |program: &mut Program, path: &Vec<usize>| {
+                program.code.remove(path);
+                Some(program.clone())
+            };
+            let singles: Vec<_> =
+                paths.iter().filter_map(|path| without(&mut self.clone(), path)).collect();
+            let needless =
+                paths.iter().zip(fail(&singles)).filter(|(_, fails)| *fails).map(|(path, _)| path);
+            let smaller: Vec<_> = needless.scan(self.clone(), without).collect();
+            match fail(&smaller).into_iter().zip(smaller).rfind(|(fails, _)| *fails) {
+                Some((_, smallest)) => self = smallest,
+                None => return self,
             }
-            if fails(&smaller) { self = smaller } else { next += 1 }
         }
     }
 }
@@ -56,19 +66,28 @@ impl Node {
         }
     }
 
-    /// Removes the statement after `skip` others, outer ones first. False if there are too few.
-    fn remove(&mut self, skip: &mut usize) -> bool {
-        match self {
-            Node::Line(_) => false,
-            Node::Fixed(parts) => parts.iter_mut().any(|part| part.remove(skip)),
-            Node::Block(_, children, _) if *skip < children.len() => {
-                children.remove(*skip);
-                true
+    /// Adds the path to each statement that can be removed.
+    fn statements(&self, path: &mut Vec<usize>, found: &mut Vec<Vec<usize>>) {
+        let (Node::Block(_, children, _) | Node::Fixed(children)) = self else { return };
+        for (index, child) in children.iter().enumerate() {
+            path.push(index);
+            let is_removed = matches!(child, Node::Fixed(parts) if parts.is_empty());
+            found.extend((matches!(self, Node::Block(..)) && !is_removed).then(|| path.clone()));
+            child.statements(path, found);
+            path.pop();
+        }
+    }
+
+    /// Leaves an empty node, so that other paths stay valid.
+    fn remove(&mut self, path: &[usize]) {
+        match (path.split_first(), &mut *self) {
+            (None, _) => *self = Node::Fixed(Vec::new()),
+            (Some((&index, rest)), Node::Block(_, children, _) | Node::Fixed(children))
+                if index < children.len() =>
+            {
+                children[index].remove(rest);
             }
-            Node::Block(_, children, _) => {
-                *skip -= children.len();
-                children.iter_mut().any(|child| child.remove(skip))
-            }
+            _ => {}
         }
     }
 }

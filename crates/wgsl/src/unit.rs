@@ -2,10 +2,12 @@
 
 use crate::ir_ext::{is_cheap, returning};
 use crate::passes::gang::Gang;
-use crate::{Content, Options, Value};
+use crate::{Content, Launch, Options, Value};
 use clport_ir::*;
 use clport_source::{Code, Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+const LARGE_LAUNCH_ITEMS: u128 = 1 << 21;
 
 pub struct Unit<'a> {
     pub module: Module,
@@ -84,6 +86,20 @@ impl<'a> Unit<'a> {
             diagnostics: Vec::new(),
             helpers: Default::default(),
         }
+    }
+
+    /// Whether the launch is so large that longer code, and the time to compile it, pay for themselves.
+    /// It also has the work-items to fill a large device several times over.
+    pub fn is_worth_tuning(&self) -> bool {
+        let items = |launch: &Launch| {
+            launch.global.iter().map(|&extent| u128::from(extent)).product::<u128>()
+        };
+        self.options.optimize
+            && self
+                .options
+                .launch
+                .as_ref()
+                .is_some_and(|launch| items(launch) >= LARGE_LAUNCH_ITEMS)
     }
 
     /// The invocations in one of the device's groups.

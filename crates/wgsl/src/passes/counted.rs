@@ -4,6 +4,7 @@ use crate::ir_ext::*;
 use crate::unit::Unit;
 use crate::usage::Usage;
 use clport_ir::{BinaryOp::*, *};
+use rustc_hash::FxHashMap;
 
 /// `for (…; condition; counter = next)`, where nothing else changes the counter.
 pub struct Counted<'a> {
@@ -84,6 +85,13 @@ impl<'a> Counted<'a> {
         Some(distances.into_iter().map(|distance| origin.clone().binary(Add, distance)).collect())
     }
 
+    /// The counter and the bound of `for (…; i < bound; i++)`, in 32 bits.
+    pub fn upward(&self) -> Option<(&'a Expr, &'a Expr)> {
+        let ExprKind::Binary(Less, counter, bound) = &self.condition.kind else { return None };
+        (self.is_finite() && [TypeId::I32, TypeId::U32].contains(&counter.ty))
+            .then_some((counter, bound))
+    }
+
     /// Steps of one toward a strict bound cannot skip it, wherever the bound moves.
     fn is_finite(&self) -> bool {
         let is_counter = |expr: &Expr| expr.kind == ExprKind::Var(self.counter);
@@ -101,6 +109,23 @@ impl<'a> Counted<'a> {
                 _ => false,
             }
     }
+}
+
+/// A copy of a loop's `body` with `value` for the `counter`; and the copy's variables, by their originals.
+pub fn one_pass(
+    body: &Block,
+    vars: &mut Arena<Var>,
+    counter: &Expr,
+    value: &Expr,
+) -> (Block, FxHashMap<VarId, VarId>) {
+    let mut body = body.clone();
+    let fresh = declare_afresh(&mut body, vars);
+    walk_exprs_mut(&mut body, &mut |expr| {
+        if expr == counter {
+            *expr = value.clone().at(expr.span);
+        }
+    });
+    (body, fresh)
 }
 
 pub fn all_loops_end(unit: &Unit) -> bool {

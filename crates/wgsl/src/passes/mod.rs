@@ -22,6 +22,7 @@ mod peephole;
 mod printf;
 mod simplify;
 mod spill;
+mod stride;
 mod tidy;
 mod unroll;
 mod watchdog;
@@ -54,6 +55,7 @@ pub const PIPELINE: &[fn(&mut Unit)] = &[
     emulate::words::run,
     simplify::run,
     unroll::run,
+    stride::run,
     // Control flow.
     watchdog::run,
     parameters::run,

@@ -6,7 +6,7 @@
 //! ```
 
 use super::constants::Constants;
-use super::counted::Counted;
+use super::counted::{Counted, one_pass};
 use super::simplify::simplify_body;
 use crate::ir_ext::*;
 use crate::unit::Unit;
@@ -109,17 +109,11 @@ impl Unroller<'_, '_> {
     }
 
     fn one_pass(&mut self, body: &Block, counter: VarId, value: &Expr) -> Block {
-        let mut body = body.clone();
-        for (old, new) in
-            declare_afresh(&mut body, &mut self.unit.module.functions[self.function].vars)
-        {
+        let vars = &mut self.unit.module.functions[self.function].vars;
+        let (body, fresh) = one_pass(body, vars, &Expr::var(counter, value.ty), value);
+        for (old, new) in fresh {
             *self.usage.entry(new) = self.usage.get(old);
         }
-        walk_exprs_mut(&mut body, &mut |expr| {
-            if expr.kind == ExprKind::Var(counter) {
-                *expr = value.clone().at(expr.span);
-            }
-        });
         body
     }
 }

@@ -163,12 +163,7 @@ impl Printer<'_> {
             ExprKind::Swizzle(vector, lanes) => self.swizzle(vector, lanes),
             ExprKind::Construct(parts) => self.construct(expr.ty, parts),
             ExprKind::Splat(value) => format!("{}({})", ty(), self.typed(value)),
-            ExprKind::Convert(value) => match widened_first(value.ty, expr.ty) {
-                Some(wide) => {
-                    format!("{}({}({}))", ty(), self.type_name(wide), self.untyped(value))
-                }
-                None => format!("{}({})", ty(), self.untyped(value)),
-            },
+            ExprKind::Convert(value) => format!("{}({})", ty(), self.untyped(value)),
             ExprKind::Bitcast(value) => format!("bitcast<{}>({})", ty(), self.untyped(value)),
             ExprKind::Unary(op, value) => return (self.unary(*op, value), Level::Prefix),
             ExprKind::Binary(op, left, right) => {
@@ -278,15 +273,6 @@ impl Printer<'_> {
     pub(super) fn compound_operand(&self, op: BinaryOp, value: &Expr, place: &Expr) -> String {
         self.bare_operand(op, value, place, false).0
     }
-}
-
-/// naga extends an integer by the sign of the result, and C by that of the operand. So a conversion
-/// that changes both size and sign goes through this type.
-fn widened_first(from: TypeId, to: TypeId) -> Option<TypeId> {
-    let (narrow, wide) = from.lane().zip(to.lane())?;
-    let grows = narrow.is_integer() && wide.is_integer() && narrow.size() < wide.size();
-    (grows && narrow.is_signed() != wide.is_signed())
-        .then(|| to.with_lane(Scalar::integer(wide.size(), narrow.is_signed())))
 }
 
 /// An index may be signed or not, and one that changes its sign by a cast is out of range either way.

@@ -6,7 +6,11 @@ use clport_ir::{BinaryOp::*, *};
 
 /// `calls` are the members' calls to `function`.
 pub fn merge_stores(unit: &mut Unit, function: FunctionId, calls: Block) -> Block {
-    let Some(&(buffer, piece)) = unit.piece_stores.get(&function) else { return calls };
+    let fills_words =
+        |(_, piece): &&(GlobalId, Scalar)| (calls.len() as u32 * piece.size()).is_multiple_of(4);
+    let Some(&(buffer, piece)) = unit.piece_stores.get(&function).filter(fills_words) else {
+        return calls;
+    };
     let merge = |calls: &[Stmt]| {
         let mut arguments = Vec::new();
         calls.iter().for_each(|call| call.exprs(|argument| arguments.push(argument.clone())));

@@ -10,27 +10,19 @@ use clport_ir::*;
 use rustc_hash::FxHashMap;
 
 const MAX_SIZE: u32 = 16;
-/// The size that is chosen for speed.
-const FAST_SIZE: u32 = 4;
-/// With fewer work-items, a gang would leave a large device short of invocations.
-const MIN_LAUNCH_ITEMS: u64 = 1 << 21;
 /// A group keeps enough invocations to fill the widest SIMD unit.
 const MIN_INVOCATIONS: u32 = 32;
-/// In expression nodes. A heavier kernel is not held up by memory, and would run out of registers.
-const MAX_WEIGHT: usize = 700;
+/// The sizes that are chosen for speed, and the heaviest kernel that each suits, in expression nodes.
+/// A heavier one is not held up by memory, and would run out of registers.
+const FAST_SIZES: [(u32, usize); 2] = [(4, 700), (2, 1400)];
 
 pub fn run(unit: &mut Unit) {
-    let (Some(launch), size) = (&unit.options.launch, unit.group_size.map(|extent| extent.size))
-    else {
+    if unit.options.launch.is_none() {
         return;
-    };
-    let target = &unit.options.target;
-    let items =
-        launch.global.iter().fold(1u64, |items, &extent| items.saturating_mul(extent.into()));
+    }
+    let (size, target) = (unit.group_size.map(|extent| extent.size), &unit.options.target);
     let gang = if fits(size, target) {
-        (unit.options.optimize && items >= MIN_LAUNCH_ITEMS)
-            .then(|| for_speed(unit, size))
-            .flatten()
+        unit.is_worth_tuning().then(|| for_speed(unit, size)).flatten()
     } else {
         let sizes = (2..=MAX_SIZE).flat_map(|size| {
             (0..3).rev().map(move |dimension| Gang { size, dimension, adjacent: false })
@@ -62,20 +54,17 @@ fn for_speed(unit: &Unit, size: [u32; 3]) -> Option<Gang> {
     for id in unit.functions() {
         weights.insert(id, weight(&unit.module.functions[id].body, &weights));
     }
+    let (members, _) = FAST_SIZES.into_iter().find(|&(_, most)| weights[&unit.entry] <= most)?;
     let stores_bytes = any_stmt(
         &unit.module.functions[unit.entry].body,
         &|stmt| matches!(stmt.kind, StmtKind::Call { function, .. } if unit.piece_stores.contains_key(&function)),
     );
-    let neighbours = stores_bytes.then_some(Gang { size: FAST_SIZE, dimension: 0, adjacent: true });
-    let spread = (0..3).rev().map(|dimension| Gang { size: FAST_SIZE, dimension, adjacent: false });
+    let neighbours = stores_bytes.then_some(Gang { size: members, dimension: 0, adjacent: true });
+    let spread = (0..3).rev().map(|dimension| Gang { size: members, dimension, adjacent: false });
     let is_wide = |gang: &Gang| {
         gang.invocations(size).is_some_and(|fewer| fewer.iter().product::<u32>() >= MIN_INVOCATIONS)
     };
-    neighbours
-        .into_iter()
-        .chain(spread)
-        .find(is_wide)
-        .filter(|_| weights[&unit.entry] <= MAX_WEIGHT)
+    neighbours.into_iter().chain(spread).find(is_wide)
 }
 
 /// A `var<private>` would be shared by the whole gang.

@@ -49,14 +49,6 @@ impl<'a, 'b> Replicator<'a, 'b> {
                 {
                     self.unanimous(yes, each, depth, block);
                 }
-                StmtKind::Loop(parts)
-                    if depth < MAX_UNANIMOUS_DEPTH
-                        && is_plain(&parts)
-                        && self.touches_buffer(&parts.body) =>
-                {
-                    block.push(self.passes_in_step(*parts, depth));
-                    block.extend(each);
-                }
                 StmtKind::Call { function, .. } if self.gang.adjacent => {
                     block.extend(merge_stores(self.unit, function, each))
                 }
@@ -87,15 +79,6 @@ impl<'a, 'b> Replicator<'a, 'b> {
         }
         self.block(&mut together, depth + 1);
         out.push(StmtKind::If(all, together, each).into());
-    }
-
-    /// The passes that every member makes. Each then finishes the loop alone.
-    fn passes_in_step(&mut self, mut parts: Loop, depth: u32) -> Stmt {
-        parts.condition =
-            parts.condition.and_then(|condition| self.for_each_member(&condition, LogicalAnd));
-        self.block(&mut parts.body, depth + 1);
-        self.block(&mut parts.step, depth + 1);
-        StmtKind::Loop(Box::new(parts)).into()
     }
 
     /// The members' own forms of `condition`, joined by `op`.
@@ -137,9 +120,4 @@ impl<'a, 'b> Replicator<'a, 'b> {
             *var = self.copy_of(*var, member);
         }
     }
-}
-
-/// Only its condition ends it, so it can be left before any pass and taken up again.
-fn is_plain(parts: &Loop) -> bool {
-    parts.condition.is_some() && parts.repeat_if.is_none() && !has_loop_jump(&parts.body)
 }

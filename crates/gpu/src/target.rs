@@ -25,7 +25,8 @@ pub(crate) async fn of(device: &Device, queue: &Queue) -> Target {
     let fuses = info.backend != Backend::Dx12 && FUSING_VENDORS.contains(&info.vendor);
     Target {
         int64: features.contains(Features::SHADER_INT64),
-        float64: features.contains(Features::SHADER_INT64 | Features::SHADER_F64),
+        // lavapipe flushes subnormal doubles to zero, which OpenCL forbids.
+        float64: features.contains(Features::SHADER_INT64 | Features::SHADER_F64) && !is_software,
         fused_fma: fuses && !is_software,
         precise_exp2: info.vendor == NVIDIA,
         cuts_loops: is_software && finishes_long_loop(device, queue).await != Ok(true),

@@ -17,6 +17,7 @@ use rustc_hash::FxHashMap;
 const MAX_PASSES: usize = 32;
 /// In expression nodes, once unrolled, with what the loop calls. Drivers compile slowly past this.
 const MAX_WEIGHT: usize = 1200;
+const MAX_WEIGHT_IN_LARGE_LAUNCH: usize = 40_000;
 
 pub fn run(unit: &mut Unit) {
     if !unit.options.optimize {
@@ -83,7 +84,9 @@ impl Unroller<'_, '_> {
         {
             return None;
         }
-        let limit = MAX_PASSES.min(MAX_WEIGHT / weight(&parts.body, self.weights).max(1));
+        let budget =
+            if self.unit.is_worth_tuning() { MAX_WEIGHT_IN_LARGE_LAUNCH } else { MAX_WEIGHT };
+        let limit = MAX_PASSES.min(budget / weight(&parts.body, self.weights).max(1));
         let fold = |node: &mut Expr| self.constants.fold(self.unit, node);
         let mut values = match self.constants.value(self.unit, start) {
             Some(start) => counted.values(&start, limit, &fold)?,

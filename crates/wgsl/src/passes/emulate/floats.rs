@@ -30,6 +30,12 @@ pub fn run(unit: &mut Unit) {
         {
             *expr = unit.soft("soft_fma_f32", std::mem::take(operands), expr.ty);
         }
+        // NVIDIA's driver multiplies by the reciprocal of a divisor that it knows, which rounds twice.
+        ExprKind::Binary(BinaryOp::Divide, _, divisor)
+            if expr.ty.lane() == Some(Scalar::F64) && !unit.module.fast_math =>
+        {
+            **divisor = opaque(unit, divisor.take());
+        }
         ExprKind::Math(MathOp::Opaque, operands) => *expr = opaque(unit, operands.remove(0)),
         _ => {}
     });
@@ -63,8 +69,9 @@ fn opaque(unit: &mut Unit, value: Expr) -> Expr {
         return value;
     }
     let function = unit.helper("opaque", &[("x", ty)], ty, |unit, id, mut params| {
-        unit.module.functions[id].comment =
-            vec!["Gives x, in a way that the driver cannot reorder sums across.".into()];
+        unit.module.functions[id].comment = vec![
+            "Gives x, in a way that the driver cannot see through, and so cannot rearrange.".into(),
+        ];
         let zero =
             unit.value("zero", TypeId::U32, Value::Zero).convert(TypeId::scalar(scalar.unsigned()));
         let bits = params.remove(0).bitcast(ty.with_lane(scalar.unsigned()));

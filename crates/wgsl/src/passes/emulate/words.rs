@@ -57,7 +57,7 @@ fn rewrite(unit: &mut Unit, expr: &mut Expr) -> Option<Expr> {
         ExprKind::Bitcast(value) => Some(bitcast(unit, relabel(value), ty)),
         ExprKind::Unary(..) | ExprKind::Binary(..) | ExprKind::Math(..) if is_narrow(scalar) => {
             expr.operands_mut(|operand| *operand = relabel(operand));
-            Some(narrow_operation(unit, Expr { ty, ..expr.take() }, scalar))
+            Some(narrow_operation(Expr { ty, ..expr.take() }, scalar))
         }
         _ => None,
     }
@@ -68,14 +68,15 @@ fn as_integer(scalar: Scalar) -> Scalar {
     Scalar::integer(scalar.size(), scalar.is_signed())
 }
 
-/// Brings a word into the range of `scalar`.
-fn wrap(unit: &mut Unit, mut word: Expr, scalar: Scalar) -> Expr {
-    if !scalar.is_signed() {
-        return by(word, And, scalar.mask());
+/// Brings a word into the range of `scalar`. Not by `extractBits`: NVIDIA's driver takes its signed
+/// result for a small number even when it is negative, and then divides it wrongly as a `u32`.
+fn wrap(word: Expr, scalar: Scalar) -> Expr {
+    let spare = u64::from(32 - scalar.bits());
+    if scalar.is_signed() {
+        by(by(word, ShiftLeft, spare), ShiftRight, spare)
+    } else {
+        by(word, And, scalar.mask())
     }
-    let ty = word.ty;
-    eval::fold(&mut word);
-    unit.native("extractBits", vec![word, Expr::u32(0), Expr::u32(scalar.bits())], ty)
 }
 
 fn convert(unit: &mut Unit, from: Scalar, value: Expr, to: Scalar, ty: TypeId) -> Expr {
@@ -100,7 +101,7 @@ fn convert(unit: &mut Unit, from: Scalar, value: Expr, to: Scalar, ty: TypeId) -
         return value.convert(ty);
     }
     let whole = if from.is_float() { value.convert(ty.with_lane(Scalar::I32)) } else { value };
-    wrap(unit, whole.convert(ty), to)
+    wrap(whole.convert(ty), to)
 }
 
 fn sign_extend(unit: &mut Unit, low: Expr) -> Expr {
@@ -128,7 +129,7 @@ fn bitcast(unit: &mut Unit, value: Expr, ty: TypeId) -> Expr {
 }
 
 /// `expr` works on words that stand for `scalar`s.
-fn narrow_operation(unit: &mut Unit, mut expr: Expr, scalar: Scalar) -> Expr {
+fn narrow_operation(mut expr: Expr, scalar: Scalar) -> Expr {
     match &mut expr.kind {
         ExprKind::Binary(ShiftLeft | ShiftRight, _, count) => {
             **count = by(count.take(), And, (scalar.bits() - 1).into())
@@ -142,7 +143,7 @@ fn narrow_operation(unit: &mut Unit, mut expr: Expr, scalar: Scalar) -> Expr {
         ExprKind::Math(MathOp::LeadingZeros, _) => by(expr, Subtract, (32 - scalar.bits()).into()),
         ExprKind::Unary(..)
         | ExprKind::Binary(Add | Subtract | Multiply | Divide | ShiftLeft, ..)
-        | ExprKind::Math(MathOp::Abs, _) => wrap(unit, expr, scalar),
+        | ExprKind::Math(MathOp::Abs, _) => wrap(expr, scalar),
         _ => expr,
     }
 }

@@ -15,6 +15,7 @@ mod commands;
 mod docs;
 mod engines;
 mod faults;
+mod generated;
 mod inspect;
 mod links;
 mod own_device;
@@ -32,6 +33,7 @@ fn main() {
         docs::tests(),
         engines::tests(),
         faults::tests(),
+        generated::tests(),
         inspect::tests(),
         links::tests(),
         own_device::tests(),

@@ -19,9 +19,7 @@ struct Arguments {
     count: usize,
     #[arg(long, value_delimiter = ',', default_value = "float,double")]
     types: Vec<Precision>,
-    /// Accept zero for a subnormal double, as for a subnormal float.
-    #[arg(long)]
-    flushed_doubles: bool,
+
     /// Flags for `clport run`.
     #[arg(last = true, default_values = ["--on", "wgpu"])]
     flags: Vec<String>,
@@ -56,7 +54,7 @@ impl Arguments {
 
 fn main() -> io::Result<ExitCode> {
     let arguments = Arguments::parse();
-    let sweep = |&precision| Sweep::new(precision, arguments.count, arguments.flushed_doubles);
+    let sweep = |&precision| Sweep::new(precision, arguments.count);
     let sweeps = arguments.types.iter().map(sweep).collect::<io::Result<Vec<_>>>()?;
     let names: String = arguments.types.iter().map(|t| format!(" {:>8} |", t.name())).collect();
     println!("| {:52} |{names}", "worst error, ULP");

@@ -17,19 +17,15 @@ pub struct Sweep {
 
 impl Sweep {
     /// The special values, and `random_count` more arguments. OpenCL lets a device flush subnormal
-    /// `float`s to zero; `flushed_doubles` lets it flush `double`s too.
-    pub fn new(
-        precision: Precision,
-        random_count: usize,
-        flushed_doubles: bool,
-    ) -> io::Result<Self> {
+    /// `float`s to zero.
+    pub fn new(precision: Precision, random_count: usize) -> io::Result<Self> {
         let inputs = inputs(precision, random_count);
         let folder = tempfile::tempdir()?;
         let reals = inputs.iter().flat_map(|a| [a.x, a.y, a.z]).flat_map(|v| precision.encode(v));
         let ints = inputs.iter().flat_map(|a| a.n.to_le_bytes());
         fs::write(folder.path().join("reals.bin"), reals.collect::<Vec<_>>())?;
         fs::write(folder.path().join("ints.bin"), ints.collect::<Vec<_>>())?;
-        Ok(Sweep { precision, flushes: precision.choose(true, flushed_doubles), inputs, folder })
+        Ok(Sweep { precision, flushes: precision.choose(true, false), inputs, folder })
     }
 
     /// Nothing if the case is not for this type. `run` is `clport run` with its flags and no job.

@@ -19,6 +19,7 @@ usage: cargo xtask TASK
   site [--quick]          write the playground to dist/; --quick leaves it unoptimised
   test [--quick]          install what the tests need, then run them all
   lint                    check formatting, lints and types in every language
+  fuzz SEED COUNT [ARG…]  compare the engines on random kernels
   dist                    write a release archive to target/dist/";
 
 fn main() -> Result<()> {
@@ -33,6 +34,10 @@ fn main() -> Result<()> {
             cargo("run -p clport -- serve").args(rest).run()
         }
         ["test"] => test::all(profile),
+        ["fuzz", ref rest @ ..] => {
+            cargo("build --release").run()?;
+            cargo("run -p clport-fuzz -- target/release/clport").args(rest).run()
+        }
         ["lint"] => lint::all(),
         ["dist"] => dist::archive(),
         [] | ["help" | "--help" | "-h"] => {

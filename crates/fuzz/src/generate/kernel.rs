@@ -6,8 +6,11 @@ use super::types::{Type, UINT};
 use super::{Generator, Scope};
 use crate::program::Node;
 
-const GROUP: usize = 5;
-const ITEMS: usize = 3 * GROUP;
+/// The groups that do any work.
+const GROUPS: usize = 3;
+/// The size of a group, and the number launched: small; too large for a browser; and so many that the
+/// compiler tunes for speed.
+const SHAPES: [(usize, usize); 3] = [(5, GROUPS), (260, GROUPS), (128, 1 << 14)];
 /// No generated type is larger.
 const MAX_ELEMENT_BYTES: usize = 512;
 
@@ -21,17 +24,21 @@ impl Generator {
             writable: false,
         });
         self.scope.variables.extend(given);
+        let has_small_tiles =
+            matches!(self.pointer_types[1].element, Type::Int(int) if int.size() <= 4);
+        let (group, launched) = if has_small_tiles { self.pick(&SHAPES) } else { SHAPES[0] };
         let buffers = ["a", "b"].map(|name| self.pointer_types[0].declare(name)).join(", ");
         let mut lines = vec![
             format!(
                 "__kernel void test({buffers}, __global uint *counters, __global uint *out, uint seed) {{"
             ),
-            format!("__local uint board[{GROUP}];"),
+            format!("__local uint board[{group}];"),
+            format!("if (get_group_id(0) >= {GROUPS}) return;"),
         ];
         let mut slices = Vec::new();
         for ty in self.pointer_types.clone() {
             for buffer in &["a", "b"][..self.random.usize(1..=2)] {
-                slices.push(self.slice(&ty, buffer, &mut lines));
+                slices.push(self.slice(&ty, buffer, group, &mut lines));
             }
         }
         self.scope.shared =
@@ -53,11 +60,20 @@ impl Generator {
             let (leaf, int) = self.pick(&self.leaves(&place, &ty));
             body.push(Node::Line(self.mix(&leaf, int)));
         }
-        (Node::Block(lines.join("\n"), body, format!("{}\n}}", self.scope.exit)), self.launch())
+        (
+            Node::Block(lines.join("\n"), body, format!("{}\n}}", self.scope.exit)),
+            self.launch(group, launched),
+        )
     }
 
     /// Declares this work-item's part of a new array, with every element set.
-    fn slice(&mut self, ty: &PointerType, buffer: &str, lines: &mut Vec<String>) -> Pointer {
+    fn slice(
+        &mut self,
+        ty: &PointerType,
+        buffer: &str,
+        group: usize,
+        lines: &mut Vec<String>,
+    ) -> Pointer {
         let (text, array) = (self.fresh("s"), self.fresh("array"));
         let declare = |len: usize| {
             format!("{} {};", ty.space, ty.element.declare(&format!("{array}[{len}]")))
@@ -65,7 +81,7 @@ impl Generator {
         let (declaration, start) = match ty.space {
             "__global" => (None, format!("{buffer} + get_global_id(0) * {SLICE}")),
             "__local" => {
-                (Some(declare(GROUP * SLICE)), format!("{array} + get_local_id(0) * {SLICE}"))
+                (Some(declare(group * SLICE)), format!("{array} + get_local_id(0) * {SLICE}"))
             }
             _ => (Some(declare(SLICE)), array.clone()),
         };
@@ -87,8 +103,13 @@ impl Generator {
         Pointer { text, ty: ty.clone(), assignable: false }
     }
 
-    fn launch(&mut self) -> String {
-        let len = ITEMS * SLICE * MAX_ELEMENT_BYTES;
+    fn launch(&mut self, group: usize, launched: usize) -> String {
+        let (items, global) = (group * GROUPS, group * launched);
+        let element = match self.pointer_types[0].element {
+            Type::Int(int) => int.size(),
+            _ => MAX_ELEMENT_BYTES,
+        };
+        let len = items * SLICE * element;
         let data = |seed| {
             format!(
                 "{{ type = \"uchar\", len = {len}, random = {{ seed = {seed}, min = 0, max = 255 }} }}"
@@ -97,8 +118,8 @@ impl Generator {
         // A store leaves padding undefined, so those buffers are judged through the hash alone.
         let padded = !matches!(self.pointer_types[0].element, Type::Int(int) if int.lanes != 3);
         format!(
-            "\n[buffers]\na = {}\nb = {}\ncounters = {{ type = \"uint\", len = 4, fill = 7 }}\nout = {{ type = \"uint\", len = {ITEMS} }}\n\n\
-             [[launch]]\nkernel = \"test\"\nglobal = [{ITEMS}]\nlocal = [{GROUP}]\nargs = [\"a\", \"b\", \"counters\", \"out\", {}]\n\n\
+            "\n[buffers]\na = {}\nb = {}\ncounters = {{ type = \"uint\", len = 4, fill = 7 }}\nout = {{ type = \"uint\", len = {items} }}\n\n\
+             [[launch]]\nkernel = \"test\"\nglobal = [{global}]\nlocal = [{group}]\nargs = [\"a\", \"b\", \"counters\", \"out\", {}]\n\n\
              [compare]\na = {{ ignore = {padded} }}\nb = {{ ignore = {padded} }}\n",
             data(1),
             data(2),

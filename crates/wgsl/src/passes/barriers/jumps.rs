@@ -66,7 +66,9 @@ impl Remover<'_, '_> {
         for mut stmt in std::mem::take(block) {
             let is_target = matches!(stmt.kind, StmtKind::Loop(_) | StmtKind::Switch(..));
             let chosen = is_target && self.jumps.targets.contains(&self.next_target);
-            self.next_target += usize::from(is_target);
+            if is_target {
+                self.next_target += 1;
+            }
             stmt.blocks_mut(|inner| self.targets(inner));
             match stmt.kind {
                 StmtKind::Switch(selector, cases) if chosen => {

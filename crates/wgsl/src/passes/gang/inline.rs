@@ -18,7 +18,9 @@ pub fn inline_barriers(unit: &mut Unit) -> bool {
 fn expand(unit: &mut Unit, block: &mut Block, barriers: &Barriers, calls: &mut usize) {
     expand_stmts(block, &mut |stmt, out| {
         let is_wanted = matches!(stmt.kind, StmtKind::Call { .. }) && barriers.in_stmt(&stmt);
-        *calls += usize::from(is_wanted);
+        if is_wanted {
+            *calls += 1;
+        }
         match stmt.kind {
             StmtKind::Call { function, arguments, result } if is_wanted && *calls <= MAX_CALLS => {
                 let mut body = body_of_call(unit, function, arguments, result);

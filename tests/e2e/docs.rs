@@ -5,6 +5,7 @@ use crate::support::{Folder, files_below, repository};
 pub fn tests() -> Vec<libtest_mimic::Trial> {
     trials![
         whole_jobs_pass,
+        the_commands_of_the_readme_work,
         the_commands_of_the_cli_page_work,
         the_commands_of_the_local_memory_page_work
     ]
@@ -26,6 +27,10 @@ fn whole_jobs_pass() {
     for job in jobs {
         Folder::new().with("a.toml", job).run("check a.toml").exits(0);
     }
+}
+
+fn the_commands_of_the_readme_work() {
+    run_commands("README.md");
 }
 
 fn the_commands_of_the_cli_page_work() {

@@ -28,13 +28,13 @@ fn assert_within_bounds(sweep: Sweep, run: impl Fn(&mut Command) -> &mut Command
 
 #[test]
 fn float_functions_are_within_their_bounds() {
-    let sweep = Sweep::new(Precision::Float, RANDOM_ARGUMENTS, false).unwrap();
+    let sweep = Sweep::new(Precision::Float, RANDOM_ARGUMENTS).unwrap();
     assert_within_bounds(sweep, |run| run.arg("--portable"));
 }
 
 #[test]
 fn software_double_functions_are_within_their_bounds() {
-    let sweep = Sweep::new(Precision::Double, RANDOM_ARGUMENTS, false).unwrap();
+    let sweep = Sweep::new(Precision::Double, RANDOM_ARGUMENTS).unwrap();
     assert_within_bounds(sweep, |run| run.arg("--portable"));
 }
 
@@ -43,7 +43,7 @@ fn software_double_functions_are_within_their_bounds() {
 fn native_double_functions_are_within_their_bounds() {
     let lavapipe = env::var_os("CLPORT_TEST_LAVAPIPE")
         .expect("CLPORT_TEST_LAVAPIPE names lavapipe's ICD file; `cargo xtask test` sets it");
-    let sweep = Sweep::new(Precision::Double, RANDOM_ARGUMENTS, true).unwrap();
+    let sweep = Sweep::new(Precision::Double, RANDOM_ARGUMENTS).unwrap();
     assert_within_bounds(sweep, |run| {
         run.env("VK_DRIVER_FILES", &lavapipe).env_remove("CLPORT_PORTABLE")
     });

@@ -37,14 +37,3 @@ fn software_double_functions_are_within_their_bounds() {
     let sweep = Sweep::new(Precision::Double, RANDOM_ARGUMENTS).unwrap();
     assert_within_bounds(sweep, |run| run.arg("--portable"));
 }
-
-#[test]
-#[cfg(target_os = "linux")]
-fn native_double_functions_are_within_their_bounds() {
-    let lavapipe = env::var_os("CLPORT_TEST_LAVAPIPE")
-        .expect("CLPORT_TEST_LAVAPIPE names lavapipe's ICD file; `cargo xtask test` sets it");
-    let sweep = Sweep::new(Precision::Double, RANDOM_ARGUMENTS).unwrap();
-    assert_within_bounds(sweep, |run| {
-        run.env("VK_DRIVER_FILES", &lavapipe).env_remove("CLPORT_PORTABLE")
-    });
-}

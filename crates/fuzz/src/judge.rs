@@ -37,7 +37,10 @@ impl Judge {
         let judge = |job: &PathBuf| match reports.next() {
             Some(Ok(report)) if report["ok"] == true && self.tint => self.tint_complaint(job),
             Some(Ok(report)) if report["ok"] == true => Ok(None),
-            Some(Ok(report)) => Ok(Some(first_error(&report))),
+            // A large group may be refused, and that is no wrong result.
+            Some(Ok(report)) => {
+                Ok(Some(first_error(&report)).filter(|error| !error.starts_with("device-limit")))
+            }
             _ => Ok(Some(format!("no report: {}", String::from_utf8_lossy(&output.stderr)))),
         };
         jobs.iter().map(judge).collect()

@@ -6,6 +6,7 @@
 
 use super::bounds::Bounds;
 use super::constants::Constants;
+use super::peephole::simplified;
 use crate::ir_ext::*;
 use crate::unit::Unit;
 use crate::usage::Usage;
@@ -45,9 +46,9 @@ fn legalize(unit: &mut Unit, constants: &Constants, bounds: &Bounds, expr: &mut 
             let last = u64::from(scalar.bits() - 1);
             let in_range =
                 bounds.greatest(count).is_some_and(|greatest| u64::from(greatest) <= last);
-            let unsigned = count.take().convert(ty.with_lane(Scalar::U32));
-            **count = if in_range { unsigned } else { by(unsigned, And, last) };
-            count.walk_mut(&mut super::peephole::simplify_node);
+            // Only the new nodes are simplified: those below are legal already, and must stay so.
+            let unsigned = simplified(count.take().convert(ty.with_lane(Scalar::U32)));
+            **count = if in_range { unsigned } else { simplified(by(unsigned, And, last)) };
         }
         ExprKind::Binary(op @ (Equal | NotEqual), a, b)
             if a.ty.lane().is_some_and(Scalar::is_float) =>

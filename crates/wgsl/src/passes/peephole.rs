@@ -11,7 +11,7 @@ pub fn simplify_node(expr: &mut Expr) {
     }
 }
 
-fn simplified(mut expr: Expr) -> Expr {
+pub fn simplified(mut expr: Expr) -> Expr {
     simplify_node(&mut expr);
     expr
 }

@@ -16,6 +16,11 @@ const HALF: TypeId = TypeId::scalar(Scalar::F16);
 const HALF_BITS: TypeId = TypeId::scalar(Scalar::U16);
 
 pub fn run(unit: &mut Unit) {
+    unit.edit_bodies(|unit, id, body| {
+        if !unit.module.functions[id].library && !unit.module.fast_math {
+            walk_exprs_mut(body, &mut hide_extreme_factors);
+        }
+    });
     unit.edit_exprs(|unit, expr| {
         if matches!(
             expr.kind,
@@ -38,6 +43,25 @@ pub fn run(unit: &mut Unit) {
         }
         ExprKind::Math(MathOp::Opaque, operands) => *expr = opaque(unit, operands.remove(0)),
         _ => {}
+    });
+}
+
+/// A driver may multiply constant factors together first. NVIDIA's then takes the code after an infinite
+/// product for unreachable. So a factor whose square would overflow or vanish is hidden from it.
+fn hide_extreme_factors(expr: &mut Expr) {
+    let (scalar, limit) = match (&expr.kind, expr.ty.lane()) {
+        (ExprKind::Binary(BinaryOp::Multiply, ..), Some(Scalar::F32)) => (Scalar::F32, 1e19),
+        (ExprKind::Binary(BinaryOp::Multiply, ..), Some(Scalar::F64)) => (Scalar::F64, 1e154),
+        _ => return,
+    };
+    let is_extreme = |bits| {
+        let size = scalar.float_value(bits).abs();
+        size > limit || size > 0.0 && size < 1.0 / limit
+    };
+    expr.operands_mut(|factor| {
+        if uniform_bits(factor).is_some_and(is_extreme) {
+            *factor = Expr::math(MathOp::Opaque, vec![factor.take()]);
+        }
     });
 }
 

@@ -30,6 +30,8 @@ pub(crate) async fn of(device: &Device, queue: &Queue) -> Target {
         fused_fma: fuses && !is_software,
         precise_exp2: info.vendor == NVIDIA,
         cuts_loops: is_software && finishes_long_loop(device, queue).await != Ok(true),
+        // That is SwiftShader, which a browser may leave unnamed.
+        compiles_slowly: is_software && !info.name.contains("llvmpipe"),
         max_storage_buffers: limits.max_storage_buffers_per_shader_stage,
         max_group_items: limits.max_compute_invocations_per_workgroup,
         max_group_size: [

@@ -23,6 +23,8 @@ pub struct Target {
     pub precise_exp2: bool,
     /// The driver may end a long loop early, so the shader must check and set the status word.
     pub cuts_loops: bool,
+    /// The driver takes minutes over code that others compile in a second, so it is kept short.
+    pub compiles_slowly: bool,
     pub max_storage_buffers: u32,
     pub max_group_items: u32,
     pub max_group_size: [u32; 3],
@@ -38,6 +40,7 @@ impl Default for Target {
             fused_fma: false,
             precise_exp2: false,
             cuts_loops: false,
+            compiles_slowly: false,
             max_storage_buffers: 8,
             max_group_items: 256,
             max_group_size: [256, 256, 64],

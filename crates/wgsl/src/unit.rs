@@ -95,6 +95,7 @@ impl<'a> Unit<'a> {
             launch.global.iter().map(|&extent| u128::from(extent)).product::<u128>()
         };
         self.options.optimize
+            && !self.options.target.compiles_slowly
             && self
                 .options
                 .launch

@@ -46,7 +46,7 @@ describe("the page", () => {
     await tab.shows("#local h3", "here");
     await tab.page.focus("#source .cm-content");
     for (const key of ["Escape", "Tab"]) await tab.page.keyboard.press(key);
-    assert.equal(await tab.page.locator("#source .cm-focused").count(), 0);
+    assert.equal(await tab.page.locator("#source .cm-content:focus").count(), 0);
     await tab.click("Launch");
     const tree = await tab.page.locator("body").ariaSnapshot();
     assert.match(tree, /textbox "Global size"/);

@@ -3,6 +3,7 @@
 mod cache;
 mod dist;
 mod lint;
+mod piglit;
 mod shell;
 mod site;
 mod test;
@@ -20,6 +21,7 @@ usage: cargo xtask TASK
   test [--quick]          install what the tests need, then run them all
   lint                    check formatting, lints and types in every language
   fuzz SEED COUNT [ARG…]  compare the engines on random kernels
+  piglit [STEP]           run Mesa's OpenCL tests, or every STEPth; needs Debian 12
   dist                    write a release archive to target/dist/";
 
 fn main() -> Result<()> {
@@ -38,6 +40,8 @@ fn main() -> Result<()> {
             cargo("build --release").run()?;
             cargo("run -p clport-fuzz -- target/release/clport").args(rest).run()
         }
+        ["piglit"] => piglit::run(1),
+        ["piglit", step] => piglit::run(step.parse()?),
         ["lint"] => lint::all(),
         ["dist"] => dist::archive(),
         [] | ["help" | "--help" | "-h"] => {

@@ -54,7 +54,7 @@ fn install_packages() -> Result<()> {
 
 /// The variables that select software adapters, so that results do not depend on the machine's GPU.
 /// SwiftShader has a browser's limits; lavapipe has large groups and native 64-bit types.
-fn adapters() -> Result<Vec<(&'static str, PathBuf)>> {
+pub fn adapters() -> Result<Vec<(&'static str, PathBuf)>> {
     let mut variables = Vec::new();
     if !cfg!(target_os = "linux") {
         return Ok(variables);

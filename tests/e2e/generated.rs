@@ -1,28 +1,41 @@
 //! A fixed batch of random kernels, on which the GPU and the interpreter must agree.
 
-use clport_fuzz::{Judge, generate};
+use clport_fuzz::{Judge, Verdict, generate};
+use std::ops::Range;
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
-    trials![optimised_shaders_agree_with_sim, plain_shaders_agree_with_sim]
+    trials![
+        tuned_shaders_agree_with_sim,
+        portable_shaders_agree_with_sim,
+        plain_shaders_agree_with_sim_within_a_browsers_limits,
+    ]
 }
 
-fn optimised_shaders_agree_with_sim() {
-    agree(0..30, &[]);
+fn tuned_shaders_agree_with_sim() {
+    agree(0..100, &[], true);
 }
 
-fn plain_shaders_agree_with_sim() {
-    agree(30..50, &["--plain"]);
+fn portable_shaders_agree_with_sim() {
+    agree(100..150, &["--portable"], true);
 }
 
-fn agree(seeds: std::ops::Range<u64>, flags: &[&str]) {
+fn plain_shaders_agree_with_sim_within_a_browsers_limits() {
+    agree(150..190, &["--plain", "--portable"], false);
+}
+
+/// The roomy adapter has native 64-bit types, and is given the tuned forms.
+fn agree(seeds: Range<u64>, flags: &[&str], is_roomy: bool) {
+    let lavapipe = std::env::var_os("CLPORT_TEST_LAVAPIPE").filter(|_| is_roomy);
     let judge = Judge {
         clport: env!("CARGO_BIN_EXE_clport").into(),
         engines: "wgpu,sim".into(),
         flags: ["--timeout", "300"].iter().chain(flags).map(|flag| flag.to_string()).collect(),
+        vulkan_driver: lavapipe,
         tint: false,
     };
     let programs: Vec<_> = seeds.clone().map(generate).collect();
-    let faults = seeds.zip(judge.faults(&programs).unwrap());
-    let failed: Vec<_> = faults.filter(|(_, fault)| fault.is_some()).collect();
-    assert!(failed.is_empty(), "{failed:#?}");
+    let verdicts = seeds.zip(judge.verdicts(&programs).unwrap());
+    let others: Vec<_> = verdicts.filter(|(_, verdict)| *verdict != Verdict::Agreed).collect();
+    assert!(others.iter().all(|(_, verdict)| *verdict == Verdict::Refused), "{others:#?}");
+    assert!(others.len() * 10 <= programs.len(), "too many were refused: {others:#?}");
 }

@@ -2,23 +2,53 @@
 
 use crate::Program;
 use serde_json::Value;
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fs, io};
 
+/// The flags that choose each form of the shader.
+const FORMS: [&[&str]; 4] = [&[], &["--plain"], &["--portable"], &["--plain", "--portable"]];
+
+#[derive(Clone)]
 pub struct Judge {
     pub clport: PathBuf,
     /// As for `--on`.
     pub engines: String,
     /// More arguments for `clport check`.
     pub flags: Vec<String>,
+    /// The ICD file of a Vulkan driver to use in place of the usual one.
+    pub vulkan_driver: Option<OsString>,
     /// Also show each shader to the `tint` command.
     pub tint: bool,
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub enum Verdict {
+    Agreed,
+    /// It is past a limit of the device, which is no wrong result.
+    Refused,
+    /// A code, a colon and a message.
+    Failed(String),
+}
+
 impl Judge {
-    /// For each program, what is wrong with its results, if anything.
-    pub fn faults(&self, programs: &[Program]) -> io::Result<Vec<Option<String>>> {
+    /// One judge for each form. A native driver is the same to all, so only the first asks it.
+    pub fn for_each_form(&self) -> Vec<Judge> {
+        let others: Vec<_> = self.engines.split(',').filter(|&name| name != "opencl").collect();
+        let for_form = |form: &[&str]| Judge {
+            engines: match form.is_empty() || others.len() < 2 {
+                true => self.engines.clone(),
+                false => others.join(","),
+            },
+            flags: self.flags.iter().cloned().chain(form.iter().map(|&flag| flag.into())).collect(),
+            tint: self.tint && form.contains(&"--portable"),
+            ..self.clone()
+        };
+        FORMS.map(for_form).into()
+    }
+
+    pub fn verdicts(&self, programs: &[Program]) -> io::Result<Vec<Verdict>> {
         let folder = tempfile::tempdir()?;
         let jobs: Vec<_> =
             (0..programs.len()).map(|index| folder.path().join(format!("{index}.toml"))).collect();
@@ -26,59 +56,58 @@ impl Judge {
             fs::write(path, program.job())?;
         }
         let mut check = Command::new(&self.clport);
-        let output = check
-            .arg("check")
-            .args(&jobs)
-            .args(["--json", "--on", &self.engines])
-            .args(&self.flags)
-            .output()?;
+        check.arg("check").args(&jobs).args(["--json", "--on", &self.engines]).args(&self.flags);
+        check.envs(self.vulkan_driver.iter().map(|driver| ("VK_DRIVER_FILES", driver)));
+        let output = check.output()?;
         let text = String::from_utf8_lossy(&output.stdout);
         let mut reports = text.lines().map(serde_json::from_str::<Value>);
         let judge = |job: &PathBuf| match reports.next() {
-            Some(Ok(report)) if report["ok"] == true && self.tint => self.tint_complaint(job),
-            Some(Ok(report)) if report["ok"] == true => Ok(None),
-            // A large group may be refused, and that is no wrong result.
-            Some(Ok(report)) => {
-                Ok(Some(first_error(&report)).filter(|error| !error.starts_with("device-limit")))
-            }
-            _ => Ok(Some(format!("no report: {}", String::from_utf8_lossy(&output.stderr)))),
+            Some(Ok(report)) if report["ok"] == true && self.tint => self.ask_tint(job),
+            Some(Ok(report)) => Ok(verdict(&report)),
+            _ => Ok(failed("no report", &String::from_utf8_lossy(&output.stderr))),
         };
         jobs.iter().map(judge).collect()
     }
 
-    fn tint_complaint(&self, job: &PathBuf) -> io::Result<Option<String>> {
+    fn ask_tint(&self, job: &Path) -> io::Result<Verdict> {
         let shader = job.with_extension("wgsl");
-        Command::new(&self.clport)
-            .args(["translate", "--portable"])
-            .arg(job)
-            .arg("-o")
-            .arg(&shader)
-            .output()?;
+        let mut translate = Command::new(&self.clport);
+        translate.args(["translate", "--json"]).arg(job).arg("-o").arg(&shader);
+        translate.args(self.flags.iter().filter(|&flag| flag == "--plain"));
+        let translated = translate.output()?;
+        if !translated.status.success() {
+            return Ok(verdict(&serde_json::from_slice(&translated.stdout)?));
+        }
         let output = Command::new("tint").args(["--format", "wgsl"]).arg(&shader).output()?;
         let said = String::from_utf8_lossy(&output.stderr);
-        let error = said
-            .lines()
-            .find_map(|line| line.split_once("error: "))
-            .map_or(&*said, |(_, error)| error);
-        Ok((!output.status.success()).then(|| format!("tint: {error}")))
+        let error = said.lines().find_map(|line| Some(line.split_once("error: ")?.1));
+        Ok(match output.status.success() {
+            true => Verdict::Agreed,
+            false => failed("tint", error.unwrap_or(&said)),
+        })
     }
 
     /// The smallest program that fails in the way that `fault` names.
     pub fn shrink(&self, program: Program, fault: &str) -> Program {
         let kind = |fault: &str| fault.split(':').next().map(str::to_owned);
+        let is_alike =
+            |verdict| matches!(verdict, Verdict::Failed(found) if kind(&found) == kind(fault));
         program.shrink(|smaller| {
-            let faults = self.faults(smaller).unwrap_or_default();
-            faults.iter().map(|found| found.as_deref().and_then(kind) == kind(fault)).collect()
+            self.verdicts(smaller).unwrap_or_default().into_iter().map(is_alike).collect()
         })
     }
 }
 
-fn first_error(report: &Value) -> String {
-    let error = report["diagnostics"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .find(|found| found["severity"] == "error");
-    let field = |name| error.and_then(|error| error[name].as_str()).unwrap_or("?");
-    format!("{}: {}", field("code"), field("message"))
+fn failed(code: &str, message: &str) -> Verdict {
+    Verdict::Failed(format!("{code}: {message}"))
+}
+
+fn verdict(report: &Value) -> Verdict {
+    if report["ok"] == true {
+        return Verdict::Agreed;
+    }
+    let found = report["diagnostics"].as_array().into_iter().flatten();
+    let mut faults = found.filter(|it| it["severity"] == "error" && it["code"] != "device-limit");
+    let text = |error: &Value, name| error[name].as_str().unwrap_or("?").to_owned();
+    faults.next().map_or(Verdict::Refused, |it| failed(&text(it, "code"), &text(it, "message")))
 }

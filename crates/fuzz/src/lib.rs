@@ -6,5 +6,5 @@ mod judge;
 mod program;
 
 pub use generate::generate;
-pub use judge::Judge;
+pub use judge::{Judge, Verdict};
 pub use program::Program;

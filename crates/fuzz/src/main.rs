@@ -1,40 +1,88 @@
-//! `clport-fuzz CLPORT FIRST COUNT [--on ENGINES] [--tint] [--no-shrink] [FLAG…]`
+//! Long runs of random kernels, on all cores.
 
-use clport_fuzz::{Judge, Program, generate};
+use clap::Parser;
+use clport_fuzz::{Judge, Program, Verdict, generate};
+use rayon::prelude::*;
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::{env, error::Error, fs};
+use std::{fs, io};
 
-const USAGE: &str =
-    "usage: clport-fuzz CLPORT FIRST_SEED COUNT [--on ENGINES] [--tint] [--no-shrink] [FLAG…]
-Each FLAG goes to `clport check`. Jobs that fail are written to target/fuzz/.";
-const BATCH: usize = 25;
+/// Starting a driver costs as much as running several kernels.
+const BATCH: usize = 50;
 
-fn main() -> Result<ExitCode, Box<dyn Error>> {
-    let mut args: Vec<String> = env::args().skip(1).collect();
-    let mut switch = |name: &str| args.extract_if(.., |arg| arg == name).count() > 0;
-    let (tint, shrink) = (switch("--tint"), !switch("--no-shrink"));
-    let on = args.iter().position(|arg| arg == "--on").filter(|at| at + 1 < args.len());
-    let engines =
-        on.and_then(|at| args.drain(at..at + 2).next_back()).unwrap_or("wgpu,opencl,sim".into());
-    let [clport, first, count, flags @ ..] = args.as_slice() else {
-        eprintln!("{USAGE}");
-        return Ok(ExitCode::from(2));
-    };
-    let judge = Judge { clport: clport.into(), engines, flags: flags.to_vec(), tint };
-    let seeds: Vec<u64> = (first.parse()?..).take(count.parse()?).collect();
-    let mut failed = 0;
-    for batch in seeds.chunks(BATCH) {
-        let programs: Vec<Program> = batch.iter().map(|&seed| generate(seed)).collect();
-        for (fault, program) in judge.faults(&programs)?.into_iter().zip(programs) {
-            let Some(fault) = fault else { continue };
-            let program = if shrink { judge.shrink(program, &fault) } else { program };
-            let path = format!("target/fuzz/{}.toml", program.seed);
-            fs::create_dir_all("target/fuzz")?;
-            fs::write(&path, program.job())?;
-            println!("{path}: {fault}");
-            failed += 1;
+/// Runs each kernel in every form of the shader, and compares the engines.
+#[derive(Parser)]
+struct Arguments {
+    /// The `clport` command to try
+    clport: PathBuf,
+    first_seed: u64,
+    count: usize,
+    #[arg(long, default_value = "wgpu,opencl,sim")]
+    on: String,
+    /// Also show the portable shaders to the `tint` command
+    #[arg(long)]
+    tint: bool,
+    /// Keep a kernel that fails as it is
+    #[arg(long)]
+    no_shrink: bool,
+    /// Where jobs that fail are written
+    #[arg(short, default_value = "target/fuzz")]
+    out: PathBuf,
+    /// More arguments for `clport check`
+    #[arg(last = true)]
+    flags: Vec<String>,
+}
+
+fn main() -> io::Result<ExitCode> {
+    let arguments = Arguments::parse();
+    let seeds: Vec<u64> = (arguments.first_seed..).take(arguments.count).collect();
+    let batches = seeds.chunks(BATCH).par_bridge().map(|seeds| arguments.run(seeds));
+    let verdicts = batches.collect::<io::Result<Vec<_>>>()?.concat();
+    println!("in all: {}", summary(&verdicts));
+    Ok(ExitCode::from(u8::from(verdicts.iter().any(|it| matches!(it, Verdict::Failed(_))))))
+}
+
+impl Arguments {
+    /// For each seed, the worst verdict on any form.
+    fn run(&self, seeds: &[u64]) -> io::Result<Vec<Verdict>> {
+        let (clport, engines) = (self.clport.clone(), self.on.clone());
+        let judge = Judge {
+            clport,
+            engines,
+            flags: self.flags.clone(),
+            vulkan_driver: None,
+            tint: self.tint,
+        };
+        let programs: Vec<Program> = seeds.iter().map(|&seed| generate(seed)).collect();
+        let mut worst = vec![Verdict::Agreed; seeds.len()];
+        for judge in judge.for_each_form() {
+            for (index, verdict) in judge.verdicts(&programs)?.into_iter().enumerate() {
+                if verdict == Verdict::Agreed || matches!(worst[index], Verdict::Failed(_)) {
+                    continue;
+                }
+                if let Verdict::Failed(fault) = &verdict {
+                    self.keep(&judge, programs[index].clone(), fault)?;
+                }
+                worst[index] = verdict;
+            }
         }
+        println!("from seed {}: {}", seeds[0], summary(&worst));
+        Ok(worst)
     }
-    println!("{} passed, {failed} failed", seeds.len() - failed);
-    Ok(ExitCode::from(u8::from(failed > 0)))
+
+    fn keep(&self, judge: &Judge, program: Program, fault: &str) -> io::Result<()> {
+        let program = if self.no_shrink { program } else { judge.shrink(program, fault) };
+        let path = self.out.join(format!("{}.toml", program.seed));
+        fs::create_dir_all(&self.out)?;
+        fs::write(&path, program.job())?;
+        println!("{} {}: {fault}", path.display(), judge.flags.join(" "));
+        Ok(())
+    }
+}
+
+fn summary(verdicts: &[Verdict]) -> String {
+    let count = |wanted| verdicts.iter().filter(|&verdict| *verdict == wanted).count();
+    let (agreed, refused) = (count(Verdict::Agreed), count(Verdict::Refused));
+    let failed = verdicts.len() - agreed - refused;
+    format!("{agreed} agreed, {refused} past a limit of the device, {failed} failed")
 }

@@ -7,7 +7,7 @@ impl Generator {
     /// Of exactly the type `ty`, and bracketed.
     pub fn expr(&mut self, ty: Int, depth: u32) -> String {
         let Some(depth) = depth.checked_sub(1) else { return self.leaf(ty, 0) };
-        match self.random.u32(..16) {
+        match self.random.u32(..17) {
             0..=3 => self.arithmetic(ty, depth),
             4 => self.division(ty, depth),
             5 | 6 => self.builtin(ty, depth),
@@ -21,13 +21,17 @@ impl Generator {
             9 => self.reshaped(ty, depth),
             10 if ty.lanes == 1 => format!("(({ty}){})", self.through_float(depth)),
             11 => self.pure_call(ty, depth).unwrap_or_else(|| self.leaf(ty, depth)),
+            12 => self.rare_builtin(ty, depth),
             _ => self.leaf(ty, depth),
         }
     }
 
     pub fn condition(&mut self, depth: u32) -> String {
         let ty = self.scalar();
-        match self.random.u32(..6) {
+        match self.random.u32(..7) {
+            4 if let Some(ty) = self.pointer_type(false) => {
+                format!("({} == {})", self.pointer(&ty, depth), self.pointer(&ty, depth))
+            }
             0 if depth > 0 => format!(
                 "({} {} {})",
                 self.condition(depth - 1),
@@ -50,14 +54,14 @@ impl Generator {
         }
     }
 
-    fn constant(&mut self, ty: Int) -> String {
+    pub fn constant(&mut self, ty: Int) -> String {
         let top = 1u64 << (ty.bytes * 8 - 1);
         let (small, any) = (self.random.u64(..40), self.random.u64(..));
         let bits = self.pick(&[small, small, any, any, top, top - 1, u64::MAX]) & (top - 1 + top);
         format!("(({ty})({}){bits:#x}u)", ty.with_lanes(1))
     }
 
-    fn leaf(&mut self, ty: Int, depth: u32) -> String {
+    pub fn leaf(&mut self, ty: Int, depth: u32) -> String {
         if self.scope.variables.is_empty() || self.one_in(5) {
             return self.constant(ty);
         }
@@ -112,6 +116,35 @@ impl Generator {
             "{name}({})",
             (0..count).map(|_| self.expr(ty, depth)).collect::<Vec<_>>().join(", ")
         )
+    }
+
+    /// Those whose operands need care, or have another type than the result.
+    fn rare_builtin(&mut self, ty: Int, depth: u32) -> String {
+        let (unsigned, a) = (ty.with_sign(false), self.expr(ty, depth));
+        let (b, c) = (self.leaf(ty, 0), self.leaf(ty, 0));
+        match self.random.u32(..8) {
+            0 => format!("as_{ty}(abs_diff({a}, {b}))"),
+            1 => format!("as_{ty}(abs(({ty})({a} | ({ty})(1))))"),
+            2 => format!("clamp({a}, min({b}, {c}), max({b}, {c}))"),
+            3 if ty.bytes > 1 => {
+                let half = Int { bytes: ty.bytes / 2, ..ty };
+                format!(
+                    "upsample({}, {})",
+                    self.expr(half, depth),
+                    self.leaf(half.with_sign(false), 0)
+                )
+            }
+            4 if ty.bytes == 4 => format!("mad24({a} >> 20, {b} >> 20, {c} >> 8)"),
+            5 if ty.lanes > 1 && ty.lanes != 3 => format!("shuffle2({a}, {b}, as_{unsigned}({c}))"),
+            6 if ty.lanes > 1 => format!("({a} ? {b} : {c})"),
+            7 => {
+                let (floats, rounding) =
+                    (ty.spelt_with("float"), self.pick(&["", "_rte", "_rtp", "_rtn"]));
+                let exact = self.expr(Int { bytes: 2, signed: true, ..ty }, depth);
+                format!("convert_{ty}_sat{rounding}(convert_{floats}({exact}) * 0.25f)")
+            }
+            _ => format!("mad_sat({a}, {b}, {c})"),
+        }
     }
 
     fn comparison(&mut self, ty: Int, depth: u32) -> String {

@@ -1,129 +1,125 @@
 //! The kernel: it gives each work-item its slices of memory, runs statements, and hashes the outcome.
 
+use super::launch::{GROUPS, INPUT_WORDS, Parameter};
 use super::places::{Pointer, PointerType, SLICE, Variable};
 use super::stmts::Context;
 use super::types::{Type, UINT};
 use super::{Generator, Scope};
 use crate::program::Node;
 
-/// The groups that do any work.
-const GROUPS: usize = 3;
-/// The size of a group, and the number launched: small; too large for a browser; and so many that the
-/// compiler tunes for speed.
-const SHAPES: [(usize, usize); 3] = [(5, GROUPS), (260, GROUPS), (128, 1 << 14)];
-/// No generated type is larger.
-const MAX_ELEMENT_BYTES: usize = 512;
+#[derive(Default)]
+struct Head {
+    parameters: Vec<Parameter>,
+    lines: Vec<String>,
+}
+
+impl Head {
+    fn take(&mut self, declaration: String, argument: String) {
+        self.parameters.push(Parameter { declaration, argument });
+    }
+}
 
 impl Generator {
     /// The kernel, and the part of the job that launches it.
     pub fn kernel(&mut self) -> (Node, String) {
-        self.scope = Scope { in_kernel: true, ..Scope::default() };
-        let given = ["(uint)get_global_id(0)", "seed"].map(|name| Variable {
-            name: name.into(),
-            ty: Type::Int(UINT),
-            writable: false,
-        });
-        self.scope.variables.extend(given);
-        let has_small_tiles =
-            matches!(self.pointer_types[1].element, Type::Int(int) if int.size() <= 4);
-        let (group, launched) = if has_small_tiles { self.pick(&SHAPES) } else { SHAPES[0] };
-        let buffers = ["a", "b"].map(|name| self.pointer_types[0].declare(name)).join(", ");
-        let mut lines = vec![
-            format!(
-                "__kernel void test({buffers}, __global uint *counters, __global uint *out, uint seed) {{"
-            ),
-            format!("__local uint board[{group}];"),
-            format!("if (get_group_id(0) >= {GROUPS}) return;"),
-        ];
+        self.scope = Scope { in_kernel: true, variables: self.tables.clone(), ..Scope::default() };
+        let mut head = self.head();
         let mut slices = Vec::new();
-        for ty in self.pointer_types.clone() {
-            for buffer in &["a", "b"][..self.random.usize(1..=2)] {
-                slices.push(self.slice(&ty, buffer, group, &mut lines));
+        for (position, ty) in self.pointer_types.clone().iter().enumerate() {
+            let fewest = usize::from(!self.is_light || position == 0);
+            for _ in 0..self.random.usize(fewest..=fewest + 1) {
+                slices.push(self.slice(ty, &mut head));
             }
         }
-        self.scope.shared =
-            slices.iter().filter(|slice| slice.ty.space != "__private").cloned().collect();
+        let is_shared = |slice: &&Pointer| matches!(slice.ty.space, "__global" | "__local");
+        self.scope.shared = slices.iter().filter(is_shared).cloned().collect();
         self.scope.pointers = slices.clone();
-        lines.extend(self.locals());
-        self.scope.exit = "out[get_global_id(0)] = hash; return;".into();
-        let context = Context { depth: 3, together: true, in_loop: None, may_return: Some(true) };
-        let mut body = self.stmts(context, 12);
-        let elements = slices.iter().flat_map(|slice| {
-            (0..SLICE).map(|i| (format!("{}[{i}]", slice.text), slice.ty.element.clone()))
-        });
-        let variables = self
-            .scope
-            .variables
-            .iter()
-            .map(|variable| (variable.name.clone(), variable.ty.clone()));
-        for (place, ty) in elements.chain(variables).collect::<Vec<_>>() {
-            let (leaf, int) = self.pick(&self.leaves(&place, &ty));
-            body.push(Node::Line(self.mix(&leaf, int)));
+        head.lines.extend(self.locals());
+        self.scope.exit = "out[ITEM] = hash; pieces[ITEM] = hash >> 3; return;".into();
+        let (depth, most) = if self.is_light { (2, 3) } else { (3, 12) };
+        let context = Context { depth, together: true, in_loop: None, may_return: Some(true) };
+        let mut body = self.stmts(context, most);
+        body.extend(self.hash_all(&slices));
+        let declarations: Vec<_> = head.parameters.iter().map(|it| &*it.declaration).collect();
+        let open = format!(
+            "__kernel void test({}) {{\n{}",
+            declarations.join(", "),
+            head.lines.join("\n")
+        );
+        (Node::Block(open, body, format!("{}\n}}", self.scope.exit)), self.launch(&head.parameters))
+    }
+
+    /// What every kernel has.
+    fn head(&mut self) -> Head {
+        let (mut head, group) = (Head::default(), self.shape.group_size());
+        for (name, space, ty, len) in [
+            ("counters", "__global", "uint", 4),
+            ("input", "const __global", "uint", INPUT_WORDS),
+            ("out", "__global", "uint", group * GROUPS),
+            ("pieces", "__global", self.pick(&["uchar", "ushort"]), group * GROUPS),
+        ] {
+            self.random_buffer(name, ty, len);
+            head.take(format!("{space} {ty} *{name}"), format!("\"{name}\""));
         }
-        (
-            Node::Block(lines.join("\n"), body, format!("{}\n}}", self.scope.exit)),
-            self.launch(group, launched),
-        )
+        self.scope.variables.push(Variable::fixed("(uint)ITEM", Type::Int(UINT)));
+        for (name, ty) in [("seed", UINT), ("given", self.int())] {
+            head.take(format!("{ty} {name}"), self.argument(ty));
+            self.scope.variables.push(Variable::fixed(name, Type::Int(ty)));
+        }
+        head.lines.push(format!("__local uint board[{group}];"));
+        head.lines.push(format!("if (GROUP >= {GROUPS}) return;"));
+        head
     }
 
     /// Declares this work-item's part of a new array, with every element set.
-    fn slice(
-        &mut self,
-        ty: &PointerType,
-        buffer: &str,
-        group: usize,
-        lines: &mut Vec<String>,
-    ) -> Pointer {
-        let (text, array) = (self.fresh("s"), self.fresh("array"));
+    fn slice(&mut self, ty: &PointerType, head: &mut Head) -> Pointer {
+        let (text, array, group) = (self.fresh("s"), self.fresh("array"), self.shape.group_size());
         let declare = |len: usize| {
             format!("{} {};", ty.space, ty.element.declare(&format!("{array}[{len}]")))
         };
-        let (declaration, start) = match ty.space {
-            "__global" => (None, format!("{buffer} + get_global_id(0) * {SLICE}")),
-            "__local" => {
-                (Some(declare(group * SLICE)), format!("{array} + get_local_id(0) * {SLICE}"))
+        let (start, needs_values) = match ty.space {
+            "__private" => {
+                head.lines.push(declare(SLICE));
+                (array.clone(), true)
             }
-            _ => (Some(declare(SLICE)), array.clone()),
+            "__local" => {
+                if self.one_in(3) {
+                    head.take(ty.declare(&array), format!("{{ local = {} }}", group * SLICE));
+                } else {
+                    head.lines.push(declare(group * SLICE));
+                }
+                (format!("{array} + LANE * {SLICE}"), true)
+            }
+            "__constant" if self.one_in(2) => (self.tables[0].name.clone(), false),
+            "__constant" => {
+                self.slices_buffer(&array, &ty.element, 2);
+                head.take(ty.declare(&array), format!("\"{array}\""));
+                (format!("{array} + LANE % 2 * {SLICE}"), false)
+            }
+            _ => {
+                self.slices_buffer(&array, &ty.element, group * GROUPS);
+                head.take(ty.declare(&array), format!("\"{array}\""));
+                (format!("{array} + ITEM * {SLICE}"), false)
+            }
         };
-        let needs_values = declaration.is_some();
-        lines.extend(declaration);
-        lines.push(format!("{} = {start};", ty.declare(&text)));
+        head.lines.push(format!("{} = {start};", ty.declare(&text)));
         if needs_values {
-            self.scope.variables.push(Variable {
-                name: "k".into(),
-                ty: Type::Int(UINT),
-                writable: false,
-            });
-            lines.push(format!(
-                "for (uint k = 0; k < {SLICE}; k++) {text}[k] = {};",
-                self.value(&ty.element, 1)
-            ));
+            self.scope.variables.push(Variable::fixed("k", Type::Int(UINT)));
+            let value = self.value(&ty.element, 1);
+            head.lines.push(format!("for (uint k = 0; k < {SLICE}; k++) {text}[k] = {value};"));
             self.scope.variables.pop();
         }
         Pointer { text, ty: ty.clone(), assignable: false }
     }
 
-    fn launch(&mut self, group: usize, launched: usize) -> String {
-        let (items, global) = (group * GROUPS, group * launched);
-        let element = match self.pointer_types[0].element {
-            Type::Int(int) => int.size(),
-            _ => MAX_ELEMENT_BYTES,
-        };
-        let len = items * SLICE * element;
-        let data = |seed| {
-            format!(
-                "{{ type = \"uchar\", len = {len}, random = {{ seed = {seed}, min = 0, max = 255 }} }}"
-            )
-        };
-        // A store leaves padding undefined, so those buffers are judged through the hash alone.
-        let padded = !matches!(self.pointer_types[0].element, Type::Int(int) if int.lanes != 3);
-        format!(
-            "\n[buffers]\na = {}\nb = {}\ncounters = {{ type = \"uint\", len = 4, fill = 7 }}\nout = {{ type = \"uint\", len = {items} }}\n\n\
-             [[launch]]\nkernel = \"test\"\nglobal = [{global}]\nlocal = [{group}]\nargs = [\"a\", \"b\", \"counters\", \"out\", {}]\n\n\
-             [compare]\na = {{ ignore = {padded} }}\nb = {{ ignore = {padded} }}\n",
-            data(1),
-            data(2),
-            self.random.u32(..),
-        )
+    /// Stirs a part of all that the kernel may have changed into `hash`.
+    fn hash_all(&mut self, slices: &[Pointer]) -> Vec<Node> {
+        let elements = slices.iter().filter(|slice| slice.ty.is_writable()).flat_map(|slice| {
+            (0..SLICE).map(|i| (format!("{}[{i}]", slice.text), slice.ty.element.clone()))
+        });
+        let variables = self.scope.variables.iter().filter(|variable| variable.writable);
+        let variables = variables.map(|variable| (variable.name.clone(), variable.ty.clone()));
+        let objects: Vec<_> = elements.chain(variables).collect();
+        objects.iter().map(|(place, ty)| Node::Line(self.mix_part(place, ty))).collect()
     }
 }

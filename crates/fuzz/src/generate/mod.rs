@@ -2,21 +2,33 @@
 
 mod exprs;
 mod kernel;
+mod launch;
+mod memory;
 mod places;
 mod stmts;
 mod types;
 
 use crate::program::{Node, Program};
-use places::{Pointer, PointerType, Variable};
+use launch::Shape;
+use places::{Pointer, PointerType, SLICE, Variable};
 use stmts::Context;
 use types::{Int, Record, Type, UINT};
 
+#[derive(Default)]
 pub struct Generator {
     random: fastrand::Rng,
     /// What this program may use. With everything in each, the typed forms of memory would never occur.
     uses_long: bool,
     puns: bool,
+    /// Only a light kernel is tuned for speed in every way.
+    is_light: bool,
+    shape: Shape,
+    /// The lines of the job's `[buffers]`, and the names of those that are not compared.
+    buffers: String,
+    ignored: Vec<String>,
     records: Vec<Record>,
+    /// `__constant` arrays, which every function sees.
+    tables: Vec<Variable>,
     pointer_types: Vec<PointerType>,
     helpers: Vec<Helper>,
     scope: Scope,
@@ -50,23 +62,25 @@ pub fn generate(seed: u64) -> Program {
     let mut generator = Generator {
         uses_long: random.u32(..3) == 0,
         puns: random.bool(),
+        is_light: random.u32(..3) == 0,
         random,
-        records: Vec::new(),
-        pointer_types: Vec::new(),
-        helpers: Vec::new(),
-        scope: Scope::default(),
-        names: 0,
+        ..Generator::default()
     };
     let aliases = ["char", "uchar", "short", "ushort", "int", "uint", "long", "ulong"];
     let aliases = aliases
         .map(|name| Node::Line(format!("typedef {name} __attribute__((may_alias)) any_{name};")));
     let mut parts: Vec<_> = aliases.into_iter().filter(|_| generator.puns).collect();
     parts.extend((0..generator.random.u32(..3)).map(|_| Node::Line(generator.record())));
-    for space in ["__global", "__local", "__private"] {
+    let read_only = generator.pick(&[None, Some("__constant"), Some("const __global")]);
+    for space in ["__global", "__local", "__private"].into_iter().chain(read_only) {
         let element = generator.value_type();
+        parts.extend((space == "__constant").then(|| Node::Line(generator.table(&element))));
         generator.pointer_types.push(PointerType { space, element });
     }
-    parts.extend((0..generator.random.u32(..4)).map(|_| generator.helper()));
+    generator.shape = generator.shape();
+    parts.push(Node::Line(generator.shape.macros()));
+    let helpers = generator.random.u32(..if generator.is_light { 2 } else { 4 });
+    parts.extend((0..helpers).map(|_| generator.helper()));
     let (kernel, launch) = generator.kernel();
     parts.push(kernel);
     Program { seed, code: Node::Fixed(parts), launch }
@@ -97,6 +111,20 @@ impl Generator {
         format!("hash = hash * 31 + (uint){lane}{high};")
     }
 
+    /// As [`Self::mix`], for any one integer in an object.
+    fn mix_part(&mut self, object: &str, ty: &Type) -> String {
+        let (leaf, int) = self.pick(&self.leaves(object, ty));
+        self.mix(&leaf, int)
+    }
+
+    /// Adds a `__constant` array, and gives its declaration.
+    fn table(&mut self, element: &Type) -> String {
+        let (name, ty) = (self.fresh("table"), Type::Array(Box::new(element.clone()), SLICE));
+        let values = self.initializer_of(&ty, Self::constant);
+        self.tables.push(Variable::fixed(&name, ty.clone()));
+        format!("__constant {} = {values};", ty.declare(&name))
+    }
+
     /// Declares `hash`, some variables, and pointers in each kind of place.
     fn locals(&mut self) -> Vec<String> {
         let mut lines = vec![format!("uint hash = {};", self.expr(UINT, 0))];
@@ -111,7 +139,7 @@ impl Generator {
             let (declaration, text) = match self.random.u32(..5) {
                 0 => (
                     format!("{} = {{ {first}, {second} }};", ty.declare(&format!("{name}[2]"))),
-                    format!("{name}[get_local_id(0) & 1]"),
+                    format!("{name}[LANE & 1]"),
                 ),
                 1 => (
                     format!("struct {{ char c; {}; }} {name} = {{ 1, {first} }};", ty.declare("p")),
@@ -135,7 +163,7 @@ impl Generator {
                 .collect(),
             has_barrier: self.one_in(3),
         };
-        self.scope = Scope::default();
+        self.scope = Scope { variables: self.tables.clone(), ..Scope::default() };
         let mut params = Vec::new();
         for ty in helper.values.clone() {
             let name = self.fresh("a");

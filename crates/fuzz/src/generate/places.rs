@@ -15,6 +15,12 @@ pub struct Variable {
     pub writable: bool,
 }
 
+impl Variable {
+    pub fn fixed(name: &str, ty: Type) -> Variable {
+        Variable { name: name.into(), ty, writable: false }
+    }
+}
+
 #[derive(Clone, PartialEq)]
 pub struct PointerType {
     pub space: &'static str,
@@ -22,6 +28,9 @@ pub struct PointerType {
 }
 
 impl PointerType {
+    pub fn is_writable(&self) -> bool {
+        !matches!(self.space, "__constant" | "const __global")
+    }
     pub fn declare(&self, name: &str) -> String {
         format!("{} {}", self.space, self.element.declare(&format!("*{name}")))
     }
@@ -44,10 +53,15 @@ impl Generator {
         format!("{} % {count}u", self.expr(UINT, depth - 1))
     }
 
+    /// The type of some pointer in scope.
+    pub fn pointer_type(&mut self, writable: bool) -> Option<PointerType> {
+        let types = self.scope.pointers.iter().map(|pointer| pointer.ty.clone());
+        self.random.choice(types.filter(|ty| ty.is_writable() || !writable).collect::<Vec<_>>())
+    }
+
     /// A variable, or an element that a pointer reaches.
     pub fn object(&mut self, writable: bool, depth: u32) -> (String, Type) {
-        if !self.scope.pointers.is_empty() && self.one_in(3) {
-            let ty = self.pick(&self.scope.pointers.clone()).ty;
+        if let Some(ty) = self.pointer_type(writable).filter(|_| self.one_in(3)) {
             return (
                 format!("{}[{}]", self.pointer(&ty, depth), self.index(REACH, depth)),
                 ty.element,
@@ -61,7 +75,7 @@ impl Generator {
 
     /// An integer or vector somewhere in an object.
     pub fn place(&mut self, writable: bool, depth: u32) -> (String, Int) {
-        if let Some(punned) = self.one_in(6).then(|| self.punned(depth)).flatten() {
+        if let Some(punned) = self.one_in(6).then(|| self.punned(writable, depth)).flatten() {
             return punned;
         }
         let (mut text, mut ty) = self.object(writable, depth);
@@ -89,13 +103,8 @@ impl Generator {
     }
 
     /// Part of an element, seen through a pointer to a smaller type.
-    fn punned(&mut self, depth: u32) -> Option<(String, Int)> {
-        let ty = self
-            .scope
-            .pointers
-            .get(self.random.usize(..self.scope.pointers.len().max(1)))?
-            .ty
-            .clone();
+    fn punned(&mut self, writable: bool, depth: u32) -> Option<(String, Int)> {
+        let ty = self.pointer_type(writable)?;
         let (Type::Int(whole), part) = (&ty.element, self.scalar()) else { return None };
         if !self.puns || whole.lanes == 3 || part.size() > whole.size() {
             return None;

@@ -1,7 +1,7 @@
 //! Statements. Barriers stand only where the whole group arrives, though a compiler may not see that.
 
 use super::Generator;
-use super::places::{SLICE, Variable};
+use super::places::Variable;
 use super::types::{Type, UINT};
 use crate::program::Node;
 
@@ -14,8 +14,6 @@ pub struct Context {
     pub in_loop: Option<bool>,
     pub may_return: Option<bool>,
 }
-
-const FENCES: &str = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);";
 
 impl Generator {
     pub fn stmts(&mut self, context: Context, most: usize) -> Vec<Node> {
@@ -30,13 +28,16 @@ impl Generator {
         if context.depth > 0 && self.one_in(3) {
             return self.compound(Context { depth: context.depth - 1, ..context });
         }
-        let special = match self.random.u32(..14) {
+        let special = match self.random.u32(..17) {
             0 | 1 if context.together => Some(self.exchange()),
             2 | 3 => self.call_stmt(context),
             4 => self.jump(context),
             5 => self.move_pointer(),
             6 => Some(self.copy()),
             7 if self.scope.in_kernel => Some(self.atomic()),
+            8 if self.scope.in_kernel => Some(self.sweep()),
+            9 => self.walk(),
+            10 => self.vector_access(),
             _ => None,
         };
         Node::Line(special.unwrap_or_else(|| self.assignment()))
@@ -74,39 +75,10 @@ impl Generator {
         Some(format!("{} = {};", pointer.text, self.pointer(&pointer.ty, 2)))
     }
 
-    /// Each counter has one operation, whose order does not matter.
-    fn atomic(&mut self) -> String {
-        let counter = self.random.usize(..4);
-        let value = self.expr(UINT, 1);
-        match ["add", "xor", "max", "min"][counter] {
-            "min" => format!("atomic_min((__global int *)counters + {counter}, (int){value});"),
-            op => format!("atomic_{op}(&counters[{counter}], {value});"),
-        }
-    }
-
-    /// Reads a neighbour's memory, while nobody writes.
-    fn exchange(&mut self) -> String {
-        let neighbour =
-            format!("(get_local_id(0) + {}) % get_local_size(0)", self.random.u32(1..5));
-        let Some(slice) = self.random.choice(self.scope.shared.clone()) else {
-            return format!(
-                "board[get_local_id(0)] = hash;\n{FENCES}\nhash += board[{neighbour}];\n{FENCES}"
-            );
-        };
-        let place = format!(
-            "({} - get_local_id(0) * {SLICE})[{neighbour} * {SLICE} + {}]",
-            slice.text,
-            self.index(SLICE, 0)
-        );
-        let (leaf, ty) = self.pick(&self.leaves(&place, &slice.ty.element));
-        format!("{FENCES}\n{}\n{FENCES}", self.mix(&leaf, ty))
-    }
-
     /// The same for a whole group. Only some of these are so to a compiler.
     pub fn uniform(&mut self) -> String {
-        let known = format!("(uint)get_group_id(0) + {}u", self.random.u32(..4));
-        let hidden =
-            format!("(uint)(get_global_id(0) / get_local_size(0)) + {}u", self.random.u32(..4));
+        let known = format!("(uint)GROUP + {}u", self.random.u32(..4));
+        let hidden = format!("(uint)GROUP_IN_DISGUISE + {}u", self.random.u32(..4));
         let counters =
             self.scope.uniform.iter().flat_map(|counter| {
                 [format!("{known} + {counter}"), format!("{hidden} + {counter}")]
@@ -127,12 +99,12 @@ impl Generator {
 
     fn call_stmt(&mut self, context: Context) -> Option<String> {
         let helper = self.callable(|helper| context.together || !helper.has_barrier)?;
-        let (leaf, ty) = self.pick(&self.leaves("got", &helper.result));
+
         Some(format!(
             "{{ {} = {}; {} }}",
             helper.result.declare("got"),
             self.call(&helper, 1),
-            self.mix(&leaf, ty)
+            self.mix_part("got", &helper.result)
         ))
     }
 
@@ -155,8 +127,7 @@ impl Generator {
     fn scoped(&mut self, context: Context) -> Node {
         let (name, ty) = (self.fresh("t"), self.any_type());
         let open = format!("{{ {} = {};", ty.declare(&name), self.initializer(&ty));
-        let (leaf, int) = self.pick(&self.leaves(&name, &ty));
-        let close = format!("{} }}", self.mix(&leaf, int));
+        let close = format!("{} }}", self.mix_part(&name, &ty));
         self.scope.variables.push(Variable { name, ty, writable: true });
         let block = self.block(open, context, &close);
         self.scope.variables.pop();
@@ -177,11 +148,7 @@ impl Generator {
             1 => (format!("{{ uint {i} = 0; do {{"), format!("}} while (++{i} < {count}); }}")),
             _ => (format!("for (uint {i} = 0; {i} < {count}; {i}++) {{"), "}".into()),
         };
-        self.scope.variables.push(Variable {
-            name: i.clone(),
-            ty: Type::Int(UINT),
-            writable: false,
-        });
+        self.scope.variables.push(Variable::fixed(&i, Type::Int(UINT)));
         self.scope.uniform.extend(context.together.then_some(i));
         let block =
             self.block(open, Context { in_loop: Some(context.together), ..context }, &close);

@@ -22,6 +22,11 @@ impl Int {
         Int { lanes, ..self }
     }
 
+    /// The name of the type with as many lanes of `scalar`.
+    pub fn spelt_with(self, scalar: &str) -> String {
+        if self.lanes > 1 { format!("{scalar}{}", self.lanes) } else { scalar.into() }
+    }
+
     pub fn size(self) -> usize {
         self.bytes * self.lanes.next_power_of_two()
     }
@@ -30,8 +35,7 @@ impl Int {
 impl fmt::Display for Int {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = ["char", "short", "int", "long"][self.bytes.ilog2() as usize];
-        let lanes = if self.lanes > 1 { self.lanes.to_string() } else { String::new() };
-        write!(f, "{}{name}{lanes}", if self.signed { "" } else { "u" })
+        write!(f, "{}{}", if self.signed { "" } else { "u" }, self.spelt_with(name))
     }
 }
 
@@ -150,8 +154,12 @@ impl Generator {
     }
 
     pub fn initializer(&mut self, ty: &Type) -> String {
+        self.initializer_of(ty, |generator, int| generator.expr(int, 1))
+    }
+
+    pub fn initializer_of(&mut self, ty: &Type, leaf: fn(&mut Self, Int) -> String) -> String {
         let parts = match ty {
-            Type::Int(int) => return self.expr(*int, 1),
+            Type::Int(int) => return leaf(self, *int),
             Type::Array(element, len) => vec![(**element).clone(); self.random.usize(1..=*len)],
             Type::Record(number) => {
                 let record = &self.records[*number];
@@ -160,7 +168,7 @@ impl Generator {
         };
         format!(
             "{{ {} }}",
-            parts.iter().map(|part| self.initializer(part)).collect::<Vec<_>>().join(", ")
+            parts.iter().map(|part| self.initializer_of(part, leaf)).collect::<Vec<_>>().join(", ")
         )
     }
 }

@@ -12,6 +12,8 @@ pub struct Plan {
     pub launches: Vec<Launch>,
     /// It came from a link: keep every run-time check, and read no file.
     pub untrusted: bool,
+    /// A race across a barrier that lacks a fence flag is only a warning.
+    pub forgives_fences: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -37,6 +37,7 @@ pub struct Executable<'a> {
     pub constants: Vec<(u64, Reg)>,
     pub objects: Objects,
     pub features: Features,
+    pub forgives_fences: bool,
     /// The size of the largest array or record that is copied whole.
     pub largest_copy: u32,
 }

@@ -55,7 +55,8 @@ pub fn text(
     let is_fast_math = written.iter().any(|it| it.options.contains("-math"));
     let (contents, expectations) = buffers.tables(is_fast_math, folders)?;
     let shared = if is_shared { source(&written[0]) } else { String::new() };
-    let head = format!("version = {JOB_VERSION}\ntitle = {}\n{shared}", Value::from(title));
+    let title = Value::from(title);
+    let head = format!("version = {JOB_VERSION}\ntitle = {title}\n{shared}forgive_fences = true\n");
     Ok(format!("{head}\n[buffers]\n{contents}{steps}\n[expect]\n{expectations}"))
 }
 

@@ -19,8 +19,18 @@ pub const JOB_VERSION: u64 = 1;
 /// The file of every span in a job file.
 pub const JOB_FILE: FileId = FileId(0);
 
-const KEYS: [&str; 9] =
-    ["version", "title", "source", "code", "options", "buffers", "launch", "expect", "compare"];
+const KEYS: [&str; 10] = [
+    "version",
+    "title",
+    "source",
+    "code",
+    "options",
+    "forgive_fences",
+    "buffers",
+    "launch",
+    "expect",
+    "compare",
+];
 
 #[derive(Clone, Debug, Default)]
 pub struct Job {
@@ -30,6 +40,7 @@ pub struct Job {
     /// Each distinct source with its options.
     pub programs: Vec<ProgramEntry>,
     pub launches: Vec<LaunchEntry>,
+    pub(crate) forgives_fences: bool,
     pub(crate) buffers: Vec<BufferEntry>,
     pub(crate) expectations: Vec<Expectation>,
     pub(crate) comparisons: Vec<Expectation>,
@@ -43,7 +54,7 @@ impl Job {
         let sound = check_version(&root).and(root.only("a job", &KEYS)).and(check_counts(&root));
         sound.map_err(|error| vec![error])?;
         let mut job = Job { name: name.into(), ..Job::default() };
-        let mut results = vec![job.read_title(&root)];
+        let mut results = vec![job.read_settings(&root)];
         for section in ["buffers", "expect", "compare"] {
             match root.optional(section, Node::entries) {
                 Ok(entries) => results
@@ -71,8 +82,9 @@ impl Job {
         })
     }
 
-    fn read_title(&mut self, root: &Node) -> Result<(), Diagnostic> {
+    fn read_settings(&mut self, root: &Node) -> Result<(), Diagnostic> {
         self.title = root.optional("title", Node::text)?.map(String::from);
+        self.forgives_fences = root.optional("forgive_fences", Node::bool)?.unwrap_or_default();
         Ok(())
     }
 

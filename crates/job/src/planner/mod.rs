@@ -62,7 +62,13 @@ impl Job {
         let launches = launches.map_err(|errors| errors.concat())?;
         let checks = planner.checks(&pending)?;
         let buffers = all(pending.into_iter().map(|buffer| buffer.finish(given.fill)))?;
-        let plan = Plan { buffers, programs: Vec::new(), launches, untrusted: given.untrusted };
+        let plan = Plan {
+            buffers,
+            programs: Vec::new(),
+            launches,
+            untrusted: given.untrusted,
+            forgives_fences: self.forgives_fences,
+        };
         Ok(Planned {
             plan,
             checks,

@@ -41,6 +41,7 @@ pub fn compile<'a>(
         constants: Vec::new(),
         objects: Objects::default(),
         features: Features::default(),
+        forgives_fences: plan.forgives_fences,
         largest_copy: 0,
     };
     let mut compiler = Compiler {

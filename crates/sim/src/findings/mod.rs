@@ -77,7 +77,10 @@ pub enum Party {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cause {
     NoBarrier,
-    WrongFence(Site),
+    WrongFence {
+        barrier: Site,
+        is_forgiven: bool,
+    },
     OtherGroup,
     /// The kernel orders them by a fence and an atomic, which works on most devices.
     HandOver,
@@ -109,8 +112,10 @@ impl Fault {
     fn is_mild(&self) -> bool {
         matches!(
             self,
-            Fault::Race(Conflict { cause: Cause::HandOver, .. })
-                | Fault::Unset { decision: Decision::PartialStore, .. }
+            Fault::Race(Conflict {
+                cause: Cause::HandOver | Cause::WrongFence { is_forgiven: true, .. },
+                ..
+            }) | Fault::Unset { decision: Decision::PartialStore, .. }
                 | Fault::PastInnerArray { .. }
         )
     }

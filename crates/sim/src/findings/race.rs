@@ -24,7 +24,7 @@ pub fn race(exe: &Executable, finding: &Finding, conflict: Conflict) -> Diagnost
     };
     let why = match conflict.cause {
         Cause::NoBarrier => ", with no barrier between".into(),
-        Cause::WrongFence(_) => {
+        Cause::WrongFence { .. } => {
             format!(", and the barrier between them does not fence {space} memory")
         }
         Cause::OtherGroup => String::new(),
@@ -33,7 +33,7 @@ pub fn race(exe: &Executable, finding: &Finding, conflict: Conflict) -> Diagnost
     let mut diagnostic = Diagnostic::error(Code::DataRace, what + &why)
         .label(exe.sites[finding.site as usize], format!("{me} {mine} it here"))
         .label(exe.sites[conflict.their_site as usize], format!("{other} {theirs} it here"));
-    if let Cause::WrongFence(barrier) = conflict.cause {
+    if let Cause::WrongFence { barrier, .. } = conflict.cause {
         diagnostic = diagnostic.label(exe.sites[barrier as usize], format!("this lacks `{flag}`"));
     }
     let is_copy =
@@ -52,7 +52,10 @@ fn remedy(conflict: Conflict, is_one_site: bool, flag: &str) -> String {
             it; a barrier within a group, or a second launch between groups, is certain"
                 .into()
         }
-        Cause::WrongFence(_) => format!("add `{flag}` to the barrier's flags"),
+        Cause::WrongFence { .. } => format!(
+            "add `{flag}` to the barrier's flags; the WGSL has that fence already, but an OpenCL \
+             driver may leave it out"
+        ),
         _ if is_one_site && conflict.kind == conflict.theirs => "either may come last; give each \
             work-item an element of its own, let only one of them write, or use an atomic"
             .into(),

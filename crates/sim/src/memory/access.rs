@@ -125,12 +125,17 @@ impl<'a, 'b> Access<'a, 'b> {
         let write = granule.update_write(|_| me | SET);
         let (is_change, is_unordered) =
             (granule.set_value(value), window.races_with_write(write, me));
-        if write & OTHERS == 0 && !is_unordered {
+        let with_reads = || {
             let reads = granule.reads();
-            return window.races_with_reads(reads, me).then_some(Clash::Reads(reads));
+            window.races_with_reads(reads, me).then_some(Clash::Reads(reads))
+        };
+        if write & OTHERS == 0 && !is_unordered {
+            return with_reads();
         }
         if is_change {
-            return Some(Clash::Write(write));
+            // A missing fence may be forgiven, so it must not hide a missing barrier.
+            let lacks_only_fence = write < window.now && !window.is_foreign(write);
+            return lacks_only_fence.then(with_reads).flatten().or(Some(Clash::Write(write)));
         }
         // Whatever this races with has been found against the write that it repeats.
         let is_neighbour = is_unordered && !window.is_foreign(write);

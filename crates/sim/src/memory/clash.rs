@@ -62,7 +62,8 @@ impl Access<'_, '_> {
         } else if between_groups {
             Cause::OtherGroup
         } else if other < self.window.now {
-            Cause::WrongFence(self.checker.last_barrier)
+            let is_forgiven = self.checker.shared.exe.forgives_fences;
+            Cause::WrongFence { barrier: self.checker.last_barrier, is_forgiven }
         } else {
             Cause::NoBarrier
         }

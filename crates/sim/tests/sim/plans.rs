@@ -107,3 +107,20 @@ fn printf_says_how_much_it_dropped() {
     let simulation = run_body(r#"printf("%64d", g); out[g] = 0;"#, 65540, 4, &Options::default());
     assert!(simulation.outcome.diagnostics[0].message.contains("of 4 calls was dropped"));
 }
+
+#[test]
+fn a_forgiven_fence_is_a_warning_and_hides_no_missing_barrier() {
+    let severities = |body: &str, setting: &str| {
+        let program = Program::new(&kernel_of(body), 64);
+        let plan = program.plan(&format!("{setting}\n{}", in_and_out("k", 2, &[2], &[2])));
+        let found = program.run(&plan, &Options::default()).outcome.diagnostics;
+        let races = found.iter().filter(|it| it.code == Code::DataRace);
+        races.map(|it| it.severity).collect::<Vec<_>>()
+    };
+    let published = "in[l] = 7 + l; barrier(CLK_LOCAL_MEM_FENCE);";
+    let exchange = format!("{published} out[l] = in[1 - l];");
+    assert_eq!(severities(&exchange, ""), [Severity::Error]);
+    assert_eq!(severities(&exchange, "forgive_fences = true"), [Severity::Warning]);
+    let overwrite = format!("{published} out[l] = in[l]; in[1 - l] = 0;");
+    assert_eq!(severities(&overwrite, "forgive_fences = true"), [Severity::Error]);
+}

@@ -119,6 +119,16 @@ pub fn lanes(expr: &Expr) -> Option<Vec<u64>> {
     }
 }
 
+/// Whether [`lanes`] may give any. It allocates nothing, and nearly every expression fails it.
+fn has_lanes(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Constant(_) | ExprKind::Zero => true,
+        ExprKind::Splat(lane) => lane.as_constant().is_some(),
+        ExprKind::Construct(parts) => parts.iter().all(has_lanes),
+        _ => false,
+    }
+}
+
 /// The scalar or vector constant with these lanes.
 pub fn from_lanes(ty: TypeId, lanes: &[u64]) -> Expr {
     match ty.lane() {
@@ -132,11 +142,11 @@ pub fn from_lanes(ty: TypeId, lanes: &[u64]) -> Expr {
 
 /// Folds a whole tree.
 pub fn fold_tree(expr: &mut Expr) {
-    expr.walk_mut(&mut fold);
+    expr.walk_mut(&mut |node| _ = fold(node));
 }
 
-/// Folds the top node, if its operands are folded and decide its value.
-pub fn fold(expr: &mut Expr) {
+/// Folds the top node, if its operands are folded and decide its value. True if they do.
+pub fn fold(expr: &mut Expr) -> bool {
     let span = expr.span;
     let folded = match &mut expr.kind {
         ExprKind::Select(condition, yes, no) if condition.as_constant().is_some() => {
@@ -150,14 +160,17 @@ pub fn fold(expr: &mut Expr) {
         }
         _ => match computed_lanes(expr) {
             Some(lanes) => from_lanes(expr.ty, &lanes).at(span),
-            None => return,
+            None => return false,
         },
     };
     *expr = folded;
+    true
 }
 
 fn computed_lanes(expr: &Expr) -> Option<Vec<u64>> {
-    let result = expr.ty.lane()?;
+    let mut folded = true;
+    expr.operands(|operand| folded = folded && has_lanes(operand));
+    let result = expr.ty.lane().filter(|_| folded)?;
     let constant = |operand: &Expr| Some((lanes(operand)?, operand.ty.lane()?));
     Some(match &expr.kind {
         ExprKind::Index(base, index) => {

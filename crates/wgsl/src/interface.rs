@@ -93,15 +93,14 @@ impl Interface {
 fn used_globals(unit: &Unit) -> BTreeSet<GlobalId> {
     let mut used: BTreeSet<_> =
         unit.group_size.iter().filter_map(|extent| extent.overridden_by).collect();
-    for id in unit.functions() {
-        walk_exprs(&unit.module.functions[id].body, &mut |expr| {
-            if let ExprKind::Global(global) = expr.kind {
-                used.insert(global);
-                if let Some(Home::SizedBy(len)) = unit.homes.get(&global) {
-                    used.insert(*len);
-                }
+    for (_, survey) in unit.functions().iter() {
+        for global in &survey.globals {
+            if used.insert(*global)
+                && let Some(Home::SizedBy(len)) = unit.homes.get(global)
+            {
+                used.insert(*len);
             }
-        });
+        }
     }
     used
 }

@@ -9,6 +9,7 @@ mod manifest;
 mod options;
 mod passes;
 mod print;
+mod survey;
 mod unit;
 mod usage;
 
@@ -30,11 +31,12 @@ pub fn translate(
     kernel: &Kernel,
     options: &Options,
 ) -> Result<Shader, Diagnostic> {
-    let (module, entry) = passes::extract::extract(module, kernel);
-    let mut unit = Unit::new(module, entry, kernel, options);
+    let (module, kernel) = passes::extract::extract(module, kernel);
+    let mut unit = Unit::new(module, &kernel, options);
     for pass in passes::PIPELINE {
         pass(&mut unit);
         unit.first_error()?;
+        debug_assert!(unit.surveys_are_current());
     }
     let interface = Interface::of(&unit);
     unit.diagnostics.extend(interface.check_local_memory(&unit));

@@ -99,7 +99,7 @@ pub struct ValueField {
     pub value: Value,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(tag = "value", rename_all = "snake_case")]
 pub enum Value {
     /// An argument's bytes, as C lays them out.

@@ -1,10 +1,12 @@
 //! How a body uses its variables.
 
-use crate::ir_ext::root_var;
+use crate::ir_ext::{any_stmt, root_var};
 use clport_ir::*;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Use {
+    /// A statement declares it; a parameter has none.
+    pub is_declared: bool,
     /// Mentions of any kind, but for the declaration.
     pub mentions: u32,
     /// Assignments to it or a part of it.
@@ -20,37 +22,45 @@ impl Use {
     }
 }
 
+#[derive(Clone, Default)]
 pub struct Usage(Vec<Use>);
 
+/// A variable that was added later is as unused as it was before.
+impl PartialEq for Usage {
+    fn eq(&self, other: &Self) -> bool {
+        (0..self.0.len().max(other.0.len())).map(Id::new).all(|var| self.get(var) == other.get(var))
+    }
+}
+
 impl Usage {
-    pub fn of(block: &[Stmt]) -> Usage {
-        let mut usage = Usage(Vec::new());
-        walk_stmts(block, &mut |stmt| {
-            if let StmtKind::Assign(place, _) = &stmt.kind
-                && let Some(var) = root_var(place)
-            {
-                usage.entry(var).assignments += 1;
-            }
-            stmt.exprs(|expr| expr.walk(&mut |node| usage.count(node)));
-        });
-        usage
+    pub fn blank(variables: usize) -> Usage {
+        Usage(vec![Use::default(); variables])
     }
 
-    fn count(&mut self, node: &Expr) {
-        match &node.kind {
-            ExprKind::Var(var) => self.entry(*var).mentions += 1,
-            ExprKind::AddressOf(place) => {
-                if let Some(var) = root_var(place) {
-                    self.entry(var).address_taken = true;
-                }
-            }
-            ExprKind::Field(whole, _) | ExprKind::Index(whole, _) => {
-                if let ExprKind::Var(var) = whole.kind {
-                    self.entry(var).has_parts_named = true;
-                }
-            }
-            _ => {}
+    pub fn count_stmt(&mut self, stmt: &Stmt) {
+        if let Some(var) = stmt.declared() {
+            self.entry(var).is_declared = true;
+        } else if let StmtKind::Assign(place, _) = &stmt.kind
+            && let Some(var) = root_var(place)
+        {
+            self.entry(var).assignments += 1;
         }
+    }
+
+    pub fn count_address(&mut self, place: &Expr) {
+        if let Some(var) = root_var(place) {
+            self.entry(var).address_taken = true;
+        }
+    }
+
+    pub fn count_part(&mut self, whole: &Expr) {
+        if let ExprKind::Var(var) = whole.kind {
+            self.entry(var).has_parts_named = true;
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (VarId, Use)> {
+        self.0.iter().enumerate().map(|(index, used)| (Id::new(index), *used))
     }
 
     pub fn get(&self, var: VarId) -> Use {
@@ -63,4 +73,24 @@ impl Usage {
         }
         &mut self.0[var.index()]
     }
+}
+
+/// Whether `block` assigns to any of `var`, or takes its address.
+pub fn changes(block: &[Stmt], var: VarId) -> bool {
+    let is_part = |place: &Expr| root_var(place) == Some(var);
+    let points = |node: &Expr| matches!(&node.kind, ExprKind::AddressOf(place) if is_part(place));
+    any_stmt(block, &|stmt| {
+        let mut found = matches!(&stmt.kind, StmtKind::Assign(place, _) if is_part(place));
+        stmt.exprs(|expr| found = found || expr.any(&points));
+        found
+    })
+}
+
+/// Visits each mention of a variable.
+pub fn for_each_mention(block: &[Stmt], mut visit: impl FnMut(VarId)) {
+    walk_exprs(block, &mut |node| {
+        if let ExprKind::Var(var) = node.kind {
+            visit(var);
+        }
+    });
 }

@@ -6,8 +6,9 @@
 
 use crate::ir_ext::{construct, type_contains};
 use crate::layout::matches_c;
+use crate::survey::Form;
 use crate::unit::{Home, Unit};
-use crate::usage::Usage;
+
 use crate::{Argument, Content, PoolPart, Value};
 use clport_ir::*;
 use rustc_hash::FxHashMap;
@@ -18,7 +19,7 @@ const POOL_ALIGN: u64 = 256;
 pub fn run(unit: &mut Unit) {
     let entry = unit.entry;
     let params = std::mem::take(&mut unit.module.functions[entry].params);
-    let usage = Usage::of(&unit.module.functions[entry].body);
+    let usage = &unit.survey(entry).usage;
     let used: Vec<_> = (0..params.len()).filter(|&i| usage.get(params[i]).mentions > 0).collect();
     let buffers = bind_buffers(unit, &used, &params);
     let (mut prologue, mut replaced) = (Vec::new(), FxHashMap::default());
@@ -45,15 +46,16 @@ pub fn run(unit: &mut Unit) {
             prologue.push(StmtKind::Declare(var, Some(value)).at(param.span));
         }
     }
-    let body = &mut unit.module.functions[entry].body;
-    walk_exprs_mut(body, &mut |expr| {
-        if let ExprKind::Var(var) = expr.kind
-            && let Some(member) = replaced.get(&var)
-        {
-            expr.kind = member.clone();
-        }
+    unit.edit_body(entry, |_, body| {
+        walk_exprs_mut(body, &mut |expr| {
+            if let ExprKind::Var(var) = expr.kind
+                && let Some(member) = replaced.get(&var)
+            {
+                expr.kind = member.clone();
+            }
+        });
+        body.splice(..0, prologue);
     });
-    body.splice(..0, prologue);
 }
 
 fn argument(unit: &Unit, index: usize) -> Option<Argument> {
@@ -71,7 +73,6 @@ fn pointer_into(unit: &mut Unit, global: GlobalId, offset: u64, ty: TypeId) -> E
 
 /// The parameters that are given one buffer.
 struct Buffer {
-    id: u32,
     bytes: Option<u64>,
     parameters: Vec<usize>,
 }
@@ -109,7 +110,7 @@ fn bind_buffers(
 }
 
 fn distinct_buffers(unit: &mut Unit, used: &[usize]) -> Vec<Buffer> {
-    let mut buffers: Vec<Buffer> = Vec::new();
+    let (mut buffers, mut positions) = (Vec::new(), FxHashMap::default());
     for &index in used {
         let kind = unit.kernel.params[index].kind;
         let (id, bytes) = match argument(unit, index) {
@@ -120,10 +121,11 @@ fn distinct_buffers(unit: &mut Unit, used: &[usize]) -> Vec<Buffer> {
             }
             _ => continue,
         };
-        match buffers.iter_mut().find(|buffer| buffer.id == id) {
-            Some(buffer) => buffer.parameters.push(index),
-            None => buffers.push(Buffer { id, bytes, parameters: vec![index] }),
-        }
+        let position = *positions.entry(id).or_insert_with(|| {
+            buffers.push(Buffer { bytes, parameters: Vec::new() });
+            buffers.len() - 1
+        });
+        buffers[position].parameters.push(index);
     }
     buffers
 }
@@ -131,7 +133,7 @@ fn distinct_buffers(unit: &mut Unit, used: &[usize]) -> Vec<Buffer> {
 /// Removes the smallest buffers, which are the cheapest to copy, until the rest and a pool fit.
 fn take_surplus(unit: &Unit, buffers: &mut Vec<Buffer>) -> Vec<Buffer> {
     let options = unit.options;
-    let prints = unit.any_stmt(|stmt| matches!(stmt.kind, StmtKind::Printf { .. }));
+    let prints = unit.has(Form::Printf);
     let reports = options.loop_budget.is_some() || options.target.cuts_loops;
     let spilled = unit.homes.values().filter(|home| matches!(home, Home::Storage { .. })).count();
     let taken = u32::from(prints) + u32::from(reports) + spilled as u32;

@@ -5,7 +5,7 @@
 //! f() { … get_local_id(1) … }   →   f(local_id: vec3u) { … local_id.y … }
 //! ```
 
-use crate::ir_ext::for_each_callee;
+use crate::survey::Form;
 use crate::unit::Unit;
 use clport_ir::*;
 use rustc_hash::FxHashMap;
@@ -35,16 +35,23 @@ pub fn entry_parameter(unit: &mut Unit, query: Query) -> Expr {
 
 pub fn run(unit: &mut Unit) {
     let mut needs: FxHashMap<FunctionId, BTreeSet<Query>> = FxHashMap::default();
-    unit.edit_bodies(|unit, id, body| {
-        let mut own = BTreeSet::new();
-        for_each_callee(body, &mut |callee| own.extend(needs.get(&callee).into_iter().flatten()));
-        walk_exprs(body, &mut |expr| {
-            if let ExprKind::WorkItem(query, _) = expr.kind {
-                own.insert(query);
-            }
-        });
+    for &(id, ref survey) in unit.functions().iter() {
+        let mut own: BTreeSet<Query> = survey
+            .callees
+            .iter()
+            .filter_map(|callee| needs.get(callee))
+            .flatten()
+            .copied()
+            .collect();
+        if survey.has(Form::WorkItem) {
+            walk_exprs(&unit.module.functions[id].body, &mut |expr| {
+                if let ExprKind::WorkItem(query, _) = expr.kind {
+                    own.insert(query);
+                }
+            });
+        }
         if own.is_empty() {
-            return;
+            continue;
         }
         let add = |&query| match id == unit.entry {
             true => (query, entry_parameter(unit, query)),
@@ -56,18 +63,20 @@ pub fn run(unit: &mut Unit) {
                 needs.get(&callee).into_iter().flatten().map(|query| params[query].clone()),
             );
         };
-        walk_exprs_mut(body, &mut |expr| match &mut expr.kind {
-            ExprKind::WorkItem(query, dimension) => {
-                *expr = params[query].clone().lane(*dimension).at(expr.span)
-            }
-            ExprKind::Call(callee, arguments) => pass_on(*callee, arguments),
-            _ => {}
-        });
-        walk_stmts_mut(body, &mut |stmt| {
-            if let StmtKind::Call { function, arguments, .. } = &mut stmt.kind {
-                pass_on(*function, arguments);
-            }
+        unit.edit_body(id, |_, body| {
+            walk_exprs_mut(body, &mut |expr| match &mut expr.kind {
+                ExprKind::WorkItem(query, dimension) => {
+                    *expr = params[query].clone().lane(*dimension).at(expr.span)
+                }
+                ExprKind::Call(callee, arguments) => pass_on(*callee, arguments),
+                _ => {}
+            });
+            walk_stmts_mut(body, &mut |stmt| {
+                if let StmtKind::Call { function, arguments, .. } = &mut stmt.kind {
+                    pass_on(*function, arguments);
+                }
+            });
         });
         needs.insert(id, own);
-    });
+    }
 }

@@ -5,14 +5,21 @@
 //! ```
 
 use crate::ir_ext::*;
+use crate::survey::Form;
 use crate::unit::Unit;
 use clport_ir::{BinaryOp::*, *};
 
 pub fn run(unit: &mut Unit) {
-    unit.edit_bodies(|unit, function, body| {
-        let mut hoister = Hoister { unit, function };
-        expand_stmts(body, &mut |stmt, out| hoister.stmt(stmt, out));
-    });
+    for &(function, _) in unit.functions().iter().filter(|(_, survey)| survey.has(Form::Select)) {
+        unit.revise_body(function, |unit, body| {
+            let (mut hoister, mut found) = (Hoister { unit, function }, false);
+            walk_exprs(body, &mut |node| found = found || hoister.needs_branch(node));
+            if found {
+                expand_stmts(body, &mut |stmt, out| hoister.stmt(stmt, out));
+            }
+            found
+        });
+    }
 }
 
 struct Hoister<'a, 'b> {

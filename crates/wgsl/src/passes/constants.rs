@@ -31,6 +31,9 @@ impl Constants {
 
     /// The literal that `expr` stands for.
     pub fn value(&self, unit: &Unit, expr: &Expr) -> Option<Expr> {
+        if !self.may_know(unit, expr) {
+            return None;
+        }
         match &expr.kind {
             ExprKind::Construct(parts) => {
                 let parts =
@@ -44,6 +47,26 @@ impl Constants {
             }
             _ => self.stored(unit, expr).map(|part| part.map_or(Expr::zero(expr.ty), Expr::clone)),
         }
+    }
+
+    /// A test that copies nothing, and that nearly every expression fails.
+    fn may_know(&self, unit: &Unit, expr: &Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Constant(_) | ExprKind::Zero => true,
+            ExprKind::Var(var) => self.values.contains_key(var),
+            ExprKind::Global(id) => unit.module.globals[*id].init.is_some(),
+            ExprKind::Construct(_)
+            | ExprKind::Splat(_)
+            | ExprKind::Field(..)
+            | ExprKind::Index(..) => self.may_know_operands(unit, expr),
+            _ => false,
+        }
+    }
+
+    fn may_know_operands(&self, unit: &Unit, expr: &Expr) -> bool {
+        let mut all = true;
+        expr.operands(|operand| all = all && self.may_know(unit, operand));
+        all
     }
 
     /// Borrows, since a table may be large. The inner `None` is a part that was left zero.
@@ -72,51 +95,53 @@ impl Constants {
     }
 
     /// Simplifies a node whose operands are simplified. Names stay wherever they do no harm.
-    pub fn fold(&self, unit: &Unit, expr: &mut Expr) {
+    /// True if that changed it, as for the other edits here.
+    pub fn fold(&self, unit: &Unit, expr: &mut Expr) -> bool {
         use ExprKind::*;
-        if matches!(
+        let computes = matches!(
             expr.kind,
             Unary(..) | Binary(..) | Select(..) | Convert(_) | Bitcast(_) | Math(..) | Swizzle(..)
-        ) {
-            let mut values = Some(Vec::new());
-            expr.operands(|operand| {
-                values = values.take().and_then(|mut values| {
-                    values
-                        .push(self.value(unit, operand).filter(|value| value.ty.lane().is_some())?);
-                    Some(values)
-                });
-            });
-            if let Some(mut values) = values.map(Vec::into_iter) {
-                expr.operands_mut(|operand| {
-                    *operand = values.next().unwrap_or_else(|| operand.take())
-                });
-            }
-        }
-        self.defuse(unit, expr);
-        simplify_node(expr);
+        );
+        let resolved =
+            computes && self.may_know_operands(unit, expr) && self.resolve_operands(unit, expr);
+        resolved | self.defuse(unit, expr) | simplify_node(expr)
     }
 
-    pub fn resolve(&self, unit: &Unit, expr: &mut Expr) {
-        if let Some(value) = self.value(unit, expr) {
-            *expr = value.at(expr.span);
+    /// All of them or none.
+    fn resolve_operands(&self, unit: &Unit, expr: &mut Expr) -> bool {
+        let (mut all, mut changed) = (true, false);
+        expr.operands(|operand| {
+            all = all
+                && operand.ty.lane().is_some()
+                && (is_literal(operand) || self.value(unit, operand).is_some())
+        });
+        if all {
+            expr.operands_mut(|operand| changed |= self.resolve(unit, operand));
         }
+        changed
     }
 
-    fn defuse(&self, unit: &Unit, expr: &mut Expr) {
+    pub fn resolve(&self, unit: &Unit, expr: &mut Expr) -> bool {
+        let value = if is_literal(expr) { None } else { self.value(unit, expr) };
+        value.map(|value| *expr = value.at(expr.span)).is_some()
+    }
+
+    fn defuse(&self, unit: &Unit, expr: &mut Expr) -> bool {
         let lanes = |operand: &Expr| eval::lanes(&self.value(unit, operand)?);
         let scalar = expr.ty.lane();
         match &mut expr.kind {
             ExprKind::Select(condition, ..)
             | ExprKind::Binary(LogicalAnd | LogicalOr, condition, _) => {
-                self.resolve(unit, condition);
+                return self.resolve(unit, condition);
             }
-            ExprKind::Binary(ShiftLeft | ShiftRight, _, count) => self.resolve(unit, count),
+            ExprKind::Binary(ShiftLeft | ShiftRight, _, count) => return self.resolve(unit, count),
             ExprKind::Binary(Divide | Remainder, _, divisor)
                 if scalar.is_some_and(Scalar::is_integer) =>
             {
                 if let Some(lanes) = lanes(divisor).filter(|lanes| lanes.contains(&0)) {
                     let lanes: Vec<_> = lanes.iter().map(|&lane| lane.max(1)).collect();
                     **divisor = eval::from_lanes(divisor.ty, &lanes);
+                    return true;
                 }
             }
             ExprKind::Math(MathOp::Clamp, operands) => {
@@ -131,10 +156,12 @@ impl Constants {
                     let high = operands.remove(2);
                     *expr = Expr::math(MathOp::Min, vec![Expr::math(MathOp::Max, operands), high]);
                     eval::fold_tree(expr);
+                    return true;
                 }
             }
             _ => {}
         }
+        false
     }
 }
 

@@ -1,8 +1,9 @@
 //! Recognises loops that count.
 
 use crate::ir_ext::*;
+use crate::survey::Form;
 use crate::unit::Unit;
-use crate::usage::Usage;
+use crate::usage::changes;
 use clport_ir::{BinaryOp::*, *};
 use rustc_hash::FxHashMap;
 
@@ -22,13 +23,7 @@ impl<'a> Counted<'a> {
         let StmtKind::Assign(Expr { kind: ExprKind::Var(counter), .. }, next) = &step.kind else {
             return None;
         };
-        let changes = |stmt: &Stmt| {
-            let mut found = matches!(&stmt.kind, StmtKind::Assign(place, _) if root_var(place) == Some(*counter));
-            let points = |node: &Expr| matches!(&node.kind, ExprKind::AddressOf(place) if root_var(place) == Some(*counter));
-            stmt.exprs(|expr| found = found || expr.any(&points));
-            found
-        };
-        (!any_stmt(&parts.body, &changes)).then_some(Counted { counter: *counter, condition, next })
+        (!changes(&parts.body, *counter)).then_some(Counted { counter: *counter, condition, next })
     }
 
     /// The counter's value in each pass, then its last; if there are at most `limit` passes.
@@ -111,6 +106,20 @@ impl<'a> Counted<'a> {
     }
 }
 
+/// Whether `expr` keeps its value, given which variables and globals may not keep theirs.
+pub fn is_steady(
+    expr: &Expr,
+    changes: &dyn Fn(VarId) -> bool,
+    is_written: &dyn Fn(GlobalId) -> bool,
+) -> bool {
+    !expr.any(&|node| match node.kind {
+        ExprKind::Var(var) => changes(var),
+        ExprKind::Global(id) => is_written(id),
+        ExprKind::Deref(_) | ExprKind::Call(..) => true,
+        _ => false,
+    })
+}
+
 /// A copy of a loop's `body` with `value` for the `counter`; and the copy's variables, by their originals.
 pub fn one_pass(
     body: &Block,
@@ -129,9 +138,8 @@ pub fn one_pass(
 }
 
 pub fn all_loops_end(unit: &Unit) -> bool {
-    unit.functions().into_iter().all(|id| {
-        let body = &unit.module.functions[id].body;
-        let usage = Usage::of(body);
+    unit.functions().iter().filter(|(_, survey)| survey.has(Form::Loop)).all(|(id, survey)| {
+        let (body, usage) = (&unit.module.functions[*id].body, &survey.usage);
         !any_stmt(body, &|stmt| match &stmt.kind {
             StmtKind::Loop(parts) => !Counted::of(parts).is_some_and(|counted| {
                 counted.is_finite() && !usage.get(counted.counter).address_taken

@@ -1,33 +1,29 @@
 //! Copies one kernel, and only what it reaches, out of its module.
 
-use crate::ir_ext::callees_first;
+use crate::ir_ext::{callees_first, for_each_callee};
 use clport_ir::*;
 use rustc_hash::FxHashMap;
 
-/// The new module, and the kernel's function in it.
-pub fn extract(source: &Module, kernel: &Kernel) -> (Module, FunctionId) {
-    let order = callees_first(source, kernel.function);
+/// The new module, and the kernel in its terms.
+pub fn extract(source: &Module, kernel: &Kernel) -> (Module, Kernel) {
+    let order = callees_first(kernel.function, &|id, found| {
+        for_each_callee(&source.functions[id].body, &mut |callee| found.push(callee))
+    });
     let mut copier = Copier {
         source,
         functions: order.iter().enumerate().map(|(new, &old)| (old, Id::new(new))).collect(),
         globals: FxHashMap::default(),
+        types: FxHashMap::default(),
+        unfinished_records: Vec::new(),
         module: Module {
-            types: source.types.clone(),
             fast_math: source.fast_math,
             ..Module::new(source.types.address_size * 8)
         },
     };
-    for id in order {
-        let mut function = source.functions[id].clone();
-        walk_stmts_mut(&mut function.body, &mut |stmt| {
-            if let StmtKind::Call { function, .. } = &mut stmt.kind {
-                *function = copier.functions[function];
-            }
-            stmt.exprs_mut(|expr| copier.renumber(expr));
-        });
-        copier.module.functions.add(function);
-    }
-    (copier.module, copier.functions[&kernel.function])
+    order.into_iter().for_each(|id| copier.function(id));
+    let kernel = copier.kernel(kernel);
+    copier.finish_records();
+    (copier.module, kernel)
 }
 
 struct Copier<'a> {
@@ -35,27 +31,90 @@ struct Copier<'a> {
     module: Module,
     functions: FxHashMap<FunctionId, FunctionId>,
     globals: FxHashMap<GlobalId, GlobalId>,
+    types: FxHashMap<TypeId, TypeId>,
+    /// Their fields still have the source's types. They wait, as pointers may lead from one to any other.
+    unfinished_records: Vec<RecordId>,
 }
 
 impl Copier<'_> {
+    fn kernel(&mut self, kernel: &Kernel) -> Kernel {
+        let mut kernel = Kernel { function: self.functions[&kernel.function], ..kernel.clone() };
+        for param in &mut kernel.params {
+            use ParameterKind::*;
+            if let Buffer { element: ty, .. } | Local { element: ty } | Value(ty) = &mut param.kind
+            {
+                *ty = self.ty(*ty);
+            }
+        }
+        kernel
+    }
+
+    fn function(&mut self, id: FunctionId) {
+        let mut function = self.source.functions[id].clone();
+        function.result = self.ty(function.result);
+        function.vars.values_mut().for_each(|var| var.ty = self.ty(var.ty));
+        walk_stmts_mut(&mut function.body, &mut |stmt| {
+            if let StmtKind::Call { function, .. } = &mut stmt.kind {
+                *function = self.functions[function];
+            }
+            stmt.exprs_mut(|expr| self.renumber(expr));
+        });
+        self.module.functions.add(function);
+    }
+
     fn renumber(&mut self, expr: &mut Expr) {
-        expr.walk_mut(&mut |node| match &mut node.kind {
+        expr.ty = self.ty(expr.ty);
+        expr.operands_mut(|operand| self.renumber(operand));
+        match &mut expr.kind {
             ExprKind::Call(function, _) => *function = self.functions[function],
             ExprKind::Global(global) => *global = self.global(*global),
             _ => {}
-        });
+        }
     }
 
     fn global(&mut self, old: GlobalId) -> GlobalId {
         if let Some(&new) = self.globals.get(&old) {
             return new;
         }
-        let new = self.module.globals.add(self.source.globals[old].clone());
+        let global = &self.source.globals[old];
+        let global = Global { ty: self.ty(global.ty), ..global.clone() };
+        let new = self.module.globals.add(global);
         self.globals.insert(old, new);
         if let Some(mut init) = self.module.globals[new].init.take() {
             self.renumber(&mut init);
             self.module.globals[new].init = Some(init);
         }
         new
+    }
+
+    fn ty(&mut self, old: TypeId) -> TypeId {
+        if old <= TypeId::VOID { old } else { self.derived_type(old) }
+    }
+
+    fn derived_type(&mut self, old: TypeId) -> TypeId {
+        if let Some(&new) = self.types.get(&old) {
+            return new;
+        }
+        let ty = match self.source.types[old] {
+            Type::Pointer(space, pointee) => Type::Pointer(space, self.ty(pointee)),
+            Type::Array(element, len) => Type::Array(self.ty(element), len),
+            Type::Record(id) => {
+                let new = self.module.types.records.add(self.source.types.records[id].clone());
+                self.unfinished_records.push(new);
+                Type::Record(new)
+            }
+            other => other,
+        };
+        let new = self.module.types.intern(ty);
+        self.types.insert(old, new);
+        new
+    }
+
+    fn finish_records(&mut self) {
+        while let Some(id) = self.unfinished_records.pop() {
+            let mut fields = std::mem::take(&mut self.module.types.records[id].fields);
+            fields.iter_mut().for_each(|field| field.ty = self.ty(field.ty));
+            self.module.types.records[id].fields = fields;
+        }
     }
 }

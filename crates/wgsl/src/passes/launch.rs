@@ -6,6 +6,7 @@
 //! Afterwards `GlobalId`, `LocalId`, `GroupId` and `NumGroups` mean WGSL's own, and no other is left.
 
 use crate::ir_ext::by;
+use crate::survey::Form;
 use crate::unit::{Extent, Home, Unit};
 use crate::{Launch, Target, Value};
 use clport_ir::{BinaryOp::*, *};
@@ -20,11 +21,14 @@ pub fn run(unit: &mut Unit) {
         (None, Some(size)) => unit.group_size = fixed(size),
         (None, None) => add_overrides(unit),
     }
-    unit.edit_exprs(|unit, expr| {
-        if let ExprKind::WorkItem(query, dimension) = expr.kind {
-            *expr = answer(unit, query, dimension).at(expr.span);
-        }
-    });
+    unit.edit_exprs(
+        |survey| survey.has(Form::WorkItem),
+        |unit, expr| {
+            if let ExprKind::WorkItem(query, dimension) = expr.kind {
+                *expr = answer(unit, query, dimension).at(expr.span);
+            }
+        },
+    );
 }
 
 fn fixed(size: [u32; 3]) -> [Extent; 3] {
@@ -33,11 +37,13 @@ fn fixed(size: [u32; 3]) -> [Extent; 3] {
 
 fn add_overrides(unit: &mut Unit) {
     let mut last = 0;
-    unit.edit_exprs(|_, expr| {
-        if let ExprKind::WorkItem(_, dimension) = expr.kind {
-            last = last.max(usize::from(dimension));
-        }
-    });
+    for (id, _) in unit.functions().iter().filter(|(_, survey)| survey.has(Form::WorkItem)) {
+        walk_exprs(&unit.module.functions[*id].body, &mut |expr| {
+            if let ExprKind::WorkItem(_, dimension) = expr.kind {
+                last = last.max(usize::from(dimension));
+            }
+        });
+    }
     for (d, axis) in AXES.iter().enumerate().take(last + 1) {
         let home = Home::Override { meaning: format!("the local size in dimension {d}") };
         let id = unit.add_global(
@@ -77,7 +83,7 @@ fn size_on_device(unit: &Unit, launch: &Launch) -> [u32; 3] {
     }
     let has_local = unit.module.globals.iter().any(|(_, global)| global.space == Space::Local)
         || unit.kernel.params.iter().any(|param| matches!(param.kind, ParameterKind::Local { .. }));
-    if has_local || unit.any_stmt(|stmt| matches!(stmt.kind, StmtKind::Barrier(_))) {
+    if has_local || unit.has(Form::Barrier) {
         return size;
     }
     while !fits(size, target) {

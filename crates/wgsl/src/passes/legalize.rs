@@ -8,32 +8,42 @@ use super::bounds::Bounds;
 use super::constants::Constants;
 use super::peephole::simplified;
 use crate::ir_ext::*;
+use crate::survey::{Form, Survey};
 use crate::unit::Unit;
-use crate::usage::Usage;
+
 use clport_ir::{BinaryOp::*, *};
 
 pub fn run(unit: &mut Unit) {
-    unit.edit_bodies(|unit, id, body| {
-        let (usage, mut constants, mut bounds) =
-            (Usage::of(body), Constants::default(), Bounds::default());
-        walk_stmts(body, &mut |stmt| {
-            if let StmtKind::Declare(var, Some(value)) = &stmt.kind
-                && !usage.get(*var).is_mutable()
-            {
-                constants.define(unit, *var, value);
-                bounds.define(*var, value);
-            }
-        });
-        walk_exprs_mut(body, &mut |expr| legalize(unit, &constants, &bounds, expr));
-        expand_stmts(body, &mut |stmt, out| pin_exchange_operands(unit, id, stmt, out));
-        let result = unit.module.functions[id].result;
-        if result != TypeId::VOID && !ends_in_jump(body) {
-            body.extend(returning(Expr::zero(result)));
-        }
-    });
+    for &(id, ref survey) in unit.functions().iter() {
+        unit.revise_body(id, |unit, body| legalize_body(unit, id, survey, body));
+    }
 }
 
-fn legalize(unit: &mut Unit, constants: &Constants, bounds: &Bounds, expr: &mut Expr) {
+/// True if that may have changed it.
+fn legalize_body(unit: &mut Unit, id: FunctionId, survey: &Survey, body: &mut Block) -> bool {
+    let (mut constants, mut bounds) = (Constants::default(), Bounds::default());
+    walk_stmts(body, &mut |stmt| {
+        if let StmtKind::Declare(var, Some(value)) = &stmt.kind
+            && !survey.usage.get(*var).is_mutable()
+        {
+            constants.define(unit, *var, value);
+            bounds.define(*var, value);
+        }
+    });
+    let mut changed = survey.has(Form::Atomic);
+    walk_exprs_mut(body, &mut |expr| changed |= legalize(unit, &constants, &bounds, expr));
+    if survey.has(Form::Atomic) {
+        expand_stmts(body, &mut |stmt, out| pin_exchange_operands(unit, id, stmt, out));
+    }
+    let result = unit.module.functions[id].result;
+    let lacks_return = result != TypeId::VOID && !ends_in_jump(body);
+    if lacks_return {
+        body.extend(returning(Expr::zero(result)));
+    }
+    changed || lacks_return
+}
+
+fn legalize(unit: &mut Unit, constants: &Constants, bounds: &Bounds, expr: &mut Expr) -> bool {
     let (ty, span) = (expr.ty, expr.span);
     let scalar = ty.lane().unwrap_or(Scalar::U32);
     match &mut expr.kind {
@@ -46,6 +56,9 @@ fn legalize(unit: &mut Unit, constants: &Constants, bounds: &Bounds, expr: &mut 
             let last = u64::from(scalar.bits() - 1);
             let in_range =
                 bounds.greatest(count).is_some_and(|greatest| u64::from(greatest) <= last);
+            if in_range && count.ty == TypeId::U32 && count.as_constant().is_some() {
+                return false;
+            }
             // Only the new nodes are simplified: those below are legal already, and must stay so.
             let unsigned = simplified(count.take().convert(ty.with_lane(Scalar::U32)));
             **count = if in_range { unsigned } else { simplified(by(unsigned, And, last)) };
@@ -83,17 +96,18 @@ fn legalize(unit: &mut Unit, constants: &Constants, bounds: &Bounds, expr: &mut 
             };
             // Undefined in C, and often in code that never runs; WGSL refuses it even there.
             let value = constants.value(unit, index).and_then(|value| value.as_integer());
-            if value.is_some_and(|value| !(0..len.into()).contains(&value)) {
-                constants.resolve(unit, index);
-                let ty = index.ty;
-                **index = unit.outline("out_of_range", vec![index.take()], ty, |_, mut index| {
-                    index.remove(0)
-                });
+            if value.is_none_or(|value| (0..len.into()).contains(&value)) {
+                return false;
             }
+            constants.resolve(unit, index);
+            let ty = index.ty;
+            **index = unit
+                .outline("out_of_range", vec![index.take()], ty, |_, mut index| index.remove(0));
         }
-        _ => {}
+        _ => return false,
     }
     expr.span = span;
+    true
 }
 
 /// On the bits, since a driver may take `x == x` for granted.

@@ -10,6 +10,7 @@ mod constants;
 pub mod counted;
 mod emulate;
 pub mod extract;
+mod flows;
 pub mod gang;
 mod hardware_math;
 mod inline_results;
@@ -26,6 +27,7 @@ mod stride;
 mod tidy;
 mod unroll;
 mod watchdog;
+mod weights;
 
 use crate::unit::Unit;
 

@@ -5,27 +5,27 @@
 //! ```
 
 use crate::unit::Unit;
-use crate::usage::Usage;
+
 use clport_ir::*;
 
 pub fn run(unit: &mut Unit) {
-    for id in unit.functions() {
-        let function = &mut unit.module.functions[id];
-        let usage = Usage::of(&function.body);
-        copy_where(function, |param, _| usage.get(param).is_mutable());
+    for (id, survey) in unit.functions().iter() {
+        copy_where(unit, *id, |param| survey.usage.get(param).is_mutable());
     }
 }
 
-pub fn copy_where(function: &mut Function, needs_copy: impl Fn(VarId, TypeId) -> bool) {
-    let mut copies = Vec::new();
+pub fn copy_where(unit: &mut Unit, id: FunctionId, needs_copy: impl Fn(VarId) -> bool) {
+    let (function, mut copies) = (&mut unit.module.functions[id], Vec::new());
     for param in &mut function.params {
         let Var { name, ty, span, .. } = &function.vars[*param];
-        if needs_copy(*param, *ty) {
+        if needs_copy(*param) {
             let (ty, span) = (*ty, *span);
             let given = function.vars.add(Var::temporary(&format!("{name}_in"), ty));
             copies.push(StmtKind::Declare(*param, Some(Expr::var(given, ty))).at(span));
             *param = given;
         }
     }
-    function.body.splice(..0, copies);
+    if !copies.is_empty() {
+        unit.edit_body(id, |_, body| drop(body.splice(..0, copies)));
+    }
 }

@@ -3,12 +3,13 @@
 use crate::ir_ext::*;
 use clport_ir::{BinaryOp::*, *};
 
-pub fn simplify_node(expr: &mut Expr) {
-    eval::fold(expr);
-    if let Some(simpler) = rewrite(expr) {
-        let span = if expr.span.is_none() { simpler.span } else { expr.span };
-        *expr = simpler.at(span);
-    }
+/// True if that changed it.
+pub fn simplify_node(expr: &mut Expr) -> bool {
+    let folded = eval::fold(expr);
+    let Some(simpler) = rewrite(expr) else { return folded };
+    let span = if expr.span.is_none() { simpler.span } else { expr.span };
+    *expr = simpler.at(span);
+    true
 }
 
 pub fn simplified(mut expr: Expr) -> Expr {
@@ -31,7 +32,9 @@ fn rewrite(expr: &mut Expr) -> Option<Expr> {
         ExprKind::Bitcast(value) => bitcast(value, ty),
         ExprKind::Binary(op, left, right) if op.is_comparison() => comparison(*op, left, right),
         ExprKind::Binary(op, left, right) => arithmetic(*op, left, right),
-        ExprKind::Unary(UnaryOp::Not, value) if ty.lane() == Some(Scalar::Bool) => {
+        ExprKind::Unary(UnaryOp::Not, value)
+            if ty.lane() == Some(Scalar::Bool) && has_opposite(value) =>
+        {
             Some(not(value.take()))
         }
         ExprKind::Index(base, index) => lane(base, usize::try_from(index.as_integer()?).ok()?),

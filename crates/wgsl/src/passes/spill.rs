@@ -65,13 +65,10 @@ pub fn run(unit: &mut Unit) {
 
 /// Each with its type in one group.
 fn objects(unit: &mut Unit, launch: &Launch) -> Vec<(Object, TypeId)> {
-    let mut used = BTreeSet::new();
-    unit.edit_exprs(|unit, expr| match expr.kind {
-        ExprKind::Global(id) if unit.module.globals[id].space == Space::Local => {
-            _ = used.insert(id)
-        }
-        _ => {}
-    });
+    let functions = unit.functions();
+    let globals = functions.iter().flat_map(|(_, survey)| &survey.globals).copied();
+    let used: BTreeSet<_> =
+        globals.filter(|&id| unit.module.globals[id].space == Space::Local).collect();
     let mut objects: Vec<_> =
         used.into_iter().map(|id| (Object::Variable(id), unit.module.globals[id].ty)).collect();
     for (at, (param, argument)) in unit.kernel.params.iter().zip(&launch.arguments).enumerate() {
@@ -110,18 +107,23 @@ fn group_number(launch: &Launch) -> Expr {
 
 fn replace(unit: &mut Unit, object: Object, part: Expr) {
     match object {
-        Object::Variable(old) => unit.edit_exprs(|_, expr| {
-            if matches!(expr.kind, ExprKind::Global(id) if id == old) {
-                *expr = part.clone().at(expr.span);
-            }
-        }),
+        Object::Variable(old) => unit.edit_exprs(
+            |survey| survey.globals.contains(&old),
+            |_, expr| {
+                if matches!(expr.kind, ExprKind::Global(id) if id == old) {
+                    *expr = part.clone().at(expr.span);
+                }
+            },
+        ),
         // The parameter becomes a variable, and one that nothing uses takes its place.
         Object::Parameter(at) => {
             let kernel = &mut unit.module.functions[unit.entry];
             let (var, ty) = (kernel.params[at], kernel.vars[kernel.params[at]].ty);
             kernel.params[at] = kernel.vars.add(Var::temporary("unused", ty));
             let start = StmtKind::Declare(var, Some(part.wrap(ty, ExprKind::AddressOf)));
-            kernel.body.insert(0, start.at(unit.kernel.params[at].span));
+            unit.edit_body(unit.entry, |unit, body| {
+                body.insert(0, start.at(unit.kernel.params[at].span))
+            });
         }
     }
 }

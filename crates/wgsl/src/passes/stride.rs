@@ -7,12 +7,13 @@
 //! ```
 
 use super::barriers::Barriers;
-use super::counted::{Counted, one_pass};
+use super::counted::{Counted, is_steady, one_pass};
+use super::weights::Weights;
 use crate::ir_ext::*;
+use crate::survey::Form;
 use crate::unit::Unit;
-use crate::usage::Usage;
+use crate::usage::{Usage, changes};
 use clport_ir::{BinaryOp::*, *};
-use rustc_hash::FxHashMap;
 
 const MAX_PASSES: usize = 8;
 /// In expression nodes, for all the passes.
@@ -22,22 +23,22 @@ pub fn run(unit: &mut Unit) {
     if !unit.is_worth_tuning() {
         return;
     }
-    let (barriers, mut weights) = (Barriers::of(unit), FxHashMap::default());
-    unit.edit_bodies(|unit, id, body| {
-        weights.insert(id, weight(body, &weights));
-        let usage = Usage::of(body);
-        expand_stmts(body, &mut |stmt, out| {
-            if let (StmtKind::Loop(parts), false) = (&stmt.kind, barriers.in_stmt(&stmt)) {
-                let passes = MAX_PASSES.min(MAX_WEIGHT / weight(&parts.body, &weights).max(1));
-                let strided = passes
-                    .checked_ilog2()
-                    .filter(|&log| log > 0)
-                    .and_then(|log| stride(unit, id, &usage, parts, 1 << log));
-                out.extend(strided.map(|parts| StmtKind::Loop(Box::new(parts)).at(stmt.span)));
-            }
-            out.push(stmt);
+    let (barriers, weights) = (Barriers::of(unit), Weights::of(unit));
+    for &(id, ref survey) in unit.functions().iter().filter(|(_, survey)| survey.has(Form::Loop)) {
+        unit.edit_body(id, |unit, body| {
+            expand_stmts(body, &mut |stmt, out| {
+                if let (StmtKind::Loop(parts), false) = (&stmt.kind, barriers.in_stmt(&stmt)) {
+                    let passes = MAX_PASSES.min(MAX_WEIGHT / weights.block(&parts.body).max(1));
+                    let strided = passes
+                        .checked_ilog2()
+                        .filter(|&log| log > 0)
+                        .and_then(|log| stride(unit, id, &survey.usage, parts, 1 << log));
+                    out.extend(strided.map(|parts| StmtKind::Loop(Box::new(parts)).at(stmt.span)));
+                }
+                out.push(stmt);
+            });
         });
-    });
+    }
 }
 
 fn stride(
@@ -48,13 +49,10 @@ fn stride(
     passes: u64,
 ) -> Option<Loop> {
     let (counter, bound) = Counted::of(parts)?.upward()?;
-    let changed = Usage::of(&[parts.body.as_slice(), &parts.step].concat());
-    let moves = bound.any(&|node| match node.kind {
-        ExprKind::Var(var) => changed.get(var).assignments > 0 || usage.get(var).address_taken,
-        ExprKind::Global(id) => unit.written.contains(&id),
-        ExprKind::Deref(_) | ExprKind::Call(..) => true,
-        _ => false,
-    });
+    let may_change = |var| {
+        usage.get(var).address_taken || changes(&parts.body, var) || changes(&parts.step, var)
+    };
+    let moves = !is_steady(bound, &may_change, &|id| unit.written.contains(&id));
     let mut reads_memory = false;
     walk_exprs(&parts.body, &mut |node| {
         reads_memory |=

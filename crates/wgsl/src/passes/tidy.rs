@@ -5,21 +5,43 @@
 //! ```
 
 use crate::ir_ext::*;
+use crate::survey::Form;
 use crate::unit::Unit;
-use crate::usage::Usage;
+use crate::usage::{Usage, Use, for_each_mention};
 use clport_ir::*;
 
 /// A longer value keeps its name, which also bounds the depth of expressions.
 const MAX_FORWARDED_NODES: usize = 24;
 
 pub fn run(unit: &mut Unit) {
-    unit.edit_bodies(|unit, id, body| {
-        expand_stmts(body, &mut unwrap_single_pass);
-        let mut usage = Usage::of(body);
-        drop_unread(body, &mut usage);
-        let vars = &unit.module.functions[id].vars;
-        expand_stmts(body, &mut |stmt, out| forward_temporaries(stmt, out, vars, &usage));
-    });
+    for &(id, ref survey) in unit.functions().iter() {
+        let (unwraps, vars) = (survey.has(Form::RepeatIf), &unit.module.functions[id].vars);
+        let is_unread = |used: Use| {
+            (used.is_declared || used.assignments > 0) && used.mentions == used.assignments
+        };
+        let drops = survey.usage.iter().any(|(_, used)| is_unread(used));
+        let forwards = survey
+            .usage
+            .iter()
+            .any(|(var, used)| used.is_declared && is_forwardable(&vars[var], used));
+        if !(unwraps || drops || forwards) {
+            continue;
+        }
+        unit.edit_body(id, |unit, body| {
+            let (vars, mut usage) = (&unit.module.functions[id].vars, survey.usage.clone());
+            if unwraps {
+                expand_stmts(body, &mut unwrap_single_pass);
+            }
+            if drops {
+                drop_unread(body, &mut usage);
+            }
+            expand_stmts(body, &mut |stmt, out| forward_temporaries(stmt, out, vars, &usage));
+        });
+    }
+}
+
+fn is_forwardable(var: &Var, used: Use) -> bool {
+    var.temporary && used.mentions == 1 && !used.is_mutable() && var.ty.lane().is_some()
 }
 
 fn unwrap_single_pass(mut stmt: Stmt, out: &mut Block) {
@@ -63,11 +85,7 @@ fn drop_unread(block: &mut Block, usage: &mut Usage) {
             kept.push(stmt);
             continue;
         }
-        walk_exprs(&[stmt], &mut |node| {
-            if let ExprKind::Var(var) = node.kind {
-                usage.entry(var).mentions -= 1;
-            }
-        });
+        for_each_mention(&[stmt], |var| usage.entry(var).mentions -= 1);
     }
     block.extend(kept.into_iter().rev());
 }
@@ -76,10 +94,7 @@ fn forward_temporaries(mut stmt: Stmt, out: &mut Block, vars: &Arena<Var>, usage
     // A loop evaluates its conditions again after its body has changed things.
     while !matches!(stmt.kind, StmtKind::Loop(_))
         && let Some(Stmt { kind: StmtKind::Declare(var, Some(value)), .. }) = out.last_mut()
-        && vars[*var].temporary
-        && usage.get(*var).mentions == 1
-        && !usage.get(*var).is_mutable()
-        && value.ty.lane().is_some()
+        && is_forwardable(&vars[*var], usage.get(*var))
         && node_count(value) <= MAX_FORWARDED_NODES
     {
         let mut forwarded = false;

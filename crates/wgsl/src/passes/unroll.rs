@@ -6,13 +6,14 @@
 //! ```
 
 use super::constants::Constants;
-use super::counted::{Counted, one_pass};
+use super::counted::{Counted, is_steady, one_pass};
 use super::simplify::simplify_body;
+use super::weights::Weights;
 use crate::ir_ext::*;
+use crate::survey::{Form, Survey};
 use crate::unit::Unit;
 use crate::usage::Usage;
 use clport_ir::*;
-use rustc_hash::FxHashMap;
 
 const MAX_PASSES: usize = 32;
 /// In expression nodes, once unrolled, with what the loop calls. Drivers compile slowly past this.
@@ -23,30 +24,37 @@ pub fn run(unit: &mut Unit) {
     if !unit.options.optimize {
         return;
     }
-    let mut weights = FxHashMap::default();
-    unit.edit_bodies(|unit, function, body| {
-        let usage = Usage::of(body);
-        let mut unroller = Unroller {
-            unit,
-            function,
-            usage,
-            weights: &weights,
-            constants: Constants::default(),
-            changed: false,
-        };
-        unroller.block(body);
-        if unroller.changed {
-            simplify_body(unit, function, body);
+    let mut weights = Weights::default();
+    for &(function, ref survey) in unit.functions().iter() {
+        if survey.has(Form::Loop) {
+            unit.revise_body(function, |unit, body| {
+                let (usage, constants) = (survey.usage.clone(), Constants::default());
+                let mut unroller = Unroller {
+                    unit,
+                    function,
+                    usage,
+                    weights: &weights,
+                    constants,
+                    changed: false,
+                };
+                unroller.block(body);
+                let changed = unroller.changed;
+                if changed {
+                    let usage = Survey::of(body, &unit.module.functions[function].vars).usage;
+                    simplify_body(unit, function, &usage, body);
+                }
+                changed
+            });
         }
-        weights.insert(function, weight(body, &weights));
-    });
+        weights.add(unit, function);
+    }
 }
 
 struct Unroller<'a, 'b> {
     unit: &'a mut Unit<'b>,
     function: FunctionId,
     usage: Usage,
-    weights: &'a FxHashMap<FunctionId, usize>,
+    weights: &'a Weights,
     constants: Constants,
     changed: bool,
 }
@@ -86,8 +94,8 @@ impl Unroller<'_, '_> {
         }
         let budget =
             if self.unit.is_worth_tuning() { MAX_WEIGHT_IN_LARGE_LAUNCH } else { MAX_WEIGHT };
-        let limit = MAX_PASSES.min(budget / weight(&parts.body, self.weights).max(1));
-        let fold = |node: &mut Expr| self.constants.fold(self.unit, node);
+        let limit = MAX_PASSES.min(budget / self.weights.block(&parts.body).max(1));
+        let fold = |node: &mut Expr| _ = self.constants.fold(self.unit, node);
         let mut values = match self.constants.value(self.unit, start) {
             Some(start) => counted.values(&start, limit, &fold)?,
             None => {
@@ -103,12 +111,8 @@ impl Unroller<'_, '_> {
 
     /// Whether it has one value wherever it is in scope.
     fn is_steady(&self, expr: &Expr) -> bool {
-        !expr.any(&|node| match node.kind {
-            ExprKind::Var(var) => self.usage.get(var).is_mutable(),
-            ExprKind::Global(id) => self.unit.module.globals[id].space != Space::Constant,
-            ExprKind::Deref(_) | ExprKind::Call(..) => true,
-            _ => false,
-        })
+        let is_written = |id| self.unit.module.globals[id].space != Space::Constant;
+        is_steady(expr, &|var| self.usage.get(var).is_mutable(), &is_written)
     }
 
     fn one_pass(&mut self, body: &Block, counter: VarId, value: &Expr) -> Block {

@@ -3,7 +3,7 @@
 use super::Printer;
 use super::names::Names;
 use crate::interface::Interface;
-use crate::ir_ext::type_contains;
+use crate::ir_ext::with_parts;
 use crate::unit::Home;
 use crate::{Access, Binding, Content, Manifest, Override, ValueField};
 use clport_ir::*;
@@ -21,7 +21,7 @@ impl Printer<'_> {
             self.globals.insert(id, self.names.give(&self.module.globals[id].name));
         }
         self.header(interface);
-        let [shared, types] = self.types_in_use(interface, functions);
+        let (shared, types) = self.types_in_use(interface, functions);
         self.extensions(&types);
         let overrides = interface.overrides.iter().map(|&id| self.declare_override(id)).collect();
         types.iter().for_each(|&ty| self.declare_records(ty, &shared));
@@ -49,7 +49,7 @@ impl Printer<'_> {
         interface.variables.iter().for_each(|&id| self.declare_variable(id));
         Manifest {
             kernel: self.unit.kernel.name.clone(),
-            entry_point: self.functions[&self.unit.entry].clone(),
+            entry_point: self.functions[&self.unit.entry].to_string(),
             workgroup_size: self.unit.workgroup_size(),
             items_per_workgroup: self.unit.group_size.map(|extent| extent.size),
             overrides,
@@ -67,34 +67,38 @@ impl Printer<'_> {
         }
     }
 
-    /// The types that a host sees, and all types in order of first use.
-    fn types_in_use(&self, interface: &Interface, functions: &[FunctionId]) -> [Vec<TypeId>; 2] {
+    /// The types that a host sees, with their parts; and all types, structs in order of first use.
+    fn types_in_use(
+        &self,
+        interface: &Interface,
+        functions: &[FunctionId],
+    ) -> (FxHashSet<TypeId>, Vec<TypeId>) {
         let (module, values) = (self.module, interface.values.iter().map(|member| &member.global));
         let type_of = |id: &GlobalId| module.globals[*id].ty;
-        let shared: Vec<_> = interface.buffers.iter().chain(values).map(type_of).collect();
-        let mut all = shared.clone();
+        let mut all: Vec<_> = interface.buffers.iter().chain(values).map(type_of).collect();
+        let shared = with_parts(&module.types, &all);
         all.extend(interface.variables.iter().map(type_of));
-        for function in functions.iter().map(|&id| &module.functions[id]) {
+        for &id in functions {
+            let (function, survey) = (&module.functions[id], self.unit.survey(id));
             all.extend(function.params.iter().map(|&param| function.vars[param].ty));
-            walk_exprs(&function.body, &mut |expr| all.push(expr.ty));
+            all.extend(survey.lane_types().chain(survey.derived_types.iter().copied()));
         }
         let mut seen = FxHashSet::default();
         all.retain(|&ty| seen.insert(ty));
-        [shared, all]
+        (shared, all)
     }
 
     fn extensions(&mut self, types: &[TypeId]) {
-        let is_double = |ty: TypeId| ty.lane() == Some(Scalar::F64);
-        if types.iter().any(|&ty| type_contains(&self.module.types, ty, &is_double)) {
+        if with_parts(&self.module.types, types).iter().any(|ty| ty.lane() == Some(Scalar::F64)) {
             self.line("enable wgpu_f64;", Span::NONE);
             self.blank();
         }
     }
 
     fn declare_override(&mut self, id: GlobalId) -> Override {
-        let name = self.globals[&id].clone();
+        let name = self.globals[&id].to_string();
         let default =
-            self.module.globals[id].init.as_ref().map(|init| self.typed(init)).unwrap_or_default();
+            self.module.globals[id].init.as_ref().map(|init| self.text(init)).unwrap_or_default();
         self.line(&format!("override {name}: u32 = {default};"), Span::NONE);
         let meaning = match self.unit.homes.get(&id) {
             Some(Home::Override { meaning }) => meaning.clone(),
@@ -114,20 +118,24 @@ impl Printer<'_> {
         for (index, member) in interface.values.iter().enumerate() {
             let global = &self.module.globals[member.global];
             let name = names.give(&global.name);
-            self.globals.insert(member.global, format!("{block}.{name}"));
+            self.globals.insert(member.global, format!("{block}.{name}").into());
             members.push((
                 name.clone(),
                 global.ty,
                 interface.values.get(index + 1).map(|next| next.offset - member.offset),
             ));
-            fields.push(ValueField { name, offset: member.offset, value: member.value });
+            fields.push(ValueField {
+                name: name.to_string(),
+                offset: member.offset,
+                value: member.value,
+            });
         }
         self.declare_struct(&ty, members);
-        Some((block, ty, fields))
+        Some((block.to_string(), ty.to_string(), fields))
     }
 
     fn declare_buffer(&mut self, binding: u32, id: GlobalId) -> Option<Binding> {
-        let (global, name) = (&self.module.globals[id], self.globals[&id].clone());
+        let (global, name) = (&self.module.globals[id], self.globals[&id].to_string());
         let (Some(Home::Storage { content, .. }), Type::Array(element, _)) =
             (self.unit.homes.get(&id), self.module.types[global.ty])
         else {
@@ -156,7 +164,7 @@ impl Printer<'_> {
         match self.module.types[ty] {
             Type::Array(element, len) => {
                 let len = match self.unit.homes.get(&id) {
-                    Some(Home::SizedBy(size)) if len == 0 => self.globals[size].clone(),
+                    Some(Home::SizedBy(size)) if len == 0 => self.globals[size].to_string(),
                     _ => len.max(1).to_string(),
                 };
                 format!("array<{}, {len}>", self.stored_type_name(id, element))
@@ -171,11 +179,11 @@ impl Printer<'_> {
         let ty = self.stored_type_name(id, global.ty);
         match (&global.init, global.space) {
             (Some(Expr { kind: ExprKind::Construct(parts), .. }), _) if !parts.is_empty() => {
-                let items: Vec<_> = parts.iter().map(|part| self.typed(part)).collect();
+                let items: Vec<_> = parts.iter().map(|part| self.text(part)).collect();
                 self.list(&format!("const {name} = {ty}("), &items, ");", global.span);
             }
             (Some(init), _) => {
-                self.line(&format!("const {name}: {ty} = {};", self.typed(init)), global.span)
+                self.line(&format!("const {name}: {ty} = {};", self.text(init)), global.span)
             }
             (_, Space::Local) => self.line(&format!("var<workgroup> {name}: {ty};"), global.span),
             _ => self.line(&format!("var<private> {name}: {ty};"), global.span),

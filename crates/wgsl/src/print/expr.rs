@@ -89,164 +89,200 @@ fn binds_tighter(inner: BinaryOp, outer: BinaryOp, on_left: bool) -> bool {
 
 impl Printer<'_> {
     /// For a place that gives the value its type.
-    pub(super) fn typed(&self, expr: &Expr) -> String {
-        self.expr(expr, true).0
+    pub(super) fn typed(&self, out: &mut String, expr: &Expr) {
+        self.expr(out, expr, true);
     }
 
     /// For a place that takes its type from the value.
-    pub(super) fn untyped(&self, expr: &Expr) -> String {
-        self.expr(expr, false).0
+    pub(super) fn untyped(&self, out: &mut String, expr: &Expr) {
+        self.expr(out, expr, false);
+    }
+
+    /// As [`Self::typed`], in a string of its own.
+    pub(super) fn text(&self, expr: &Expr) -> String {
+        let mut text = String::new();
+        self.typed(&mut text, expr);
+        text
     }
 
     pub(super) fn is_atomic(&self, place: &Expr) -> bool {
         root_global(place).is_some_and(|id| self.unit.atomic.contains(&id))
     }
 
-    pub(super) fn arguments(&self, arguments: &[Expr]) -> String {
-        self.joined(&arguments.iter().collect::<Vec<_>>(), true)
+    pub(super) fn call<'e>(
+        &self,
+        out: &mut String,
+        name: &str,
+        arguments: impl IntoIterator<Item = &'e Expr>,
+        typed: bool,
+    ) {
+        out.push_str(name);
+        out.push('(');
+        self.arguments(out, &mut arguments.into_iter(), typed);
+        out.push(')');
     }
 
-    fn joined(&self, arguments: &[&Expr], typed: bool) -> String {
-        let argument = |(index, argument): (usize, &&Expr)| match self.expr(argument, typed) {
-            // `f(a < b, c > d)` would hold a template list.
-            (text, Level::Infix(Less | LogicalAnd | LogicalOr)) if index + 1 < arguments.len() => {
-                format!("({text})")
+    fn arguments(&self, out: &mut String, arguments: &mut dyn Iterator<Item = &Expr>, typed: bool) {
+        let mut next = arguments.next();
+        while let Some(argument) = next {
+            let (start, level) = (out.len(), self.expr(out, argument, typed));
+            next = arguments.next();
+            if next.is_some() {
+                // `f(a < b, c > d)` would hold a template list.
+                enclose_if(
+                    matches!(level, Level::Infix(Less | LogicalAnd | LogicalOr)),
+                    out,
+                    start,
+                );
+                out.push_str(", ");
             }
-            (text, _) => text,
-        };
-        arguments.iter().enumerate().map(argument).collect::<Vec<_>>().join(", ")
+        }
     }
 
-    fn primary(&self, expr: &Expr) -> String {
-        match self.raw(expr, false) {
-            (text, Level::Primary) => text,
-            (text, _) => format!("({text})"),
-        }
+    fn primary(&self, out: &mut String, expr: &Expr) {
+        let start = out.len();
+        enclose_if(self.raw(out, expr, false) != Level::Primary, out, start);
     }
 
     /// A place's own text, without reading it.
-    pub(super) fn place(&self, place: &Expr) -> String {
-        self.raw(place, false).0
+    pub(super) fn place(&self, out: &mut String, place: &Expr) {
+        self.raw(out, place, false);
     }
 
-    fn expr(&self, expr: &Expr, typed: bool) -> (String, Level) {
-        if self.is_atomic(expr) {
-            return (format!("atomicLoad(&{})", self.place(expr)), Level::Primary);
+    fn expr(&self, out: &mut String, expr: &Expr, typed: bool) -> Level {
+        if !self.is_atomic(expr) {
+            return self.raw(out, expr, typed);
         }
-        self.raw(expr, typed)
+        out.push_str("atomicLoad(&");
+        self.place(out, expr);
+        out.push(')');
+        Level::Primary
     }
 
-    fn raw(&self, expr: &Expr, typed: bool) -> (String, Level) {
-        let ty = || self.type_name(expr.ty);
-        let text = match &expr.kind {
-            ExprKind::Constant(bits) => return self.constant(expr, *bits, typed, false),
-            ExprKind::Zero => format!("{}()", ty()),
-            ExprKind::Var(var) => self.vars.get(var).cloned().unwrap_or_default(),
-            ExprKind::Global(id) => self.globals[id].clone(),
+    fn raw(&self, out: &mut String, expr: &Expr, typed: bool) -> Level {
+        match &expr.kind {
+            ExprKind::Constant(bits) => return constant(out, expr.ty, *bits, typed, false),
+            ExprKind::Zero => self.construct(out, expr.ty, &[]),
+            ExprKind::Var(var) => {
+                out.push_str(self.vars[var.index()].as_deref().unwrap_or_default())
+            }
+            ExprKind::Global(id) => out.push_str(&self.globals[id]),
             ExprKind::Deref(pointer) => {
-                return (format!("*{}", self.primary(pointer)), Level::Prefix);
+                out.push('*');
+                self.primary(out, pointer);
+                return Level::Prefix;
             }
             ExprKind::AddressOf(place) => match &place.kind {
-                ExprKind::Deref(pointer) => self.primary(pointer),
-                _ => return (format!("&{}", self.place(place)), Level::Prefix),
-            },
-            ExprKind::Field(whole, field) => match self.module.types[whole.ty] {
-                Type::Record(id) => {
-                    format!("{}.{}", self.primary(whole), self.records[&id].1[*field as usize])
+                ExprKind::Deref(pointer) => self.primary(out, pointer),
+                _ => {
+                    out.push('&');
+                    self.place(out, place);
+                    return Level::Prefix;
                 }
-                _ => String::new(),
             },
+            ExprKind::Field(whole, field) => {
+                if let Type::Record(id) = self.module.types[whole.ty] {
+                    self.primary(out, whole);
+                    out.extend([".", &self.records[&id].1[*field as usize]]);
+                }
+            }
             ExprKind::Index(whole, index) => match index.as_constant() {
-                Some(lane) if whole.ty.lane().is_some() => self.swizzle(whole, &[lane as u8]),
-                _ => format!("{}[{}]", self.primary(whole), self.typed(without_cast(index))),
+                Some(lane) if whole.ty.lane().is_some() => self.swizzle(out, whole, &[lane as u8]),
+                _ => {
+                    self.primary(out, whole);
+                    out.push('[');
+                    self.typed(out, without_cast(index));
+                    out.push(']');
+                }
             },
-            ExprKind::Swizzle(vector, lanes) => self.swizzle(vector, lanes),
-            ExprKind::Construct(parts) => self.construct(expr.ty, parts),
-            ExprKind::Splat(value) => format!("{}({})", ty(), self.typed(value)),
-            ExprKind::Convert(value) => format!("{}({})", ty(), self.untyped(value)),
-            ExprKind::Bitcast(value) => format!("bitcast<{}>({})", ty(), self.untyped(value)),
-            ExprKind::Unary(op, value) => return (self.unary(*op, value), Level::Prefix),
+            ExprKind::Swizzle(vector, lanes) => self.swizzle(out, vector, lanes),
+            ExprKind::Construct(parts) => self.construct(out, expr.ty, parts),
+            ExprKind::Splat(value) | ExprKind::Convert(value) => {
+                self.write_type(out, expr.ty);
+                self.call(out, "", [&**value], matches!(expr.kind, ExprKind::Splat(_)));
+            }
+            ExprKind::Bitcast(value) => {
+                out.push_str("bitcast<");
+                self.write_type(out, expr.ty);
+                self.call(out, ">", [&**value], false);
+            }
+            ExprKind::Unary(op, value) => {
+                self.unary(out, *op, value);
+                return Level::Prefix;
+            }
             ExprKind::Binary(op, left, right) => {
-                let text = format!(
-                    "{} {} {}",
-                    self.operand(*op, left, right, true),
-                    symbol(*op),
-                    self.operand(*op, right, left, false)
-                );
-                return (text, Level::Infix(*op));
+                self.operand(out, *op, left, right, true);
+                out.push(' ');
+                out.push_str(symbol(*op));
+                out.push(' ');
+                self.operand(out, *op, right, left, false);
+                return Level::Infix(*op);
             }
             ExprKind::Select(condition, yes, no) => {
                 let typed = yes.as_constant().is_none() || no.as_constant().is_none();
-                format!("select({})", self.joined(&[no, yes, condition], typed))
+                self.call(out, "select", [&**no, yes, condition], typed);
             }
-            ExprKind::Math(op, operands) => {
-                format!("{}({})", math_name(*op), self.arguments(operands))
-            }
-            ExprKind::Call(function, arguments) => {
-                // WGSL's own functions are generic, so they do not type their arguments.
-                let typed = !self.unit.natives.contains(function);
-                format!(
-                    "{}({})",
-                    self.functions[function],
-                    self.joined(&arguments.iter().collect::<Vec<_>>(), typed)
-                )
-            }
+            ExprKind::Math(op, operands) => self.call(out, math_name(*op), operands, true),
+            // WGSL's own functions are generic, so they do not type their arguments.
+            ExprKind::Call(function, arguments) => self.call(
+                out,
+                &self.functions[function],
+                arguments,
+                !self.unit.natives.contains(function),
+            ),
             ExprKind::Offset(..) | ExprKind::Variant(..) | ExprKind::WorkItem(..) => {
-                "/* not lowered */".into()
+                out.push_str("/* not lowered */")
             }
-        };
-        (text, Level::Primary)
+        }
+        Level::Primary
     }
 
-    fn constant(&self, expr: &Expr, bits: u64, typed: bool, as_bits: bool) -> (String, Level) {
-        let text = literal(expr.ty.lane().unwrap_or(Scalar::U32), bits, typed, as_bits);
-        let level = if text.starts_with('-') { Level::Prefix } else { Level::Primary };
-        (text, level)
-    }
-
-    fn swizzle(&self, vector: &Expr, lanes: &[u8]) -> String {
+    fn swizzle(&self, out: &mut String, vector: &Expr, lanes: &[u8]) {
         // The fourth lane of three is padding, and any value will do.
         let letter = |&lane: &u8| char::from(b"xyzw"[usize::from(lane.min(vector.ty.lanes() - 1))]);
-        format!("{}.{}", self.primary(vector), lanes.iter().map(letter).collect::<String>())
+        self.primary(out, vector);
+        out.push('.');
+        out.extend(lanes.iter().map(letter));
     }
 
-    fn construct(&self, ty: TypeId, parts: &[Expr]) -> String {
-        let mut arguments = self.arguments(parts);
+    fn construct(&self, out: &mut String, ty: TypeId, parts: &[Expr]) {
+        self.write_type(out, ty);
+        out.push('(');
+        self.arguments(out, &mut parts.iter(), true);
         if let (Type::Array(element, len), false) = (self.module.types[ty], parts.is_empty()) {
-            let zero = format!(", {}", self.typed(&Expr::zero(element)));
-            arguments.push_str(&zero.repeat((len as usize).saturating_sub(parts.len())));
+            let zero = format!(", {}", self.text(&Expr::zero(element)));
+            out.push_str(&zero.repeat((len as usize).saturating_sub(parts.len())));
         }
-        format!("{}({arguments})", self.type_name(ty))
+        out.push(')');
     }
 
-    fn unary(&self, op: UnaryOp, value: &Expr) -> String {
-        let symbol = match op {
+    fn unary(&self, out: &mut String, op: UnaryOp, value: &Expr) {
+        out.push(match op {
             UnaryOp::Negate => '-',
             UnaryOp::Not if value.ty.lane() == Some(Scalar::Bool) => '!',
             UnaryOp::Not => '~',
-        };
-        match self.expr(value, false) {
-            (text, Level::Primary) => format!("{symbol}{text}"),
-            (text, _) => format!("{symbol}({text})"),
-        }
+        });
+        let start = out.len();
+        enclose_if(self.expr(out, value, false) != Level::Primary, out, start);
     }
 
-    fn operand(&self, op: BinaryOp, operand: &Expr, other: &Expr, on_left: bool) -> String {
-        match self.bare_operand(op, operand, other, on_left) {
-            (text, Level::Infix(inner)) if !binds_tighter(inner, op, on_left) => {
-                format!("({text})")
-            }
-            (text, _) => text,
-        }
+    fn operand(&self, out: &mut String, op: BinaryOp, operand: &Expr, other: &Expr, on_left: bool) {
+        let (start, level) = (out.len(), self.bare_operand(out, op, operand, other, on_left));
+        enclose_if(
+            matches!(level, Level::Infix(inner) if !binds_tighter(inner, op, on_left)),
+            out,
+            start,
+        );
     }
 
     fn bare_operand(
         &self,
+        out: &mut String,
         op: BinaryOp,
         operand: &Expr,
         other: &Expr,
         on_left: bool,
-    ) -> (String, Level) {
+    ) -> Level {
         // Arithmetic takes a scalar for a vector.
         let operand = match (&operand.kind, &other.kind) {
             (ExprKind::Splat(_), ExprKind::Splat(_)) if on_left => operand,
@@ -258,21 +294,37 @@ impl Printer<'_> {
         } else {
             other.as_constant().is_none()
         };
+        let as_bits = matches!(op, And | Or | Xor) || op == ShiftLeft && on_left;
         match operand.as_constant() {
-            Some(bits) => self.constant(
-                operand,
-                bits,
-                typed,
-                matches!(op, And | Or | Xor) || op == ShiftLeft && on_left,
-            ),
-            None => self.expr(operand, typed),
+            Some(bits) => constant(out, operand.ty, bits, typed, as_bits),
+            None => self.expr(out, operand, typed),
         }
     }
 
     /// The right side of `place op= value`.
-    pub(super) fn compound_operand(&self, op: BinaryOp, value: &Expr, place: &Expr) -> String {
-        self.bare_operand(op, value, place, false).0
+    pub(super) fn compound_operand(
+        &self,
+        out: &mut String,
+        op: BinaryOp,
+        value: &Expr,
+        place: &Expr,
+    ) {
+        self.bare_operand(out, op, value, place, false);
     }
+}
+
+/// Puts the text from `start` on in parentheses.
+fn enclose_if(needed: bool, out: &mut String, start: usize) {
+    if needed {
+        out.insert(start, '(');
+        out.push(')');
+    }
+}
+
+fn constant(out: &mut String, ty: TypeId, bits: u64, typed: bool, as_bits: bool) -> Level {
+    let start = out.len();
+    literal(out, ty.lane().unwrap_or(Scalar::U32), bits, typed, as_bits);
+    if out[start..].starts_with('-') { Level::Prefix } else { Level::Primary }
 }
 
 /// An index may be signed or not, and one that changes its sign by a cast is out of range either way.

@@ -1,31 +1,35 @@
 //! Functions: their order, names and signatures.
 
 use super::Printer;
+use super::names::Name;
 use crate::passes::builtins::names;
-use crate::usage::Usage;
+
 use clport_ir::*;
 use clport_source::Span;
 
 impl Printer<'_> {
     /// The order to print them in: the author's first, so that ours take the leftover names and the end.
     pub(super) fn name_functions(&mut self) -> Vec<FunctionId> {
-        let mut order = self.unit.functions();
+        let mut order: Vec<_> = self.unit.functions().iter().map(|(id, _)| *id).collect();
         order.sort_by_key(|&id| self.module.functions[id].library);
         for &id in
             [&self.unit.entry].into_iter().chain(order.iter().filter(|&&id| id != self.unit.entry))
         {
             self.functions.insert(id, self.names.give(&self.module.functions[id].name));
         }
-        let natives =
-            self.unit.natives.iter().map(|&id| (id, self.module.functions[id].name.clone()));
+        let natives = self
+            .unit
+            .natives
+            .iter()
+            .map(|&id| (id, self.module.functions[id].name.as_str().into()));
         self.functions.extend(natives);
         order
     }
 
     pub(super) fn function(&mut self, id: FunctionId) {
         let function = &self.module.functions[id];
-        (self.function, self.usage) = (function, Usage::of(&function.body));
-        self.vars.clear();
+        (self.function, self.survey) = (function, self.unit.survey(id));
+        self.vars = vec![None; function.vars.len()];
         self.names.restart_numbering();
         let scope = self.names.open_scope();
         function.comment.iter().for_each(|words| self.comment(words, false));
@@ -40,36 +44,35 @@ impl Printer<'_> {
                 .iter()
                 .find(|(_, param)| is_entry && **param == var)
                 .map(|(&query, _)| names(query).1);
-            let attribute =
-                builtin.map_or(String::new(), |builtin| format!("@builtin({builtin}) "));
-            format!("{attribute}{}: {}", self.name_var(var), self.type_name(function.vars[var].ty))
+            let mut text = builtin
+                .map_or(String::with_capacity(32), |builtin| format!("@builtin({builtin}) "));
+            text.extend([&*self.name_var(var), ": "]);
+            self.write_type(&mut text, function.vars[var].ty);
+            text
         };
         let params: Vec<_> = function.params.iter().map(param).collect();
-        let result = match function.result {
-            ty if ty == TypeId::VOID => String::new(),
-            ty => format!(" -> {}", self.type_name(ty)),
-        };
-        self.list(
-            &format!("fn {}(", self.functions[&id]),
-            &params,
-            &format!("){result} {{"),
-            function.span,
-        );
+        let mut close = String::from(")");
+        if function.result != TypeId::VOID {
+            close.push_str(" -> ");
+            self.write_type(&mut close, function.result);
+        }
+        close.push_str(" {");
+        self.list(&["fn ", &self.functions[&id], "("].concat(), &params, &close, function.span);
         self.block(&function.body);
         self.line("}", Span::NONE);
         self.names.close_scope(scope);
     }
 
-    pub(super) fn name_var(&mut self, var: VarId) -> String {
+    pub(super) fn name_var(&mut self, var: VarId) -> Name {
         let name = self.names.give(&self.function.vars[var].name);
-        self.vars.insert(var, name.clone());
+        self.vars[var.index()] = Some(name.clone());
         name
     }
 
     fn group_size(&self) -> String {
         let mut extents: Vec<_> = (self.unit.group_size.iter().zip(self.unit.workgroup_size()))
             .map(|(extent, size)| {
-                extent.overridden_by.map_or(size.to_string(), |id| self.globals[&id].clone())
+                extent.overridden_by.map_or(size.to_string(), |id| self.globals[&id].to_string())
             })
             .collect();
         while extents.len() > 1 && extents.pop_if(|last| last == "1").is_some() {}

@@ -1,25 +1,32 @@
 //! Numbers as WGSL text, exactly.
 
 use clport_ir::Scalar;
+use std::fmt::Write;
 
 /// `typed`: the place where it stands gives it its type. `as_bits`: it is a mask.
-pub fn literal(scalar: Scalar, bits: u64, typed: bool, as_bits: bool) -> String {
+pub fn literal(out: &mut String, scalar: Scalar, bits: u64, typed: bool, as_bits: bool) {
     let value = scalar.integer_value(bits);
-    let digits = if (as_bits && value >= 0xff) || reads_better_in_hex(value) {
-        format!("{value:#x}")
-    } else {
-        value.to_string()
-    };
     match scalar {
-        Scalar::Bool => (bits == 1).to_string(),
-        Scalar::F32 => float(f32::from_bits(bits as u32)),
-        Scalar::F64 => format!("{:?}lf", f64::from_bits(bits)),
-        Scalar::U64 => format!("{digits}lu"),
+        Scalar::Bool => out.push_str(if bits == 1 { "true" } else { "false" }),
+        Scalar::F32 => float(out, f32::from_bits(bits as u32)),
+        Scalar::F64 => _ = write!(out, "{:?}lf", f64::from_bits(bits)),
         // The literal is the number without its sign, which is one too large here.
-        Scalar::I64 if value == scalar.least() => format!("({}li - 1li)", value + 1),
-        Scalar::I64 => format!("{digits}li"),
-        Scalar::U32 if !typed => format!("{digits}u"),
-        _ => digits,
+        Scalar::I64 if value == scalar.least() => _ = write!(out, "({}li - 1li)", i64::MIN + 1),
+        _ => {
+            match value {
+                0..=9 => out.push(char::from(b'0' + value as u8)),
+                _ if (as_bits && value >= 0xff) || reads_better_in_hex(value) => {
+                    _ = write!(out, "{:#x}", value as u64)
+                }
+                _ => _ = write!(out, "{}", value as i64),
+            }
+            out.push_str(match scalar {
+                Scalar::U64 => "lu",
+                Scalar::I64 => "li",
+                Scalar::U32 if !typed => "u",
+                _ => "",
+            });
+        }
     }
 }
 
@@ -29,17 +36,27 @@ fn reads_better_in_hex(value: i128) -> bool {
 
 /// WGSL reads a literal as a `double` first. Where that would round to another float, or lie past the
 /// greatest, the `double`'s own digits are exact.
-fn float(value: f32) -> String {
-    let short = format!("{value:?}");
-    match short.parse::<f64>() {
-        Ok(read) if read as f32 == value && read.abs() <= f32::MAX.into() => short,
-        _ => format!("{:?}", f64::from(value)),
+fn float(out: &mut String, value: f32) {
+    let start = out.len();
+    _ = write!(out, "{value:?}");
+    if !out[start..]
+        .parse::<f64>()
+        .is_ok_and(|read| read as f32 == value && read.abs() <= f32::MAX.into())
+    {
+        out.truncate(start);
+        _ = write!(out, "{:?}", f64::from(value));
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn literal(scalar: Scalar, bits: u64, typed: bool, as_bits: bool) -> String {
+        let mut text = String::new();
+        super::literal(&mut text, scalar, bits, typed, as_bits);
+        text
+    }
 
     #[test]
     fn the_greatest_float_stays_in_range() {

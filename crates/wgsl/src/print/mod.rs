@@ -10,13 +10,15 @@ mod types;
 mod wrap;
 
 use crate::interface::Interface;
+use crate::survey::Survey;
 use crate::unit::Unit;
-use crate::usage::Usage;
+
 use crate::{Manifest, MappedLine};
 use clport_ir::*;
 use clport_source::Span;
-use names::Names;
+use names::{Name, Names};
 use rustc_hash::FxHashMap;
+use std::rc::Rc;
 
 const INDENT: &str = "    ";
 const LINE_WIDTH: usize = 100;
@@ -29,14 +31,16 @@ struct Printer<'a> {
     depth: usize,
     source_map: Vec<MappedLine>,
     names: Names,
-    globals: FxHashMap<GlobalId, String>,
-    functions: FxHashMap<FunctionId, String>,
+    globals: FxHashMap<GlobalId, Name>,
+    functions: FxHashMap<FunctionId, Name>,
     /// A record's name, and those of its fields.
-    records: FxHashMap<RecordId, (String, Vec<String>)>,
+    records: FxHashMap<RecordId, (Name, Vec<Name>)>,
     /// Of the function being printed.
     function: &'a Function,
-    usage: Usage,
-    vars: FxHashMap<VarId, String>,
+    survey: Rc<Survey>,
+    vars: Vec<Option<Name>>,
+    /// Room for one statement, kept for the next.
+    scratch: String,
 }
 
 pub fn print(unit: &Unit, interface: &Interface) -> (String, Vec<MappedLine>, Manifest) {
@@ -52,8 +56,9 @@ pub fn print(unit: &Unit, interface: &Interface) -> (String, Vec<MappedLine>, Ma
         functions: FxHashMap::default(),
         records: FxHashMap::default(),
         function: &unit.module.functions[unit.entry],
-        usage: Usage::of(&[]),
-        vars: FxHashMap::default(),
+        survey: unit.survey(unit.entry),
+        vars: Vec::new(),
+        scratch: String::new(),
     };
     let order = printer.name_functions();
     let manifest = printer.declarations(interface, &order);
@@ -103,7 +108,7 @@ impl Printer<'_> {
     fn list(&mut self, open: &str, items: &[String], close: &str, span: Span) {
         let joined = items.join(", ");
         if open.len() + joined.len() + close.len() <= LINE_WIDTH || items.len() < 2 {
-            return self.line(&format!("{open}{joined}{close}"), span);
+            return self.line(&[open, &joined, close].concat(), span);
         }
         self.line(open, span);
         self.depth += 1;

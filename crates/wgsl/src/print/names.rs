@@ -1,16 +1,20 @@
 //! Gives everything a name that WGSL allows, as close to the source's as can be.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::borrow::Cow;
+use std::rc::Rc;
 
 /// WGSL's keywords and reserved words, and the built-in names that the printer uses.
 const TAKEN: &str = include_str!("taken_names.txt");
 
+pub type Name = Rc<str>;
+
 pub struct Names {
-    in_use: FxHashSet<String>,
+    in_use: FxHashSet<Name>,
     /// The names of the open scopes, in the order in which they were given.
-    stack: Vec<String>,
+    stack: Vec<Name>,
     /// Where to go on counting, so that many names with one stem cost no more than a few.
-    next_suffix: FxHashMap<String, u32>,
+    next_suffix: FxHashMap<Name, u32>,
 }
 
 pub fn is_taken(name: &str) -> bool {
@@ -25,15 +29,14 @@ impl Names {
     }
 
     /// A name that hides no other.
-    pub fn give(&mut self, wanted: &str) -> String {
-        let stem = legal(wanted);
+    pub fn give(&mut self, wanted: &str) -> Name {
+        let stem = Name::from(&*legal(wanted));
         let mut name = stem.clone();
-        while self.in_use.contains(&name) {
+        while !self.in_use.insert(name.clone()) {
             let suffix = self.next_suffix.entry(stem.clone()).or_insert(1);
             *suffix += 1;
-            name = format!("{}_{suffix}", stem.trim_end_matches('_'));
+            name = format!("{}_{suffix}", stem.trim_end_matches('_')).into();
         }
-        self.in_use.insert(name.clone());
         self.stack.push(name.clone());
         name
     }
@@ -55,7 +58,13 @@ impl Names {
     }
 }
 
-fn legal(wanted: &str) -> String {
+fn legal(wanted: &str) -> Cow<'_, str> {
+    let is_plain = wanted.starts_with(|c: char| c.is_ascii_alphabetic())
+        && wanted.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    if is_plain && !is_taken(wanted) { wanted.into() } else { mended(wanted).into() }
+}
+
+fn mended(wanted: &str) -> String {
     let clean: String =
         wanted.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
     let name = if clean.starts_with("__") || clean == "_" {

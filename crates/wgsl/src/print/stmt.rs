@@ -6,7 +6,7 @@ use super::wrap::wrap;
 use super::{INDENT, LINE_WIDTH, Printer};
 use crate::ir_ext::atomic_name;
 
-use crate::usage::Usage;
+use crate::usage::for_each_mention;
 use clport_ir::{BinaryOp::*, *};
 use clport_source::Span;
 use std::slice;
@@ -38,15 +38,28 @@ impl Printer<'_> {
         }
     }
 
-    /// A line for `stmt`, with any reason that was given for it or for a part of it.
-    fn stmt_line(&mut self, text: &str, stmt: &Stmt) {
-        let reasons = &self.unit.reasons;
-        let mut reason = reasons.get(&stmt.span);
-        if !reasons.is_empty() {
-            stmt.exprs(|expr| expr.walk(&mut |node| reason = reason.or(reasons.get(&node.span))));
+    /// A line for `stmt` that `write` fills, with any reason that was given for it or for a part of it.
+    fn stmt_line(&mut self, stmt: &Stmt, write: impl FnOnce(&mut Self, &mut String)) {
+        let mut text = std::mem::take(&mut self.scratch);
+        text.clear();
+        write(self, &mut text);
+        self.wrapped_line(&text, stmt);
+        self.scratch = text;
+    }
+
+    fn wrapped_line(&mut self, text: &str, stmt: &Stmt) {
+        let (reasons, mut reason) = (&self.unit.reasons, None);
+        if !reasons.is_empty() && !stmt.span.is_none() {
+            reason = reasons.get(&stmt.span);
+            stmt.exprs(|expr| {
+                expr.walk(&mut |node| reason = reason.or_else(|| reasons.get(&node.span)))
+            });
         }
         let (reason, depth) = (reason.copied(), self.depth);
         let room = LINE_WIDTH.saturating_sub(INDENT.len() * (depth + 1)).max(LINE_WIDTH / 2);
+        if text.len() <= room {
+            return self.explained_line(text, stmt.span, reason);
+        }
         for piece in wrap(text, room) {
             self.explained_line(piece, stmt.span, reason);
             self.depth = depth + if text.ends_with('{') { 2 } else { 1 };
@@ -64,7 +77,7 @@ impl Printer<'_> {
                 calls
                     .into_iter()
                     .filter(|call| call.0)
-                    .for_each(|(_, call)| self.stmt_line(call, stmt));
+                    .for_each(|(_, call)| self.wrapped_line(call, stmt));
             }
             StmtKind::Atomic { op: AtomicOp::CompareExchange, pointer, operands, result } => {
                 self.compare_exchange(stmt, pointer, operands, *result);
@@ -72,72 +85,73 @@ impl Printer<'_> {
             StmtKind::If(..) => self.branch("if", stmt),
             StmtKind::Loop(parts) => self.repeat(None, stmt, parts),
             StmtKind::Switch(selector, cases) => self.switch(stmt, selector, cases),
-            _ => {
-                let text = self.simple(stmt);
-                self.stmt_line(&format!("{text};"), stmt);
-            }
+            _ => self.stmt_line(stmt, |this, out| {
+                this.simple(out, stmt);
+                out.push(';');
+            }),
         }
     }
 
     /// A statement of one line, without its semicolon.
-    fn simple(&mut self, stmt: &Stmt) -> String {
-        let value = match &stmt.kind {
-            StmtKind::Declare(var, None) => {
-                return format!(
-                    "var {}: {}",
-                    self.name_var(*var),
-                    self.type_name(self.function.vars[*var].ty)
-                );
+    fn simple(&mut self, out: &mut String, stmt: &Stmt) {
+        if let Some(var) = stmt.declared() {
+            let ty = self.function.vars[var].ty;
+            if let StmtKind::Declare(_, None) = stmt.kind {
+                out.extend(["var ", &self.name_var(var), ": "]);
+                return self.write_type(out, ty);
             }
-            StmtKind::Declare(_, Some(value)) => self.untyped(value),
-            StmtKind::Assign(place, value) => self.assignment(place, value),
+            // naga copies an array that is not in a variable each time that it is indexed.
+            let is_array = matches!(self.module.types[ty], Type::Array(_, 5..));
+            let keyword =
+                if self.survey.usage.get(var).is_mutable() || is_array { "var " } else { "let " };
+            out.extend([keyword, &self.name_var(var), " = "]);
+        }
+        match &stmt.kind {
+            StmtKind::Declare(_, Some(value)) => self.untyped(out, value),
+            StmtKind::Assign(place, value) => self.assignment(out, place, value),
             StmtKind::Call { function, arguments, .. } => {
-                format!("{}({})", self.functions[function], self.arguments(arguments))
+                self.call(out, &self.functions[function], arguments, true)
             }
             StmtKind::Atomic { op, pointer, operands, .. } => {
-                format!(
-                    "{}({}, {})",
-                    atomic_name(*op),
-                    self.typed(pointer),
-                    self.arguments(operands)
-                )
+                self.call(out, atomic_name(*op), [pointer].into_iter().chain(operands), true)
             }
-            StmtKind::Return(Some(value)) => format!("return {}", self.typed(value)),
-            StmtKind::Return(None) => "return".into(),
-            StmtKind::Break => "break".into(),
-            StmtKind::Continue => "continue".into(),
-            _ => "/* not lowered */".into(),
-        };
-        let Some(var) = stmt.declared() else { return value };
-        // naga copies an array that is not in a variable each time that it is indexed.
-        let is_array = matches!(self.module.types[self.function.vars[var].ty], Type::Array(_, 5..));
-        let keyword = if self.usage.get(var).is_mutable() || is_array { "var" } else { "let" };
-        format!("{keyword} {} = {value}", self.name_var(var))
+            StmtKind::Return(Some(value)) => {
+                out.push_str("return ");
+                self.typed(out, value);
+            }
+            StmtKind::Return(None) => out.push_str("return"),
+            StmtKind::Break => out.push_str("break"),
+            StmtKind::Continue => out.push_str("continue"),
+            _ => out.push_str("/* not lowered */"),
+        }
     }
 
-    fn assignment(&self, place: &Expr, value: &Expr) -> String {
-        let target = self.place(place);
+    fn assignment(&self, out: &mut String, place: &Expr, value: &Expr) {
         if self.is_atomic(place) {
-            return format!("atomicStore(&{target}, {})", self.typed(value));
+            out.push_str("atomicStore(&");
+            self.place(out, place);
+            out.push_str(", ");
+            self.typed(out, value);
+            return out.push(')');
         }
+        let start = out.len();
+        self.place(out, place);
         match &value.kind {
             ExprKind::Binary(op, left, right)
                 if **left == *place && place.ty.lane() != Some(Scalar::Bool) =>
             {
                 let counts = right.as_integer() == Some(1)
                     && place.ty.lane().is_some_and(|lane| lane.size() == 4);
-                match op {
-                    Add | Subtract if counts && !target.starts_with('*') => {
-                        format!("{target}{0}{0}", symbol(*op))
-                    }
-                    _ => format!(
-                        "{target} {}= {}",
-                        symbol(*op),
-                        self.compound_operand(*op, right, place)
-                    ),
+                if matches!(op, Add | Subtract) && counts && !out[start..].starts_with('*') {
+                    return out.extend([symbol(*op); 2]);
                 }
+                out.extend([" ", symbol(*op), "= "]);
+                self.compound_operand(out, *op, right, place);
             }
-            _ => format!("{target} = {}", self.typed(value)),
+            _ => {
+                out.push_str(" = ");
+                self.typed(out, value);
+            }
         }
     }
 
@@ -148,12 +162,14 @@ impl Printer<'_> {
         operands: &[Expr],
         result: Option<VarId>,
     ) {
-        let call = format!(
-            "atomicCompareExchangeWeak({}, {})",
-            self.typed(pointer),
-            self.arguments(operands)
+        let mut call = String::new();
+        self.call(
+            &mut call,
+            atomic_name(AtomicOp::CompareExchange),
+            [pointer].into_iter().chain(operands),
+            true,
         );
-        let (expected, attempt) = (self.typed(&operands[0]), self.names.give("attempt"));
+        let (expected, attempt) = (self.text(&operands[0]), self.names.give("attempt"));
         let reason = Some(
             "WGSL's compare-exchange may fail for no reason, and OpenCL's may not, so it is tried again",
         );
@@ -168,7 +184,7 @@ impl Printer<'_> {
         self.depth -= 1;
         self.line("}", Span::NONE);
         if let Some(var) = result {
-            let keyword = if self.usage.get(var).is_mutable() { "var" } else { "let" };
+            let keyword = if self.survey.usage.get(var).is_mutable() { "var" } else { "let" };
             let name = self.name_var(var);
             self.line(&format!("{keyword} {name} = {attempt}.old_value;"), stmt.span);
         }
@@ -176,7 +192,11 @@ impl Printer<'_> {
 
     fn branch(&mut self, keyword: &str, stmt: &Stmt) {
         let StmtKind::If(condition, yes, no) = &stmt.kind else { return };
-        self.stmt_line(&format!("{keyword} {} {{", self.typed(condition)), stmt);
+        self.stmt_line(stmt, |this, out| {
+            out.extend([keyword, " "]);
+            this.typed(out, condition);
+            out.push_str(" {");
+        });
         self.block(yes);
         match no.as_slice() {
             [] => {}
@@ -190,14 +210,25 @@ impl Printer<'_> {
     }
 
     fn switch(&mut self, stmt: &Stmt, selector: &Expr, cases: &[Case]) {
-        self.stmt_line(&format!("switch {} {{", self.untyped(selector)), stmt);
+        self.stmt_line(stmt, |this, out| {
+            out.push_str("switch ");
+            this.untyped(out, selector);
+            out.push_str(" {");
+        });
         self.depth += 1;
         let scalar = selector.ty.lane().unwrap_or(Scalar::I32);
         for case in cases.iter().filter(|case| case.is_default || !case.values.is_empty()) {
-            let values = case.values.iter().map(|&bits| literal(scalar, bits, true, false));
-            let labels: Vec<_> = values.chain(case.is_default.then(|| "default".into())).collect();
-            let keyword = if case.values.is_empty() { "" } else { "case " };
-            self.line(&format!("{keyword}{}: {{", labels.join(", ")), Span::NONE);
+            let mut labels = String::from(if case.values.is_empty() { "" } else { "case " });
+            for &bits in &case.values {
+                literal(&mut labels, scalar, bits, true, false);
+                labels.push_str(", ");
+            }
+            if case.is_default {
+                labels.push_str("default");
+            } else {
+                labels.truncate(labels.len() - ", ".len());
+            }
+            self.line(&(labels + ": {"), Span::NONE);
             let ends_in_break =
                 matches!(case.body.last(), Some(Stmt { kind: StmtKind::Break, .. }));
             self.block(&case.body[..case.body.len() - usize::from(ends_in_break)]);
@@ -224,8 +255,13 @@ impl Printer<'_> {
         };
         match &before.kind {
             StmtKind::Declare(var, Some(_)) if counter.kind == ExprKind::Var(*var) => {
-                Usage::of(slice::from_ref(whole)).get(*var).mentions
-                    == self.usage.get(*var).mentions
+                let mut inside = 0;
+                for_each_mention(slice::from_ref(whole), |other| {
+                    if other == *var {
+                        inside += 1
+                    }
+                });
+                inside == self.survey.usage.get(*var).mentions
             }
             StmtKind::Assign(place, _) => place == counter,
             _ => false,
@@ -234,19 +270,28 @@ impl Printer<'_> {
 
     fn repeat(&mut self, start: Option<&Stmt>, stmt: &Stmt, parts: &Loop) {
         let scope = self.names.open_scope();
-        let start = start.map(|start| self.simple(start)).unwrap_or_default();
-        let condition = parts.condition.as_ref().map(|condition| self.typed(condition));
-        let header = match condition {
-            Some(condition) if self.is_for(parts) => {
-                format!("for ({start}; {condition}; {})", self.simple(&parts.step[0]))
+        if !self.is_for(parts) && (!parts.step.is_empty() || parts.repeat_if.is_some()) {
+            return self.general_loop(stmt, parts);
+        }
+        self.stmt_line(stmt, |this, out| {
+            match &parts.condition {
+                Some(condition) if this.is_for(parts) => {
+                    out.push_str("for (");
+                    start.into_iter().for_each(|start| this.simple(out, start));
+                    out.push_str("; ");
+                    this.typed(out, condition);
+                    out.push_str("; ");
+                    this.simple(out, &parts.step[0]);
+                    out.push(')');
+                }
+                Some(condition) => {
+                    out.push_str("while ");
+                    this.typed(out, condition);
+                }
+                None => out.push_str("while true"),
             }
-            _ if !parts.step.is_empty() || parts.repeat_if.is_some() => {
-                return self.general_loop(stmt, parts);
-            }
-            Some(condition) => format!("while {condition}"),
-            None => "while true".into(),
-        };
-        self.stmt_line(&format!("{header} {{"), stmt);
+            out.push_str(" {");
+        });
         self.block(&parts.body);
         self.line("}", Span::NONE);
         self.names.close_scope(scope);
@@ -254,12 +299,12 @@ impl Printer<'_> {
 
     fn general_loop(&mut self, stmt: &Stmt, parts: &Loop) {
         let scope = self.names.open_scope();
-        self.stmt_line("loop {", stmt);
+        self.wrapped_line("loop {", stmt);
         self.depth += 1;
         // Tint refuses a `loop` that it cannot see an exit from.
         let endless = parts.repeat_if.is_none().then(|| Expr::bool(true));
         if let Some(condition) = parts.condition.clone().or(endless) {
-            self.stmt_line(&format!("if {} {{ break; }}", self.negated(condition)), stmt);
+            self.wrapped_line(&format!("if {} {{ break; }}", self.negated(condition)), stmt);
         }
         self.stmts(&parts.body);
         self.line("continuing {", Span::NONE);
@@ -277,7 +322,7 @@ impl Printer<'_> {
 
     fn negated(&self, condition: Expr) -> String {
         let on_floats = matches!(&condition.kind, ExprKind::Binary(_, a, _) if a.ty.lane().is_some_and(Scalar::is_float));
-        self.typed(&if on_floats {
+        self.text(&if on_floats {
             condition.unary(UnaryOp::Not)
         } else {
             crate::ir_ext::not(condition)

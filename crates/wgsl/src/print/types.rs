@@ -1,33 +1,44 @@
 //! Types, and the declarations of structs.
 
 use super::Printer;
-use super::names::Names;
-use crate::ir_ext::{type_contains, type_word};
+use super::names::{Name, Names};
+use crate::ir_ext::type_word;
 use crate::layout::Layout;
 use clport_ir::*;
 use clport_source::Span;
+use rustc_hash::FxHashSet;
 
 impl Printer<'_> {
     pub(super) fn type_name(&self, ty: TypeId) -> String {
+        let mut name = String::new();
+        self.write_type(&mut name, ty);
+        name
+    }
+
+    pub(super) fn write_type(&self, out: &mut String, ty: TypeId) {
         match self.module.types[ty] {
-            Type::Void => String::new(),
-            Type::Scalar(scalar) => scalar.suffix().into(),
-            Type::Vector(lane @ (Scalar::I32 | Scalar::U32 | Scalar::F32), lanes) => {
-                format!("vec{lanes}{}", &lane.suffix()[..1])
+            Type::Void => {}
+            Type::Scalar(scalar) => out.push_str(scalar.suffix()),
+            Type::Vector(lane, lanes) => {
+                out.push_str("vec");
+                out.push(char::from(b'0' + lanes));
+                match lane {
+                    Scalar::I32 | Scalar::U32 | Scalar::F32 => out.push_str(&lane.suffix()[..1]),
+                    _ => out.extend(["<", lane.suffix(), ">"]),
+                }
             }
-            Type::Vector(lane, lanes) => format!("vec{lanes}<{}>", lane.suffix()),
-            Type::Pointer(_, pointee) => format!("ptr<function, {}>", self.type_name(pointee)),
+            Type::Pointer(_, pointee) => {
+                out.extend(["ptr<function, ", &self.type_name(pointee), ">"])
+            }
             Type::Array(element, len) => {
-                format!("array<{}, {}>", self.type_name(element), len.max(1))
+                out.push_str(&format!("array<{}, {}>", self.type_name(element), len.max(1)))
             }
-            Type::Record(id) => {
-                self.records.get(&id).map(|(name, _)| name.clone()).unwrap_or_default()
-            }
+            Type::Record(id) => out.extend(self.records.get(&id).map(|(name, _)| &**name)),
         }
     }
 
     /// Declares the structs that `ty` needs, if they are new. `shared` are the types that a host sees.
-    pub(super) fn declare_records(&mut self, ty: TypeId, shared: &[TypeId]) {
+    pub(super) fn declare_records(&mut self, ty: TypeId, shared: &FxHashSet<TypeId>) {
         let types = &self.module.types;
         let id = match types[ty] {
             Type::Array(inner, _) | Type::Pointer(_, inner) => {
@@ -41,9 +52,9 @@ impl Printer<'_> {
         let mut members = Names::new();
         let fields: Vec<_> = record.fields.iter().map(|field| members.give(&field.name)).collect();
         let name = self.names.give(&type_word(types, ty));
-        let is_shared = shared.iter().any(|&whole| type_contains(types, whole, &|part| part == ty));
+        let is_shared = shared.contains(&ty);
         let ends = record.fields.iter().skip(1).map(|next| next.offset).chain([record.size]);
-        let member = |((field, name), end): ((&Field, &String), u32)| {
+        let member = |((field, name), end): ((&Field, &Name), u32)| {
             (name.clone(), field.ty, is_shared.then(|| end - field.offset))
         };
         self.declare_struct(
@@ -54,11 +65,7 @@ impl Printer<'_> {
     }
 
     /// Each member with the room that it must take, where that matters.
-    pub(super) fn declare_struct(
-        &mut self,
-        name: &str,
-        members: Vec<(String, TypeId, Option<u32>)>,
-    ) {
+    pub(super) fn declare_struct(&mut self, name: &str, members: Vec<(Name, TypeId, Option<u32>)>) {
         self.blank();
         self.line(&format!("struct {name} {{"), Span::NONE);
         self.depth += 1;

@@ -6,13 +6,18 @@
 //! ```
 
 use crate::ir_ext::*;
+use crate::survey::{Form, Survey};
 use crate::unit::Unit;
 use clport_ir::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub fn run(unit: &mut Unit) {
+    let orders = |survey: &Survey| survey.has(Form::Barrier) || survey.has(Form::Fence);
+    if !unit.functions().iter().any(|(_, survey)| orders(survey)) {
+        return;
+    }
     let mut summaries = FxHashMap::default();
-    for id in unit.functions() {
+    for &(id, _) in unit.functions().iter() {
         let mut traffic = Traffic::default();
         traffic.block(&unit.module.functions[id].body, unit, &summaries);
         summaries.insert(id, traffic);
@@ -20,7 +25,7 @@ pub fn run(unit: &mut Unit) {
     let passed = &summaries[&unit.entry].passed;
     let passes_through = |space| passed.iter().any(|&id| unit.module.globals[id].space == space);
     let (local, global) = (passes_through(Space::Local), passes_through(Space::Global));
-    unit.edit_bodies(|_, _, body| {
+    unit.edit_bodies(orders, |_, _, body| {
         expand_stmts(body, &mut |mut stmt, out| {
             if let StmtKind::Barrier(fences) = &mut stmt.kind {
                 fences.global |= global;
@@ -35,6 +40,7 @@ pub fn run(unit: &mut Unit) {
 #[derive(Default)]
 struct Traffic {
     touched: FxHashSet<GlobalId>,
+    /// Since the last barrier.
     stored: FxHashSet<GlobalId>,
     /// What was stored before a barrier, and what was touched after one.
     published: FxHashSet<GlobalId>,
@@ -51,7 +57,7 @@ impl Traffic {
         self.passed.extend(&next.passed);
         self.touched_late.extend(if self.has_barrier { &next.touched } else { &next.touched_late });
         if next.has_barrier {
-            self.published.extend(&self.stored);
+            self.published.extend(std::mem::take(&mut self.stored));
         }
         self.published.extend(&next.published);
         self.touched.extend(&next.touched);

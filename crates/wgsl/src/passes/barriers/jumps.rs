@@ -4,25 +4,30 @@
 //! while (c) { if (d) break; a(); }   →   looping = true; while (looping && c) { if (d) looping = false; if (looping) a(); }
 //! ```
 
+use super::guard::guard;
 use super::uniformity::DivergentJumps;
 use crate::ir_ext::*;
 use crate::unit::Unit;
+use crate::usage::for_each_mention;
 use clport_ir::{BinaryOp::*, *};
+use rustc_hash::FxHashMap;
 
-/// False if there were none. Those that it makes itself are left for another round.
+/// Past this many, `if`s follow one another in place of nesting.
+const MAX_NESTED: usize = 8;
+
+/// Those that it makes itself are left for another round.
 pub fn remove_divergent(
     unit: &mut Unit,
     function: FunctionId,
     body: &mut Block,
     jumps: &DivergentJumps,
-) -> bool {
+) {
     let mut remover = Remover { unit, function, jumps, next_target: 0 };
     if jumps.returns {
         remover.returns(body);
     } else {
         remover.targets(body);
     }
-    jumps.returns || !jumps.targets.is_empty()
 }
 
 /// Leaves at most one `return`, as the last statement.
@@ -99,10 +104,11 @@ impl Remover<'_, '_> {
     fn switch_to_ifs(&mut self, selector: Expr, mut cases: Vec<Case>, out: &mut Block) {
         let selector = self.unit.bind(self.function, "selector", selector, out);
         cases.sort_by_key(|case| case.is_default);
-        let chain = cases.into_iter().rfold(Vec::new(), |otherwise, mut case| {
-            let mut body = Vec::new();
-            self.replace(&mut case.body, Jump::Break, "in_case", &mut body);
-            body.append(&mut case.body);
+        if cases.iter().map(|case| case.values.len()).sum::<usize>() > MAX_NESTED {
+            return self.switch_to_row(selector, cases, out);
+        }
+        let chain = cases.into_iter().rfold(Vec::new(), |otherwise, case| {
+            let body = self.without_break(case.body);
             let tests = case.values.iter().map(|&bits| by(selector.clone(), Equal, bits));
             match tests.reduce(|a, b| a.binary(LogicalOr, b)) {
                 _ if case.is_default => body,
@@ -111,6 +117,26 @@ impl Remover<'_, '_> {
             }
         });
         out.extend(chain);
+    }
+
+    /// The `switch` only finds the case's number, and an `if` for each follows.
+    fn switch_to_row(&mut self, selector: Expr, mut cases: Vec<Case>, out: &mut Block) {
+        let chosen = self.unit.bind(self.function, "chosen", Expr::u32(0), out);
+        let mut row = Vec::new();
+        for (number, case) in (1..).zip(&mut cases) {
+            let body =
+                std::mem::replace(&mut case.body, vec![assign(chosen.clone(), Expr::u32(number))]);
+            row.push(when(by(chosen.clone(), Equal, number.into()), self.without_break(body)));
+        }
+        out.push(StmtKind::Switch(selector, cases).at(chosen.span));
+        out.append(&mut row);
+    }
+
+    fn without_break(&mut self, mut case: Block) -> Block {
+        let mut body = Vec::new();
+        self.replace(&mut case, Jump::Break, "in_case", &mut body);
+        body.append(&mut case);
+        body
     }
 
     /// Replaces the jumps out of `block` by clearing a flag, which it declares in `before` if any.
@@ -122,10 +148,69 @@ impl Remover<'_, '_> {
         before: &mut Block,
     ) -> Option<Expr> {
         let (var, flag) = self.unit.variable(self.function, name, TypeId::BOOL);
-        clear_flag(block, jump, &flag, false).then(|| {
+        self.clear_flag(block, jump, &flag, false).then(|| {
             before.push(StmtKind::Declare(var, Some(Expr::bool(true))).into());
             flag
         })
+    }
+
+    /// `nested`: inside a loop or switch that the jump passes through. True if `block` had such a jump.
+    fn clear_flag(&mut self, block: &mut Block, jump: Jump, flag: &Expr, nested: bool) -> bool {
+        // Each stretch ends with a statement that may jump.
+        let (mut found, mut stretches, mut stretch) = (false, Vec::new(), Vec::new());
+        for mut stmt in std::mem::take(block) {
+            let (is_jump, enters) = match stmt.kind {
+                StmtKind::Break => (jump == Jump::Break, false),
+                StmtKind::Continue => (jump == Jump::Continue, false),
+                StmtKind::Return(_) => (jump == Jump::Return, false),
+                StmtKind::Loop(_) => (false, jump == Jump::Return),
+                StmtKind::Switch(..) => (false, jump != Jump::Break),
+                _ => (false, true),
+            };
+            if is_jump {
+                stretch.push(StmtKind::Assign(flag.clone(), Expr::bool(false)).at(stmt.span));
+                stretch.extend(nested.then(|| StmtKind::Break.at(stmt.span)));
+                found = true;
+                break;
+            }
+            let (is_if, mut holds_jump) = (matches!(stmt.kind, StmtKind::If(..)), false);
+            if enters {
+                stmt.blocks_mut(|inner| {
+                    holds_jump |= self.clear_flag(inner, jump, flag, nested || !is_if)
+                });
+            }
+            stretch.push(stmt);
+            found |= holds_jump;
+            if holds_jump && !nested {
+                stretches.push(std::mem::take(&mut stretch));
+            } else if holds_jump && !is_if {
+                stretch.push(break_if(not(flag.clone())));
+            }
+        }
+        stretches.extend((!stretch.is_empty()).then_some(stretch));
+        *block = self.guard_all_but_first(stretches, flag);
+        found
+    }
+
+    fn guard_all_but_first(&mut self, stretches: Vec<Block>, flag: &Expr) -> Block {
+        if stretches.len() <= MAX_NESTED {
+            let nest = |inner, mut outer: Block| {
+                outer.push(when(flag.clone(), inner));
+                outer
+            };
+            return stretches.into_iter().rev().reduce(nest).unwrap_or_default();
+        }
+        let mut last_mention = FxHashMap::default();
+        for (at, stretch) in stretches.iter().enumerate() {
+            for_each_mention(stretch, |var| _ = last_mention.insert(var, at));
+        }
+        let mut stretches = stretches.into_iter();
+        let mut block = stretches.next().unwrap_or_default();
+        for (at, stretch) in (1..).zip(stretches) {
+            let outlives = |var| last_mention.get(&var).is_some_and(|&last| last > at);
+            guard(self.unit, self.function, (flag, stretch), &outlives, &mut block);
+        }
+        block
     }
 }
 
@@ -134,40 +219,4 @@ enum Jump {
     Break,
     Continue,
     Return,
-}
-
-/// `nested`: inside a loop or switch that the jump passes through. True if `block` had such a jump.
-fn clear_flag(block: &mut Block, jump: Jump, flag: &Expr, nested: bool) -> bool {
-    let mut found = false;
-    let mut rest = std::mem::take(block).into_iter();
-    while let Some(mut stmt) = rest.next() {
-        let (is_jump, enters) = match stmt.kind {
-            StmtKind::Break => (jump == Jump::Break, false),
-            StmtKind::Continue => (jump == Jump::Continue, false),
-            StmtKind::Return(_) => (jump == Jump::Return, false),
-            StmtKind::Loop(_) => (false, jump == Jump::Return),
-            StmtKind::Switch(..) => (false, jump != Jump::Break),
-            _ => (false, true),
-        };
-        if is_jump {
-            block.push(StmtKind::Assign(flag.clone(), Expr::bool(false)).at(stmt.span));
-            block.extend(nested.then(|| StmtKind::Break.at(stmt.span)));
-            return true;
-        }
-        let (is_if, mut holds_jump) = (matches!(stmt.kind, StmtKind::If(..)), false);
-        if enters {
-            stmt.blocks_mut(|inner| holds_jump |= clear_flag(inner, jump, flag, nested || !is_if));
-        }
-        block.push(stmt);
-        found |= holds_jump;
-        if holds_jump && !nested {
-            let mut guarded = rest.collect();
-            clear_flag(&mut guarded, jump, flag, false);
-            block.extend((!guarded.is_empty()).then(|| when(flag.clone(), guarded)));
-            break;
-        } else if holds_jump && !is_if {
-            block.push(break_if(not(flag.clone())));
-        }
-    }
-    found
 }

@@ -1,9 +1,10 @@
 //! Lifts barriers out of the `if`s and loops that only some work-items might enter.
 
+use super::guard::guard;
 use super::uniformity::{Entry, Uniformity};
 use crate::ir_ext::*;
 use crate::unit::Unit;
-use crate::usage::Usage;
+use crate::usage::{Usage, changes, for_each_mention};
 use clport_ir::{BinaryOp::*, *};
 use rustc_hash::FxHashMap;
 
@@ -20,7 +21,7 @@ struct Mask {
 pub struct Masker<'a, 'b> {
     unit: &'a mut Unit<'b>,
     function: FunctionId,
-    usage: Usage,
+    usage: &'a Usage,
     uniformity: &'a Uniformity<'a>,
     entries: &'a mut FxHashMap<FunctionId, Entry>,
 }
@@ -29,11 +30,11 @@ impl<'a, 'b> Masker<'a, 'b> {
     pub fn new(
         unit: &'a mut Unit<'b>,
         function: FunctionId,
-        body: &Block,
+        usage: &'a Usage,
         uniformity: &'a Uniformity<'a>,
         entries: &'a mut FxHashMap<FunctionId, Entry>,
     ) -> Self {
-        Masker { unit, function, usage: Usage::of(body), uniformity, entries }
+        Masker { unit, function, usage, uniformity, entries }
     }
 
     pub fn apply(mut self, body: &mut Block, active: Option<Expr>) {
@@ -73,28 +74,12 @@ impl<'a, 'b> Masker<'a, 'b> {
         }
     }
 
-    /// Puts `guarded` under the mask, with the variables that outlive it declared in front.
     fn flush(&mut self, guarded: &mut Block, mask: Option<&Mask>, out: &mut Block) {
         let Some(mask) = mask.filter(|_| !guarded.is_empty()) else { return };
-        let (inside, mut block) = (Usage::of(guarded), Vec::new());
-        for mut stmt in guarded.drain(..) {
-            let outlives = |var: &VarId| inside.get(*var).mentions < self.usage.get(*var).mentions;
-            let Some(var) = stmt.declared().filter(outlives) else {
-                block.push(stmt);
-                continue;
-            };
-            out.push(StmtKind::Declare(var, None).at(stmt.span));
-            let place = Expr::var(var, self.unit.module.functions[self.function].vars[var].ty)
-                .at(stmt.span);
-            if let StmtKind::Declare(_, value) = stmt.kind {
-                block.extend(value.map(|value| assign(place, value)));
-            } else {
-                let (result, value) = self.unit.variable(self.function, "result", place.ty);
-                redeclare(&mut stmt, result);
-                block.extend([stmt, assign(place, value)]);
-            }
-        }
-        out.push(when(mask.active.clone(), block));
+        let mut inside = FxHashMap::<VarId, u32>::default();
+        for_each_mention(guarded, |var| *inside.entry(var).or_default() += 1);
+        let outlives = |var| inside.get(&var).copied().unwrap_or(0) < self.usage.get(var).mentions;
+        guard(self.unit, self.function, (&mask.active, std::mem::take(guarded)), &outlives, out);
     }
 
     fn holder(&mut self, mut stmt: Stmt, mask: Option<&Mask>, out: &mut Block) {
@@ -107,9 +92,8 @@ impl<'a, 'b> Masker<'a, 'b> {
             }
             StmtKind::If(condition, yes, no) if varies => {
                 let mut taken = both(active.clone(), condition.take());
-                let changes =
-                    |var| [&*yes, &*no].iter().any(|arm| Usage::of(arm).get(var).is_mutable());
-                if !matches!(taken.kind, ExprKind::Var(var) if !changes(var)) {
+                if !matches!(taken.kind, ExprKind::Var(var) if !changes(yes, var) && !changes(no, var))
+                {
                     taken = self.unit.bind(self.function, "taken", taken, out);
                 }
                 self.arm(yes, taken.clone(), out);

@@ -7,6 +7,7 @@
 //! ```
 
 pub mod fences;
+mod guard;
 mod jumps;
 mod mask;
 mod uniformity;
@@ -14,10 +15,11 @@ mod uniformity;
 pub use jumps::remove_returns;
 
 use crate::ir_ext::any_stmt;
+use crate::survey::Form;
 use crate::unit::Unit;
 use clport_ir::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use uniformity::{Entry, Sources, Uniformity};
+use uniformity::{Entry, MAX_ROUNDS, Sources, Uniformity};
 
 /// The functions that hold a barrier, themselves or through a call.
 pub struct Barriers(FxHashSet<FunctionId>);
@@ -25,9 +27,11 @@ pub struct Barriers(FxHashSet<FunctionId>);
 impl Barriers {
     pub fn of(unit: &Unit) -> Barriers {
         let mut barriers = Barriers(FxHashSet::default());
-        for id in unit.functions() {
-            if unit.module.functions[id].body.iter().any(|stmt| barriers.in_stmt(stmt)) {
-                barriers.0.insert(id);
+        for (id, survey) in unit.functions().iter() {
+            if survey.has(Form::Barrier)
+                || survey.callees.iter().any(|callee| barriers.0.contains(callee))
+            {
+                barriers.0.insert(*id);
             }
         }
         barriers
@@ -48,22 +52,39 @@ pub fn run(unit: &mut Unit) {
         return;
     }
     let sources = Sources::of(unit);
-    let callers_first: Vec<_> =
-        unit.functions().into_iter().rev().filter(|id| barriers.0.contains(id)).collect();
+    let callers_first: Vec<_> = unit
+        .functions()
+        .iter()
+        .rev()
+        .map(|(id, _)| *id)
+        .filter(|id| barriers.0.contains(id))
+        .collect();
     let mut entries: FxHashMap<FunctionId, Entry> = FxHashMap::default();
     for &id in &callers_first {
         let entry = entries.remove(&id).unwrap_or_default();
+        let mut rounds = 0..MAX_ROUNDS;
+        let uniformity = loop {
+            let (function, usage) = (&unit.module.functions[id], &unit.survey(id).usage);
+            let uniformity = Uniformity::of(
+                function,
+                usage,
+                &entry,
+                &barriers,
+                &sources,
+                rounds.next().is_none(),
+            );
+            if uniformity.divergent_jumps.is_empty() {
+                break uniformity;
+            }
+            unit.edit_body(id, |unit, body| {
+                jumps::remove_divergent(unit, id, body, &uniformity.divergent_jumps)
+            });
+        };
+        let usage = &unit.survey(id).usage;
         unit.edit_body(id, |unit, body| {
-            let uniformity = loop {
-                let uniformity =
-                    Uniformity::of(&unit.module.functions[id], body, &entry, &barriers, &sources);
-                if !jumps::remove_divergent(unit, id, body, &uniformity.divergent_jumps) {
-                    break uniformity;
-                }
-            };
             let active =
                 entry.masked.then(|| unit.module.functions[id].add_param("live", TypeId::BOOL));
-            mask::Masker::new(unit, id, body, &uniformity, &mut entries).apply(body, active);
+            mask::Masker::new(unit, id, usage, &uniformity, &mut entries).apply(body, active);
         });
     }
     // Every call was given a mask, before it was known which functions would take one.

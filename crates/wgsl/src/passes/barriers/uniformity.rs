@@ -3,10 +3,15 @@
 
 use super::Barriers;
 use crate::ir_ext::*;
+use crate::passes::flows::Flows;
+
 use crate::unit::Unit;
 use crate::usage::Usage;
 use clport_ir::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+
+/// What has not settled after this many rounds is taken to vary, which is always safe.
+pub const MAX_ROUNDS: usize = 16;
 
 /// What a function's callers, taken together, hand it.
 #[derive(Default)]
@@ -29,12 +34,13 @@ impl Sources {
         };
         let globals = unit.module.globals.iter().filter(changes).map(|(id, _)| id).collect();
         let mut sources = Sources { globals, functions: FxHashSet::default() };
-        for id in unit.functions() {
-            let (body, mut varies) = (&unit.module.functions[id].body, false);
-            walk_exprs(body, &mut |node| varies |= sources.includes(node));
-            for_each_callee(body, &mut |callee| varies |= sources.functions.contains(&callee));
+        for (id, survey) in unit.functions().iter() {
+            let mut varies = survey.callees.iter().any(|callee| sources.functions.contains(callee));
+            walk_exprs(&unit.module.functions[*id].body, &mut |node| {
+                varies |= sources.includes(node)
+            });
             if varies {
-                sources.functions.insert(id);
+                sources.functions.insert(*id);
             }
         }
         sources
@@ -57,6 +63,12 @@ pub struct DivergentJumps {
     pub returns: bool,
     /// Loops and switches that they leave or repeat, numbered in the order in which they begin.
     pub targets: FxHashSet<usize>,
+}
+
+impl DivergentJumps {
+    pub fn is_empty(&self) -> bool {
+        !self.returns && self.targets.is_empty()
+    }
 }
 
 pub struct Uniformity<'a> {
@@ -89,14 +101,15 @@ struct Flow {
 }
 
 impl<'a> Uniformity<'a> {
+    /// With `gives_up`, every variable that changes is taken to vary.
     pub fn of(
         function: &Function,
-        body: &Block,
+        usage: &Usage,
         entry: &Entry,
         barriers: &'a Barriers,
         sources: &'a Sources,
+        gives_up: bool,
     ) -> Self {
-        let usage = Usage::of(body);
         let pointed_at = function.vars.ids().filter(|&var| usage.get(var).address_taken);
         let mask = usize::from(entry.masked);
         let mut this = Uniformity {
@@ -116,14 +129,21 @@ impl<'a> Uniformity<'a> {
             next_mask: 0,
             some_returned: false,
         };
-        loop {
+        let mut flows = Flows::of(&function.body);
+        for round in 0.. {
+            if round == if gives_up { 0 } else { MAX_ROUNDS } {
+                this.varying
+                    .extend(usage.iter().filter(|(_, used)| used.is_mutable()).map(|(var, _)| var));
+            }
+            flows.spread(&mut this.varying);
             let known = this.varying.len() + this.divergent.len();
             (this.next_target, this.next_mask, this.some_returned) = (0, 2, false);
-            this.block(body, Flow { mask, divergent: false });
+            this.block(&function.body, Flow { mask, divergent: false });
             if known == this.varying.len() + this.divergent.len() {
-                return this;
+                break;
             }
         }
+        this
     }
 
     pub fn is_varying(&self, var: VarId) -> bool {

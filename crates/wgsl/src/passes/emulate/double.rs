@@ -16,7 +16,7 @@ const SIGN: u64 = 1 << 63;
 pub fn run(unit: &mut Unit) {
     let target = unit.options.target;
     let emulated = is_emulated(&target, Scalar::F64);
-    unit.edit_exprs(|unit, expr| {
+    unit.edit_exprs(|survey| survey.has_lanes(|lane, _| lane == Scalar::F64), |unit, expr| {
         let mut on_doubles = expr.ty == DOUBLE;
         expr.operands(|operand| on_doubles |= operand.ty == DOUBLE);
         let lacking = emulated || matches!(expr.kind, ExprKind::Math(op, _) if is_distrusted(&target, op, Scalar::F64));

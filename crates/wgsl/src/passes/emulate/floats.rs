@@ -9,6 +9,7 @@
 use super::is_emulated;
 use crate::Value;
 use crate::ir_ext::*;
+use crate::survey::Survey;
 use crate::unit::Unit;
 use clport_ir::*;
 
@@ -16,20 +17,35 @@ const HALF: TypeId = TypeId::scalar(Scalar::F16);
 const HALF_BITS: TypeId = TypeId::scalar(Scalar::U16);
 
 pub fn run(unit: &mut Unit) {
-    unit.edit_bodies(|unit, id, body| {
+    for &(id, _) in unit.functions().iter() {
         if !unit.module.functions[id].library && !unit.module.fast_math {
-            walk_exprs_mut(body, &mut hide_extreme_factors);
+            unit.revise_body(id, |_, body| {
+                let mut changed = false;
+                walk_exprs_mut(body, &mut |expr| changed |= hide_extreme_factors(expr));
+                changed
+            });
         }
-    });
-    unit.edit_exprs(|unit, expr| {
-        if matches!(
-            expr.kind,
-            ExprKind::Unary(..) | ExprKind::Binary(..) | ExprKind::Convert(_) | ExprKind::Math(..)
-        ) {
-            through_float(unit, expr);
-        }
-    });
-    unit.edit_exprs(|unit, expr| match &mut expr.kind {
+    }
+    unit.edit_exprs(
+        |survey| survey.lane_types().any(|ty| ty == HALF),
+        |unit, expr| {
+            if matches!(
+                expr.kind,
+                ExprKind::Unary(..)
+                    | ExprKind::Binary(..)
+                    | ExprKind::Convert(_)
+                    | ExprKind::Math(..)
+            ) {
+                through_float(unit, expr);
+            }
+        },
+    );
+    let wanted = |survey: &Survey| {
+        survey.has_math(MathOp::Fma)
+            || survey.has_math(MathOp::Opaque)
+            || survey.has_lanes(|lane, _| lane == Scalar::F64)
+    };
+    unit.edit_exprs(wanted, |unit, expr| match &mut expr.kind {
         ExprKind::Math(MathOp::Fma, operands)
             if expr.ty == TypeId::F32 && !unit.options.target.fused_fma =>
         {
@@ -48,21 +64,24 @@ pub fn run(unit: &mut Unit) {
 
 /// A driver may multiply constant factors together first. NVIDIA's then takes the code after an infinite
 /// product for unreachable. So a factor whose square would overflow or vanish is hidden from it.
-fn hide_extreme_factors(expr: &mut Expr) {
+fn hide_extreme_factors(expr: &mut Expr) -> bool {
     let (scalar, limit) = match (&expr.kind, expr.ty.lane()) {
         (ExprKind::Binary(BinaryOp::Multiply, ..), Some(Scalar::F32)) => (Scalar::F32, 1e19),
         (ExprKind::Binary(BinaryOp::Multiply, ..), Some(Scalar::F64)) => (Scalar::F64, 1e154),
-        _ => return,
+        _ => return false,
     };
     let is_extreme = |bits| {
         let size = scalar.float_value(bits).abs();
         size > limit || size > 0.0 && size < 1.0 / limit
     };
+    let mut changed = false;
     expr.operands_mut(|factor| {
         if uniform_bits(factor).is_some_and(is_extreme) {
             *factor = Expr::math(MathOp::Opaque, vec![factor.take()]);
+            changed = true;
         }
     });
+    changed
 }
 
 fn through_float(unit: &mut Unit, expr: &mut Expr) {

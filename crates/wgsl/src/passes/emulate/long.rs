@@ -15,23 +15,26 @@ fn is_long(ty: TypeId) -> bool {
 
 pub fn run(unit: &mut Unit) {
     let native = unit.options.target.int64;
-    unit.edit_exprs(|unit, expr| {
-        let mut on_longs = is_long(expr.ty);
-        expr.operands(|operand| on_longs |= is_long(operand.ty));
-        // Vulkan counts bits in words only.
-        let lacking = !native
-            || matches!(expr.kind, ExprKind::Math(MathOp::LeadingZeros | MathOp::PopCount, _));
-        if on_longs
-            && lacking
-            && let Some(soft) = lower(unit, expr)
-        {
-            unit.explain(
+    unit.edit_exprs(
+        |survey| survey.lane_types().any(is_long),
+        |unit, expr| {
+            let mut on_longs = is_long(expr.ty);
+            expr.operands(|operand| on_longs |= is_long(operand.ty));
+            // Vulkan counts bits in words only.
+            let lacking = !native
+                || matches!(expr.kind, ExprKind::Math(MathOp::LeadingZeros | MathOp::PopCount, _));
+            if on_longs
+                && lacking
+                && let Some(soft) = lower(unit, expr)
+            {
+                unit.explain(
                 expr.span,
                 "WGSL has no 64-bit integers, so this one is a pair of words, the low one first",
             );
-            *expr = soft.at(expr.span);
-        }
-    });
+                *expr = soft.at(expr.span);
+            }
+        },
+    );
 }
 
 fn lower(unit: &mut Unit, expr: &mut Expr) -> Option<Expr> {

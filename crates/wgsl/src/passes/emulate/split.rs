@@ -7,11 +7,15 @@
 use super::{is_distrusted, is_emulated};
 use crate::Target;
 use crate::ir_ext::*;
+use crate::survey::Survey;
 use crate::unit::Unit;
 use clport_ir::*;
 
 pub fn run(unit: &mut Unit) {
-    unit.edit_exprs(|unit, expr| {
+    let is_awkward =
+        |lane: Scalar, lanes| lanes > 4 || lanes > 1 && (lane == Scalar::F16 || lane.size() == 8);
+    let wanted = |survey: &Survey| survey.has_math(MathOp::Fma) || survey.has_lanes(is_awkward);
+    unit.edit_exprs(wanted, |unit, expr| {
         let Some((operation, width)) = piece_width(&unit.options.target, expr) else { return };
         let operands = take_operands(expr);
         let named_after = operands.last().map_or(expr.ty, |last| last.ty);
@@ -53,8 +57,9 @@ fn in_pieces(model: &Expr, operands: &[Expr], width: u8) -> Expr {
     let lanes: Vec<u8> = (0..operands[0].ty.lanes()).collect();
     let scalar = model.ty.lane().unwrap_or(Scalar::Bool);
     let piece = |lanes: &[u8], ty| {
-        let operands = operands.iter().map(|operand| operand.clone().swizzle(lanes)).collect();
-        with_operands(model, ty, operands).at(clport_source::Span::NONE)
+        let mut operands = operands.iter().map(|operand| operand.clone().swizzle(lanes));
+        map_operands(model, ty, &mut |old| operands.next().unwrap_or_else(|| old.clone()))
+            .at(clport_source::Span::NONE)
     };
     let pieces = lanes.chunks(width.into());
     let across =

@@ -28,11 +28,11 @@ pub struct Gang {
 
 pub fn run(unit: &mut Unit) {
     let Some(gang) = unit.gang else { return };
-    let barriers = Barriers::of(unit);
+    let (barriers, survey) = (Barriers::of(unit), unit.survey(unit.entry));
     unit.edit_body(unit.entry, |unit, body| {
         let ids = ids::member_ids(unit);
         ids::share_other_dimensions(unit, gang, &ids, body);
-        let sharing = sharing::Sharing::of(unit, body, &ids, &barriers);
+        let sharing = sharing::Sharing::of(&survey.usage, body, &ids, &barriers);
         let mut replicator = replicate::Replicator::new(unit, gang, &sharing);
         let prologue = ids::declare(&mut replicator, &ids);
         replicator.block(body, 0);

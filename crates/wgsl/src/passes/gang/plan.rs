@@ -2,12 +2,12 @@
 
 use super::Gang;
 use super::inline::inline_barriers;
-use crate::ir_ext::{any_stmt, weight};
+use crate::ir_ext::any_stmt;
 use crate::passes::barriers::remove_returns;
 use crate::passes::launch::{fits, too_large};
+use crate::passes::weights::Weights;
 use crate::unit::Unit;
 use clport_ir::*;
-use rustc_hash::FxHashMap;
 
 const MAX_SIZE: u32 = 16;
 /// A group keeps enough invocations to fill the widest SIMD unit.
@@ -50,11 +50,8 @@ impl Gang {
 }
 
 fn for_speed(unit: &Unit, size: [u32; 3]) -> Option<Gang> {
-    let mut weights = FxHashMap::default();
-    for id in unit.functions() {
-        weights.insert(id, weight(&unit.module.functions[id].body, &weights));
-    }
-    let (members, _) = FAST_SIZES.into_iter().find(|&(_, most)| weights[&unit.entry] <= most)?;
+    let weight = Weights::of(unit).function(unit.entry);
+    let (members, _) = FAST_SIZES.into_iter().find(|&(_, most)| weight <= most)?;
     let stores_bytes = any_stmt(
         &unit.module.functions[unit.entry].body,
         &|stmt| matches!(stmt.kind, StmtKind::Call { function, .. } if unit.piece_stores.contains_key(&function)),

@@ -2,8 +2,9 @@
 
 use crate::ir_ext::*;
 use crate::passes::barriers::Barriers;
-use crate::unit::Unit;
+use crate::passes::flows::Flows;
 use crate::usage::Usage;
+
 use clport_ir::*;
 use rustc_hash::FxHashSet;
 use std::slice;
@@ -14,15 +15,13 @@ pub struct Sharing<'a> {
 }
 
 impl<'a> Sharing<'a> {
-    pub fn of(unit: &Unit, body: &Block, ids: &[(Query, VarId)], barriers: &'a Barriers) -> Self {
-        let usage = Usage::of(body);
-        let pointed_at = unit.module.functions[unit.entry]
-            .vars
-            .ids()
-            .filter(|&var| usage.get(var).address_taken);
+    pub fn of(usage: &Usage, body: &Block, ids: &[(Query, VarId)], barriers: &'a Barriers) -> Self {
+        let pointed_at = usage.iter().filter(|(_, used)| used.address_taken).map(|(var, _)| var);
         let mut sharing =
             Sharing { barriers, personal: ids.iter().map(|id| id.1).chain(pointed_at).collect() };
+        let mut flows = Flows::of(body);
         loop {
+            flows.spread(&mut sharing.personal);
             let known = sharing.personal.len();
             walk_stmts(body, &mut |stmt| sharing.learn(stmt));
             if known == sharing.personal.len() {

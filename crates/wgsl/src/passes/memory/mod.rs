@@ -4,12 +4,13 @@
 //! ```text
 //! float *p = in + 4 * i; x = p[1];   →   int p = 4 * i; x = in[p + 1];
 //! ```
-//! [`analysis`] finds what each pointer may point to. [`rewrite`] then runs twice: the first time it
+//! [`solver`] finds what each pointer may point to. [`rewrite`] then runs twice: the first time it
 //! only notes the accesses, from which [`storage`] chooses how each object is declared.
 
 mod access;
 mod analysis;
 mod atomics;
+mod contents;
 mod flat;
 mod objects;
 mod offset;
@@ -17,7 +18,9 @@ mod path;
 mod pointees;
 mod pointer;
 mod prepare;
+mod readers;
 mod rewrite;
+mod solver;
 mod storage;
 mod tables;
 mod types;
@@ -26,17 +29,18 @@ mod words;
 use crate::unit::Unit;
 
 pub fn run(unit: &mut Unit) {
-    prepare::separate_objects(unit);
+    let contents = contents::Contents::default();
+    prepare::separate_objects(unit, &contents);
     let facts = loop {
-        let facts = analysis::analyze(unit);
+        let facts = solver::analyze(unit, &contents);
         if !prepare::move_to_module_scope(unit, &facts.escaped) {
             break facts;
         }
     };
-    let mut rewriter = rewrite::Rewriter::new(unit, &facts);
+    let mut rewriter = rewrite::Rewriter::new(unit, &facts, &contents);
     rewriter.rewrite_all();
     rewriter.choose_storage();
     let entry = rewriter.rewrite_all();
     rewriter.redeclare_globals();
-    unit.entry = entry;
+    unit.set_entry(entry);
 }

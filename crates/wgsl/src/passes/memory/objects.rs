@@ -6,6 +6,7 @@ use super::rewrite::Rewriter;
 use super::storage::{Access, Action, Object, Storage};
 use super::tables;
 use crate::layout::Layout;
+use crate::survey::Form;
 use crate::unit::Home;
 use clport_ir::*;
 use clport_source::{Code, Diagnostic, Span};
@@ -78,7 +79,7 @@ impl Rewriter<'_, '_> {
     /// "The last group sums up" needs its plain accesses to be seen by other groups.
     fn handover_between_groups(&mut self) -> bool {
         let mut fence = None;
-        for id in self.unit.functions() {
+        for &(id, _) in self.unit.functions().iter().filter(|(_, survey)| survey.has(Form::Fence)) {
             walk_stmts(&self.unit.module.functions[id].body, &mut |stmt| {
                 fence = fence.or(matches!(stmt.kind, StmtKind::Fence(Fences { global: true, .. }))
                     .then_some(stmt.span));

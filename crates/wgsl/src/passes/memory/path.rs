@@ -45,14 +45,14 @@ pub fn resolve<I>(
                 TypeId::scalar(lane)
             }
             Type::Record(id) => {
-                let holds = |field: &Field| {
-                    (0..types.size(field.ty).into())
-                        .contains(&(offset.constant - i64::from(field.offset)))
-                };
-                let (index, field) =
-                    (0..).zip(&types.records[id].fields).find(|(_, field)| holds(field))?;
+                let fields = &types.records[id].fields;
+                let index = fields.partition_point(|field| {
+                    i64::from(field.offset) + i64::from(types.size(field.ty)) <= offset.constant
+                });
+                let field =
+                    fields.get(index).filter(|field| i64::from(field.offset) <= offset.constant)?;
                 offset.constant -= i64::from(field.offset);
-                steps.push(Step::Field(index, field.ty));
+                steps.push(Step::Field(index as u32, field.ty));
                 field.ty
             }
             _ => return None,

@@ -1,41 +1,40 @@
 //! Changes and checks that the pointer analysis relies on.
 
+use super::contents::Contents;
 use crate::ir_ext::*;
 use crate::passes::parameters::copy_where;
 use crate::unit::Unit;
-use crate::usage::{Usage, Use};
+
 use clport_ir::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
-
-/// Whether a variable may be reached as another type than its own.
-pub fn is_object(types: &Types, used: Use, ty: TypeId) -> bool {
-    used.address_taken || used.has_parts_named && holds_union(types, ty)
-}
-
-fn holds_union(types: &Types, ty: TypeId) -> bool {
-    type_contains(types, ty, &|part| types.record(part).is_some_and(|record| record.is_union))
-}
 
 /// An object, or a pointer that changes, may be declared with another type than the value that it starts
 /// with. So it is never a parameter or the result of a statement, but a copy of one.
-pub fn separate_objects(unit: &mut Unit) {
-    for id in unit.functions() {
-        let Module { types, functions, .. } = &mut unit.module;
-        let usage = Usage::of(&functions[id].body);
-        copy_where(&mut functions[id], |param, ty| is_object(types, usage.get(param), ty));
+pub fn separate_objects(unit: &mut Unit, contents: &Contents) {
+    for &(id, ref survey) in unit.functions().iter() {
+        let (types, vars) = (&unit.module.types, &unit.module.functions[id].vars);
+        let (mut objects, mut declared) = (FxHashSet::default(), FxHashSet::default());
+        for (var, used) in survey.usage.iter() {
+            let is_object = contents.is_object(types, used, vars[var].ty);
+            let changes = used.is_mutable() && types.pointee(vars[var].ty).is_some();
+            objects.extend(is_object.then_some(var));
+            declared.extend((used.is_declared && (is_object || changes)).then_some(var));
+        }
+        copy_where(unit, id, |param| objects.contains(&param));
+        if declared.is_empty() {
+            continue;
+        }
         unit.edit_body(id, |unit, body| {
             expand_stmts(body, &mut |mut stmt, out| {
-                let result =
-                    stmt.declared().filter(|_| !matches!(stmt.kind, StmtKind::Declare(..)));
-                let copy = result.and_then(|var| {
-                    let ty = unit.module.functions[id].vars[var].ty;
-                    let (used, types) = (usage.get(var), &unit.module.types);
-                    (is_object(types, used, ty) || used.is_mutable() && types.pointee(ty).is_some())
-                        .then(|| {
-                            let (result, value) = unit.variable(id, "result", ty);
-                            redeclare(&mut stmt, result);
-                            StmtKind::Declare(var, Some(value)).at(stmt.span)
-                        })
+                let is_result = |var: &VarId| {
+                    declared.contains(var) && !matches!(stmt.kind, StmtKind::Declare(..))
+                };
+                let copy = stmt.declared().filter(is_result).map(|var| {
+                    let (result, value) =
+                        unit.variable(id, "result", unit.module.functions[id].vars[var].ty);
+                    redeclare(&mut stmt, result);
+                    StmtKind::Declare(var, Some(value)).at(stmt.span)
                 });
                 out.extend([stmt].into_iter().chain(copy));
             });
@@ -45,40 +44,48 @@ pub fn separate_objects(unit: &mut Unit) {
 
 /// With no recursion, a function's variable can as well be a `var<private>`. False if there was none.
 pub fn move_to_module_scope(unit: &mut Unit, variables: &BTreeSet<(FunctionId, VarId)>) -> bool {
+    let mut moved = FxHashMap::<FunctionId, FxHashMap<VarId, Expr>>::default();
     for &(function, var) in variables {
         let Var { name, ty, span, .. } = unit.module.functions[function].vars[var].clone();
         let id =
             unit.module.globals.add(Global { name, space: Space::Private, ty, init: None, span });
         unit.explain(span, "a pointer to this variable is stored or chosen at run time, so it lives at module scope");
-        let global = unit.global(id).at(span);
-        let body = &mut unit.module.functions[function].body;
-        walk_exprs_mut(body, &mut |expr| {
-            if expr.kind == ExprKind::Var(var) {
-                expr.kind = ExprKind::Global(id);
-            }
-        });
-        expand_stmts(body, &mut |stmt, out| match stmt.kind {
-            StmtKind::Declare(declared, value) if declared == var => {
-                out.extend(value.map(|value| assign(global.clone(), value)));
-            }
-            _ => out.push(stmt),
+        moved.entry(function).or_default().insert(var, unit.global(id).at(span));
+    }
+    for (function, globals) in moved {
+        unit.edit_body(function, |_, body| {
+            walk_exprs_mut(body, &mut |expr| {
+                if let ExprKind::Var(var) = expr.kind
+                    && let Some(global) = globals.get(&var)
+                {
+                    expr.kind = global.kind.clone();
+                }
+            });
+            expand_stmts(body, &mut |stmt, out| match stmt.kind {
+                StmtKind::Declare(var, value) if globals.contains_key(&var) => {
+                    out.extend(value.map(|value| assign(globals[&var].clone(), value)));
+                }
+                _ => out.push(stmt),
+            });
         });
     }
     !variables.is_empty()
 }
 
 /// Whether a pointer that is stored in a struct's field can only be read through that same field.
-pub fn fields_keep_their_pointers(module: &Module, functions: &[FunctionId]) -> bool {
-    let types = &module.types;
+pub fn fields_keep_their_pointers(unit: &Unit, contents: &Contents) -> bool {
+    let types = &unit.module.types;
     let is_pointer = |ty| types.pointee(ty).is_some();
-    let has_pointer_field =
-        |ty| types.record(ty).is_some_and(|record| record.fields.iter().any(|f| is_pointer(f.ty)));
     let shows_fields = |pointer| {
-        types.pointee(pointer).is_some_and(|(_, to)| type_contains(types, to, &has_pointer_field))
+        types.pointee(pointer).is_some_and(|(_, to)| contents.of(types, to).pointer_field)
     };
+    let mut fields = types.records.iter().flat_map(|(_, record)| &record.fields);
+    if !fields.any(|field| contents.of(types, field.ty).pointer) {
+        return true;
+    }
     let mut kept = true;
-    for &id in functions {
-        walk_exprs(&module.functions[id].body, &mut |expr| {
+    for (id, _) in unit.functions().iter() {
+        walk_exprs(&unit.module.functions[*id].body, &mut |expr| {
             kept &= match &expr.kind {
                 ExprKind::AddressOf(place) => {
                     !(matches!(place.kind, ExprKind::Field(..)) && is_pointer(place.ty))
@@ -86,9 +93,28 @@ pub fn fields_keep_their_pointers(module: &Module, functions: &[FunctionId]) -> 
                 ExprKind::Convert(from) => {
                     from.ty == expr.ty || !shows_fields(from.ty) && !shows_fields(expr.ty)
                 }
-                _ => !(holds_union(types, expr.ty) && type_contains(types, expr.ty, &is_pointer)),
+                _ => {
+                    let holds = contents.of(types, expr.ty);
+                    !(holds.union && holds.pointer)
+                }
             };
         });
     }
     kept
+}
+
+/// The functions that need no change: neither they nor those they call have a pointer or an object.
+pub fn without_memory(unit: &Unit) -> FxHashSet<FunctionId> {
+    let mut plain = FxHashSet::default();
+    for (id, survey) in unit.functions().iter() {
+        let Function { vars, result, .. } = &unit.module.functions[*id];
+        let declared = vars.iter().map(|(_, var)| &var.ty).chain([result]);
+        if declared.chain(&survey.derived_types).all(|&ty| ty <= TypeId::VOID)
+            && survey.globals.is_empty()
+            && survey.callees.iter().all(|callee| plain.contains(callee))
+        {
+            plain.insert(*id);
+        }
+    }
+    plain
 }

@@ -2,17 +2,20 @@
 
 use super::access::{Operation, Request};
 use super::analysis::{ENTRY, Facts, InstanceId};
+use super::contents::Contents;
 use super::flat::{Tag, assign_tags};
 use super::objects::Class;
 use super::pointees::{Form, Target};
 use super::pointer::Origin;
-use super::prepare::is_object;
+
 use super::storage::{Access, Storage};
 use super::types::PlainTypes;
+use crate::survey::Survey;
 use crate::unit::{Home, Unit};
 use clport_ir::*;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 pub struct Rewriter<'a, 'b> {
     pub unit: &'a mut Unit<'b>,
@@ -26,18 +29,23 @@ pub struct Rewriter<'a, 'b> {
     pub function: FunctionId,
     /// For each parameter that a variable is lent through, the WGSL pointer that takes its place.
     pub lent: FxHashMap<VarId, Expr>,
+    contents: &'a Contents,
+    /// Of the function that the instance is of.
+    survey: Rc<Survey>,
     plain: PlainTypes,
     functions: FxHashMap<InstanceId, FunctionId>,
     pending: Vec<InstanceId>,
 }
 
 impl<'a, 'b> Rewriter<'a, 'b> {
-    pub fn new(unit: &'a mut Unit<'b>, facts: &'a Facts) -> Self {
+    pub fn new(unit: &'a mut Unit<'b>, facts: &'a Facts, contents: &'a Contents) -> Self {
         Rewriter {
             tags: assign_tags(unit, &facts.tagged),
             function: unit.entry,
+            survey: unit.survey(unit.entry),
             unit,
             facts,
+            contents,
             accesses: BTreeMap::new(),
             storage: None,
             instance: ENTRY,
@@ -55,6 +63,7 @@ impl<'a, 'b> Rewriter<'a, 'b> {
         while let Some(instance) = self.pending.pop() {
             (self.instance, self.function) = (instance, self.functions[&instance]);
             let original = self.facts.instances[instance].function;
+            self.survey = self.unit.survey(original);
             let body = std::mem::take(&mut self.unit.module.functions[original].body);
             self.signature(original);
             self.unit.module.functions[self.function].body = self.block(&body);
@@ -79,7 +88,7 @@ impl<'a, 'b> Rewriter<'a, 'b> {
     }
 
     fn is_object(&self, var: VarId, ty: TypeId) -> bool {
-        is_object(&self.unit.module.types, self.facts.usage(self.instance, var), ty)
+        self.contents.is_object(&self.unit.module.types, self.survey.usage.get(var), ty)
     }
 
     fn form_of_var(&self, instance: InstanceId, var: VarId, ty: TypeId) -> Form {
@@ -120,6 +129,9 @@ impl<'a, 'b> Rewriter<'a, 'b> {
     }
 
     pub fn call(&mut self, original: FunctionId, arguments: &[Expr]) -> (FunctionId, Vec<Expr>) {
+        if self.facts.plain.contains(&original) {
+            return (original, self.values(arguments));
+        }
         let Some(callee) = self.facts.callee(&self.unit.module, self.instance, original, arguments)
         else {
             self.unit.internal_error("a call was not analysed".into());
@@ -159,6 +171,7 @@ impl<'a, 'b> Rewriter<'a, 'b> {
     pub fn value(&mut self, expr: &Expr) -> Expr {
         let ty = self.plain(expr.ty);
         let value = match &expr.kind {
+            ExprKind::Constant(_) => return expr.clone(),
             _ if self.is_pointer(expr.ty) => {
                 let address = self.pointer(expr);
                 self.flatten(address).convert(ty)
@@ -180,14 +193,23 @@ impl<'a, 'b> Rewriter<'a, 'b> {
             let address = self.place(expr);
             return self.load(address, ty, expr.span);
         }
-        let mut operands = Vec::new();
-        expr.operands(|operand| operands.push(self.value(operand)));
-        crate::ir_ext::with_operands(expr, ty, operands)
+        if self.storage.is_none() {
+            // The survey needs only the accesses and the type.
+            expr.operands(|operand| drop(self.value(operand)));
+            return Expr::new(ExprKind::Zero, ty);
+        }
+        crate::ir_ext::map_operands(expr, ty, &mut |operand| self.value(operand))
     }
 
     fn block(&mut self, block: &Block) -> Block {
-        let mut out = Vec::with_capacity(block.len());
-        block.iter().for_each(|stmt| self.stmt(stmt, &mut out));
+        let is_kept = self.storage.is_some();
+        let mut out = Vec::with_capacity(if is_kept { block.len() } else { 0 });
+        for stmt in block {
+            self.stmt(stmt, &mut out);
+            if !is_kept {
+                out.clear();
+            }
+        }
         out
     }
 

@@ -1,8 +1,11 @@
 //! One kernel on its way to WGSL: its own copy of the IR, and what the IR has no words for.
 
-use crate::ir_ext::{is_cheap, returning};
+mod bodies;
+mod helpers;
+
 use crate::passes::gang::Gang;
 use crate::{Content, Launch, Options, Value};
+use bodies::Surveys;
 use clport_ir::*;
 use clport_source::{Code, Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -35,6 +38,9 @@ pub struct Unit<'a> {
     pub assumptions: Vec<&'static str>,
     pub diagnostics: Vec<Diagnostic>,
     helpers: FxHashMap<(String, Vec<TypeId>), FunctionId>,
+    library: FxHashMap<String, FunctionId>,
+    values: FxHashMap<Value, GlobalId>,
+    surveys: Surveys,
 }
 
 #[derive(Clone, Copy)]
@@ -61,17 +67,12 @@ pub enum Home {
 }
 
 impl<'a> Unit<'a> {
-    pub fn new(
-        module: Module,
-        entry: FunctionId,
-        kernel: &'a Kernel,
-        options: &'a Options,
-    ) -> Self {
+    pub fn new(module: Module, kernel: &'a Kernel, options: &'a Options) -> Self {
         Unit {
             module,
             kernel,
             options,
-            entry,
+            entry: kernel.function,
             group_size: [Extent { size: 1, overridden_by: None }; 3],
             homes: Default::default(),
             atomic: Default::default(),
@@ -85,6 +86,9 @@ impl<'a> Unit<'a> {
             assumptions: Vec::new(),
             diagnostics: Vec::new(),
             helpers: Default::default(),
+            library: Default::default(),
+            values: Default::default(),
+            surveys: Default::default(),
         }
     }
 
@@ -107,37 +111,6 @@ impl<'a> Unit<'a> {
     pub fn workgroup_size(&self) -> [u32; 3] {
         let items = self.group_size.map(|extent| extent.size);
         self.gang.and_then(|gang| gang.invocations(items)).unwrap_or(items)
-    }
-
-    /// The functions that the entry point reaches, each after those it calls.
-    pub fn functions(&self) -> Vec<FunctionId> {
-        let mut order = crate::ir_ext::callees_first(&self.module, self.entry);
-        order.retain(|id| !self.natives.contains(id));
-        order
-    }
-
-    pub fn edit_body(&mut self, id: FunctionId, edit: impl FnOnce(&mut Self, &mut Block)) {
-        let mut body = std::mem::take(&mut self.module.functions[id].body);
-        edit(self, &mut body);
-        self.module.functions[id].body = body;
-    }
-
-    pub fn edit_bodies(&mut self, mut edit: impl FnMut(&mut Self, FunctionId, &mut Block)) {
-        for id in self.functions() {
-            self.edit_body(id, |unit, body| edit(unit, id, body));
-        }
-    }
-
-    /// Offers every expression, operands first, to be changed in place.
-    pub fn edit_exprs(&mut self, mut edit: impl FnMut(&mut Self, &mut Expr)) {
-        self.edit_bodies(|unit, _, body| walk_exprs_mut(body, &mut |expr| edit(unit, expr)));
-    }
-
-    pub fn any_stmt(&self, test: impl Fn(&Stmt) -> bool) -> bool {
-        let functions = self.functions().into_iter();
-        functions
-            .map(|id| &self.module.functions[id].body)
-            .any(|body| crate::ir_ext::any_stmt(body, &test))
     }
 
     /// A new variable of `function`, and the place that names it.
@@ -189,12 +162,11 @@ impl<'a> Unit<'a> {
 
     /// The member of the uniform block that holds `value`.
     pub fn value(&mut self, name: &str, ty: TypeId, value: Value) -> Expr {
-        let known =
-            self.homes.iter().find(|(_, home)| matches!(home, Home::Value(v) if *v == value));
-        let id = match known {
-            Some((id, _)) => *id,
-            None => self.add_global(name, Space::Constant, ty, Some(Home::Value(value))),
-        };
+        let id = self.values.get(&value).copied();
+        let id = id.unwrap_or_else(|| {
+            self.add_global(name, Space::Constant, ty, Some(Home::Value(value)))
+        });
+        self.values.insert(value, id);
         self.global(id)
     }
 
@@ -205,85 +177,6 @@ impl<'a> Unit<'a> {
         };
         let ty = self.module.types.pointer(space, place.ty);
         place.wrap(ty, ExprKind::AddressOf)
-    }
-
-    /// A function of our own, built once for each name and signature. A `#` in the name starts a part
-    /// that tells helpers apart and is not printed.
-    pub fn helper(
-        &mut self,
-        name: &str,
-        params: &[(&str, TypeId)],
-        result: TypeId,
-        build: impl FnOnce(&mut Self, FunctionId, Vec<Expr>) -> Block,
-    ) -> FunctionId {
-        let key = (name.to_owned(), params.iter().map(|param| param.1).chain([result]).collect());
-        if let Some(&id) = self.helpers.get(&key) {
-            return id;
-        }
-        let mut function = Function::new(name.split('#').next().unwrap_or(name), result);
-        function.library = true;
-        let params = params.iter().map(|&(name, ty)| function.add_param(name, ty)).collect();
-        let id = self.module.functions.add(function);
-        self.helpers.insert(key, id);
-        self.module.functions[id].body = build(self, id, params);
-        self.module.functions[id].pure =
-            self.module.functions[id].body_is_pure(&self.module.functions);
-        id
-    }
-
-    pub fn call(&self, function: FunctionId, arguments: Vec<Expr>) -> Expr {
-        let span = arguments.iter().map(|argument| argument.span).find(|span| !span.is_none());
-        let call =
-            Expr::new(ExprKind::Call(function, arguments), self.module.functions[function].result);
-        call.at(span.unwrap_or(Span::NONE))
-    }
-
-    /// `build(operands)` as a call to a helper, so that it may use each operand many times.
-    pub fn outline(
-        &mut self,
-        name: &str,
-        operands: Vec<Expr>,
-        result: TypeId,
-        build: impl FnOnce(&mut Self, Vec<Expr>) -> Expr,
-    ) -> Expr {
-        let names = ('a'..='z').cycle().map(String::from).take(operands.len()).collect::<Vec<_>>();
-        let params: Vec<_> = names.iter().zip(&operands).map(|(name, e)| (&**name, e.ty)).collect();
-        let function =
-            self.helper(name, &params, result, |unit, _, params| returning(build(unit, params)));
-        self.call(function, operands)
-    }
-
-    /// As [`Self::outline`], but in place where the operands cost nothing to repeat.
-    pub fn share(
-        &mut self,
-        name: &str,
-        operands: Vec<Expr>,
-        result: TypeId,
-        build: impl FnOnce(&mut Self, Vec<Expr>) -> Expr,
-    ) -> Expr {
-        if operands.iter().all(is_cheap) {
-            return build(self, operands);
-        }
-        self.outline(name, operands, result, build)
-    }
-
-    /// A call to one of WGSL's own functions that the IR has no operation for.
-    pub fn native(&mut self, name: &str, arguments: Vec<Expr>, result: TypeId) -> Expr {
-        let function = self.helper(&format!("{name}#native"), &[], result, |_, _, _| Vec::new());
-        self.natives.insert(function);
-        self.call(function, arguments)
-    }
-
-    /// A call into `library/soft`, with each argument's bits, and the result's, reinterpreted to fit.
-    pub fn soft(&mut self, name: &str, arguments: Vec<Expr>, result: TypeId) -> Expr {
-        let Some(id) = clport_front::library::link(&mut self.module, name) else {
-            self.internal_error(format!("the library has no `{name}`"));
-            return Expr::zero(result);
-        };
-        let function = &self.module.functions[id];
-        let types = function.params.iter().map(|&param| function.vars[param].ty);
-        let arguments = arguments.into_iter().zip(types).map(|(value, ty)| value.bitcast(ty));
-        self.call(id, arguments.collect()).bitcast(result)
     }
 
     pub fn explain(&mut self, span: Span, reason: &'static str) {

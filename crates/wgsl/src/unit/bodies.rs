@@ -1,0 +1,98 @@
+//! Going through a unit's functions. A body is changed only through here, so that its survey is renewed.
+
+use super::Unit;
+use crate::ir_ext::callees_first;
+use crate::survey::{Form, Survey};
+use clport_ir::*;
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+pub type Surveyed = Rc<[(FunctionId, Rc<Survey>)]>;
+
+#[derive(Default)]
+pub struct Surveys {
+    by_function: RefCell<Vec<Option<Rc<Survey>>>>,
+    reached: OnceCell<Surveyed>,
+}
+
+impl Unit<'_> {
+    /// The functions that the entry point reaches, each after those it calls, as they are now.
+    pub fn functions(&self) -> Surveyed {
+        let reached = self.surveys.reached.get_or_init(|| {
+            let callees = |id, found: &mut Vec<_>| found.extend(&self.survey(id).callees);
+            let order = callees_first(self.entry, &callees).into_iter();
+            order.filter(|id| !self.natives.contains(id)).map(|id| (id, self.survey(id))).collect()
+        });
+        reached.clone()
+    }
+
+    pub fn survey(&self, id: FunctionId) -> Rc<Survey> {
+        let mut known = self.surveys.by_function.borrow_mut();
+        known.resize(self.module.functions.len(), None);
+        let Function { body, vars, .. } = &self.module.functions[id];
+        known[id.index()].get_or_insert_with(|| Rc::new(Survey::of(body, vars))).clone()
+    }
+
+    pub fn has(&self, form: Form) -> bool {
+        self.functions().iter().any(|(_, survey)| survey.has(form))
+    }
+
+    pub fn set_entry(&mut self, entry: FunctionId) {
+        self.entry = entry;
+        self.surveys.reached.take();
+    }
+
+    /// `edit` says whether it changed the body.
+    pub fn revise_body(
+        &mut self,
+        id: FunctionId,
+        edit: impl FnOnce(&mut Self, &mut Block) -> bool,
+    ) {
+        let mut body = std::mem::take(&mut self.module.functions[id].body);
+        if edit(self, &mut body) {
+            self.surveys.by_function.get_mut().get_mut(id.index()).map(Option::take);
+            self.surveys.reached.take();
+        }
+        self.module.functions[id].body = body;
+    }
+
+    pub fn edit_body(&mut self, id: FunctionId, edit: impl FnOnce(&mut Self, &mut Block)) {
+        self.revise_body(id, |unit, body| {
+            edit(unit, body);
+            true
+        });
+    }
+
+    pub fn edit_bodies(
+        &mut self,
+        wanted: impl Fn(&Survey) -> bool,
+        mut edit: impl FnMut(&mut Self, FunctionId, &mut Block),
+    ) {
+        for (id, survey) in self.functions().iter() {
+            if wanted(survey) {
+                self.edit_body(*id, |unit, body| edit(unit, *id, body));
+            }
+        }
+    }
+
+    /// Offers every expression of the `wanted` bodies, operands first, to be changed in place.
+    pub fn edit_exprs(
+        &mut self,
+        wanted: impl Fn(&Survey) -> bool,
+        mut edit: impl FnMut(&mut Self, &mut Expr),
+    ) {
+        self.edit_bodies(wanted, |unit, _, body| {
+            walk_exprs_mut(body, &mut |expr| edit(unit, expr))
+        });
+    }
+
+    /// False if some body was changed behind this module's back.
+    pub fn surveys_are_current(&self) -> bool {
+        self.functions().iter().all(|(id, kept)| {
+            let Function { body, vars, .. } = &self.module.functions[*id];
+            let fresh = Survey::of(body, vars);
+            fresh.is_simplified.set(kept.is_simplified.get());
+            **kept == fresh
+        })
+    }
+}

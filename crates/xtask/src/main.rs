@@ -1,5 +1,6 @@
 //! The repository's chores: `cargo xtask TASK`.
 
+mod bench;
 mod cache;
 mod dist;
 mod lint;
@@ -22,9 +23,12 @@ usage: cargo xtask TASK
   lint                    check formatting, lints and types in every language
   fuzz SEED COUNT [ARG…]  compare the engines on random kernels
   piglit [STEP]           run Mesa's OpenCL tests, or every STEPth; needs Debian 12
+  bench translate LIST    time `clport translate` against clang on the files that LIST names
+  bench growth [SHAPE…]   measure how its time and memory grow with the source
   dist                    write a release archive to target/dist/";
 
 fn main() -> Result<()> {
+    let here = std::env::current_dir()?;
     std::env::set_current_dir(shell::root())?;
     let mut args: Vec<String> = std::env::args().skip(1).collect();
     let quick = args.extract_if(.., |arg| arg == "--quick").count() > 0;
@@ -42,6 +46,8 @@ fn main() -> Result<()> {
         }
         ["piglit"] => piglit::run(1),
         ["piglit", step] => piglit::run(step.parse()?),
+        ["bench", "translate", list] => bench::translate::run(&here.join(list)),
+        ["bench", "growth", ref shapes @ ..] => bench::growth::run(shapes),
         ["lint"] => lint::all(),
         ["dist"] => dist::archive(),
         [] | ["help" | "--help" | "-h"] => {

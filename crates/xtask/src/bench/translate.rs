@@ -1,0 +1,42 @@
+//! `clport translate` against clang, file by file.
+
+use super::{clport, compare, median, scratch};
+use crate::shell::command;
+use anyhow::{Context, Result, ensure};
+use std::fs;
+use std::path::Path;
+
+const RUNS: usize = 7;
+
+/// Each line of `list` has a path, from the list's folder, and may go on with a tab and build options.
+pub fn run(list: &Path) -> Result<()> {
+    let text =
+        fs::read_to_string(list).with_context(|| format!("cannot read {}", list.display()))?;
+    let (clport, out) = (clport()?, scratch()?);
+    let mut ratios = Vec::new();
+    println!("clport ms  clang ms  times as fast  in CPU time  file");
+    for (number, line) in text.lines().filter(|line| !line.trim().is_empty()).enumerate() {
+        let (file, options) = line.split_once('\t').unwrap_or((line, ""));
+        let path = list.with_file_name(file);
+        let options =
+            shlex::split(options).with_context(|| format!("a quote is open in: {line}"))?;
+        let mut ours = command(&clport, "translate -o");
+        ours.arg(out.join(format!("{number}/"))).args(&options).arg(&path);
+        let mut theirs = command("clang", "-x cl -target spir -O2 -emit-llvm -c -o");
+        theirs.arg(out.join(format!("{number}.bc"))).args(&options).arg(&path);
+
+        let [ours, theirs] = compare([ours, theirs], RUNS)?;
+        let [wall, cpu] = [theirs.wall_ms / ours.wall_ms, theirs.cpu_ms / ours.cpu_ms];
+        println!("{:9.1} {:9.1} {wall:14.1} {cpu:12.1}  {file}", ours.wall_ms, theirs.wall_ms);
+        ratios.push([wall, cpu]);
+    }
+    ensure!(!ratios.is_empty(), "{} names no file", list.display());
+    for (column, clock) in ["wall", "CPU"].into_iter().enumerate() {
+        let all = || ratios.iter().map(|ratios| ratios[column]);
+        let (middle, worst) = (median(all()), all().fold(f64::INFINITY, f64::min));
+        println!(
+            "{clock} time: {middle:.1} times as fast on the median file, {worst:.1} on the worst"
+        );
+    }
+    Ok(())
+}

@@ -1,5 +1,5 @@
-//! With the feature `bundle`, builds the page and the capture layer for `src/assets.rs` to embed.
-//! `CLPORT_DIST` names a page that is built already.
+//! With the feature `bundle`, builds the playground for `src/assets.rs` to embed. `CLPORT_DIST` names
+//! one that is built already.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -13,32 +13,23 @@ fn main() -> Result<()> {
     if !cfg!(feature = "bundle") {
         return Ok(());
     }
-    let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("../..");
-    if !root.join("web").is_dir() {
-        return Err("`bundle` needs the whole repository: install with `--git` or `--path`".into());
-    }
-    for input in ["crates", "index.html", "kernels", "web"] {
-        println!("cargo::rerun-if-changed={}", root.join(input).display());
-    }
     println!("cargo::rerun-if-env-changed=CLPORT_DIST");
+    let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("../..");
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    embed_page(&root, &out)?;
-    if env::var("CARGO_CFG_TARGET_OS")? == "linux" {
-        let target = env::var("TARGET")?;
-        cargo(&root, &out, &["build", "--release", "-p", "clport-capture", "--target", &target])?;
-        let layer = out.join("target").join(target).join("release/libclport_capture.so");
-        println!("cargo::rustc-env=CLPORT_LAYER={}", layer.display());
-    }
-    Ok(())
-}
-
-fn embed_page(root: &Path, out: &Path) -> Result<()> {
-    let folder = match env::var_os("CLPORT_DIST") {
-        Some(built) => root.join(built),
+    let (folder, inputs) = match env::var_os("CLPORT_DIST").map(|built| root.join(built)) {
+        Some(built) => (built.clone(), vec![built]),
         None => {
-            cargo(root, out, &["run", "-p", "xtask", "--", "site"]).map(|()| root.join("dist"))?
+            build_page(&root, &out)?;
+            let inputs = ["crates", "index.html", "kernels", "package-lock.json", "web"];
+            (root.join("dist"), inputs.map(|input| root.join(input)).into())
         }
     };
+    for input in inputs {
+        println!("cargo::rerun-if-changed={}", input.display());
+    }
+    if !folder.join("index.html").is_file() {
+        return Err(format!("{} holds no page: run `cargo xtask site`", folder.display()).into());
+    }
     let mut entries = String::new();
     for file in fs::read_dir(folder)? {
         let file = file?;
@@ -47,13 +38,20 @@ fn embed_page(root: &Path, out: &Path) -> Result<()> {
     Ok(fs::write(out.join("page.rs"), format!("&[{entries}]"))?)
 }
 
-fn cargo(root: &Path, out: &Path, args: &[&str]) -> Result<()> {
-    let mut cargo = Command::new(env::var("CARGO")?);
-    // The build that runs us holds the lock on its own folder, and its compiler may lack wasm32.
-    cargo.current_dir(root).args(args).env("CARGO_TARGET_DIR", out.join("target"));
-    for inherited in ["RUSTC", "RUSTC_WORKSPACE_WRAPPER", "CARGO_ENCODED_RUSTFLAGS"] {
-        cargo.env_remove(inherited);
+fn build_page(root: &Path, out: &Path) -> Result<()> {
+    if !root.join("web").is_dir() {
+        return Err("`bundle` needs the whole repository: install with `--git` or `--path`".into());
     }
-    let succeeded = cargo.stdout(std::io::stderr()).status()?.success();
-    if succeeded { Ok(()) } else { Err(format!("`cargo {}` failed", args.join(" ")).into()) }
+    let mut cargo = Command::new(env::var("CARGO")?);
+    cargo.current_dir(root).args(["xtask", "site"]).stdout(std::io::stderr());
+    // The build that runs us holds the lock on its own folders.
+    cargo.envs(["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"].map(|name| (name, out.join("xtask"))));
+    // These describe that build, whose compiler may lack wasm32.
+    for (name, _) in env::vars_os() {
+        let describes = |start: &&str| name.to_string_lossy().starts_with(start);
+        if ["CARGO_CFG_", "CARGO_FEATURE_", "CARGO_ENCODED_", "RUSTC"].iter().any(describes) {
+            cargo.env_remove(name);
+        }
+    }
+    if cargo.status()?.success() { Ok(()) } else { Err("`cargo xtask site` failed".into()) }
 }

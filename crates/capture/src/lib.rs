@@ -13,3 +13,7 @@ mod spool;
 pub use layer::loader_has_layers;
 pub use record::*;
 pub use spool::{Blob, Selection, Spool};
+
+/// This crate as a shared library. Empty in a static build, whose target cannot make one.
+#[cfg(all(target_os = "linux", feature = "embed"))]
+pub static LAYER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/layer.so"));

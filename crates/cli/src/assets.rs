@@ -1,5 +1,4 @@
-//! What `serve` and `capture` need besides this program: the page and the layer. With the feature
-//! `bundle` they are inside it; otherwise they lie near it, as in a checkout or a release archive.
+//! The files that `serve` and `capture` hand out: the playground's page, and the layer.
 
 use crate::status::Failure;
 use std::borrow::Cow;
@@ -7,66 +6,40 @@ use std::collections::HashMap;
 
 pub type Content = Cow<'static, [u8]>;
 
-/// The playground's files, by path.
-pub fn page() -> Result<HashMap<String, Content>, Failure> {
-    source::page().ok_or_else(|| missing("the playground's page", "cargo xtask site"))
-}
-
 /// The shared library that records a host program.
 #[cfg(target_os = "linux")]
-pub fn layer() -> Result<Content, Failure> {
-    source::layer().ok_or_else(|| missing("the capture layer", "cargo build --release"))
+pub fn layer() -> Result<&'static [u8], Failure> {
+    Some(clport_capture::LAYER).filter(|layer| !layer.is_empty()).ok_or_else(|| {
+        Failure::wrong_call("a static build has no capture layer", "build without `crt-static`")
+    })
 }
 
-fn missing(what: &str, command: &str) -> Failure {
-    Failure::wrong_call(
-        format!("{what} is not beside this program"),
-        format!("in a checkout, run `{command}`; with `cargo install`, add `--features bundle`"),
-    )
-}
-
+/// The playground's files, by path.
 #[cfg(feature = "bundle")]
-mod source {
-    use super::{Content, HashMap};
-
+pub fn page() -> Result<HashMap<String, Content>, Failure> {
     const PAGE: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/page.rs"));
-
-    pub fn page() -> Option<HashMap<String, Content>> {
-        Some(PAGE.iter().map(|&(name, bytes)| (name.into(), bytes.into())).collect())
-    }
-
-    #[cfg(target_os = "linux")]
-    pub fn layer() -> Option<Content> {
-        Some(include_bytes!(env!("CLPORT_LAYER")).into())
-    }
+    Ok(PAGE.iter().map(|&(name, bytes)| (name.into(), bytes.into())).collect())
 }
 
+/// The playground's files, by path: from `CLPORT_DIST`, beside this program, or in its checkout.
 #[cfg(not(feature = "bundle"))]
-mod source {
-    use super::{Content, HashMap};
-    use std::fs;
-    use std::path::{Path, PathBuf};
+pub fn page() -> Result<HashMap<String, Content>, Failure> {
+    use std::path::Path;
+    use std::{env, fs};
 
-    fn beside_program(path: &str) -> Option<PathBuf> {
-        Some(std::env::current_exe().and_then(fs::canonicalize).ok()?.parent()?.join(path))
+    let program = env::current_exe().and_then(fs::canonicalize);
+    let beside = program.ok().map(|it| it.with_file_name("dist")).filter(|it| it.is_dir());
+    let checkout = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../dist");
+    let folder = env::var_os("CLPORT_DIST").map(Into::into).or(beside).unwrap_or_else(checkout);
+    let files = fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|file| {
+        Some((file.file_name().into_string().ok()?, fs::read(file.path()).ok()?.into()))
+    });
+    let files: HashMap<_, _> = files.collect();
+    if files.contains_key("index.html") {
+        return Ok(files);
     }
-
-    pub fn page() -> Option<HashMap<String, Content>> {
-        let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../dist");
-        let folder = match std::env::var_os("CLPORT_DIST") {
-            Some(named) => named.into(),
-            None => beside_program("dist").filter(|folder| folder.is_dir()).unwrap_or(checkout),
-        };
-        let files = fs::read_dir(folder).ok()?.flatten().filter_map(|file| {
-            Some((file.file_name().into_string().ok()?, fs::read(file.path()).ok()?.into()))
-        });
-        Some(files.collect::<HashMap<_, _>>()).filter(|files| files.contains_key("index.html"))
-    }
-
-    /// Cargo builds it as our dependency, and leaves it in `deps`.
-    #[cfg(target_os = "linux")]
-    pub fn layer() -> Option<Content> {
-        let places = ["deps/libclport_capture.so", "libclport_capture.so"];
-        places.into_iter().find_map(|path| fs::read(beside_program(path)?).ok()).map(Content::from)
-    }
+    Err(Failure::wrong_call(
+        "this clport was built without the playground's page",
+        "in a checkout, run `cargo xtask site`; with `cargo install`, add `--features bundle`",
+    ))
 }

@@ -20,14 +20,20 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let level = if diagnostic.is_error() { "error" } else { "warning" };
         println!("cargo::{level}={diagnostic}");
     }
-    let folder = env::var_os("OUT_DIR").map_or_else(env::temp_dir, PathBuf::from);
     for shader in translation.into_result()? {
-        fs::write(folder.join(format!("{}.wgsl", shader.manifest.kernel)), shader.wgsl)?;
+        fs::write(out_dir().join(format!("{}.wgsl", shader.manifest.kernel)), shader.wgsl)?;
     }
     Ok(())
+}
+
+/// Cargo names one for a build script, but not for an example.
+fn out_dir() -> PathBuf {
+    env::var_os("OUT_DIR").map_or_else(env::temp_dir, PathBuf::from)
 }
 
 #[test]
 fn runs() {
     main().unwrap();
+    let wgsl = fs::read_to_string(out_dir().join("twice.wgsl")).unwrap();
+    assert!(wgsl.contains("fn twice("));
 }

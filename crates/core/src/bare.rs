@@ -1,23 +1,39 @@
 //! A source that comes with no job.
 
+use crate::compiled::check_address_bits;
 use crate::{Compiled, programs};
 use clport_ir::Module;
 use clport_job::{Bare, Files, Inference, Program, Report, Reported, Source, choose_kernel};
 use clport_source::{Diagnostic, Sources};
 
 /// Compiles `source` for [`Gpu::bind`](crate::gpu::Gpu::bind), which launches its kernels on the
-/// caller's own buffers. `build` holds the options of `clBuildProgram`.
+/// caller's own buffers. `build` holds the options of `clBuildProgram`. Addresses have 32 bits;
+/// [`translate`](crate::translate) gives the source's warnings, such as that it can tell.
 pub fn compile(
     name: &str,
     source: &str,
     files: &dyn Files,
     build: &str,
 ) -> Result<Module, Box<Report>> {
-    let (mut compiled, _) = front_end(name, source, files, build, 32)?;
-    if compiled.errors().next().is_some() {
-        return Err(refusal(name, &compiled));
+    Ok(Compiled::source(name, source, files, build, 32)?.modules.swap_remove(0))
+}
+
+impl Compiled {
+    /// One source, if it has no error.
+    pub fn source(
+        name: &str,
+        source: &str,
+        files: &dyn Files,
+        build: &str,
+        address_bits: u32,
+    ) -> Result<Compiled, Box<Report>> {
+        check_address_bits(address_bits).map_err(|error| wrong_call(name, &error))?;
+        let (compiled, _) = front_end(name, source, files, build, address_bits)?;
+        if compiled.errors().next().is_some() {
+            return Err(refusal(name, &compiled));
+        }
+        Ok(compiled)
     }
-    Ok(compiled.modules.swap_remove(0))
 }
 
 /// A job file for a bare kernel. It names the source `name`, so it belongs where that path starts.

@@ -3,7 +3,7 @@
 use clport_front::{BuildOptions, Includes};
 use clport_ir::Module;
 use clport_job::{Files, Include, Program, text};
-use clport_source::{Diagnostic, Sources};
+use clport_source::{Code, Diagnostic, Sources};
 
 /// Some programs, compiled for one address width.
 #[derive(Clone, Debug)]
@@ -69,5 +69,12 @@ impl Compiled {
         self.modules.push(
             module.unwrap_or_else(|| clport_front::signatures(name, source, &options, includes)),
         );
+    }
+}
+
+pub(crate) fn check_address_bits(bits: u32) -> Result<(), Diagnostic> {
+    match bits {
+        32 | 64 => Ok(()),
+        _ => Err(Diagnostic::error(Code::Job, format!("addresses have 32 or 64 bits, not {bits}"))),
     }
 }

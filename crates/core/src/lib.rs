@@ -40,26 +40,76 @@
 //!
 //! [`compile`] a source, wrap your device with [`gpu::Gpu::with_device`], and [`gpu::Gpu::bind`] a
 //! launch to put in your own command encoders. `examples/own_device.rs` is a whole program.
+//!
+//! # Features
+//!
+//! Both are on by default, and [`translate`] needs neither.
+//!
+//! - `engines`: running kernels, on wgpu and on the interpreter.
+//! - `validate`: naga's check of each shader.
+//!
+//! # What stays as it is
+//!
+//! What these pages show keeps working in later releases. Structs may gain fields and enums
+//! variants, so fill options with `..Default::default()`, and give a `match` a `_` arm. Hidden items
+//! and the other `clport-` crates serve the command and the playground, and may change.
 
 mod bare;
 mod compiled;
+#[cfg(feature = "engines")]
 mod engines;
+#[cfg(feature = "engines")]
 mod export;
+#[cfg(feature = "engines")]
 mod host;
 mod outline;
 mod parallel;
+#[cfg(feature = "engines")]
 mod prepared;
 mod programs;
 mod translate;
 
-pub use bare::{compile, infer};
-pub use compiled::Compiled;
-pub use engines::{Request, check, run};
-pub use export::{ExportedFile, export};
-pub use host::{Host, InProcess, simulate};
-pub use outline::{bundle, signatures};
-pub use prepared::{Options, Overlook, Prepared};
+pub use bare::compile;
+pub use clport_ir::Module;
+pub use clport_job::{Engine, Files, NoFiles, Place, Report, Reported, ReportedFix};
+pub use clport_source::{Code, Diagnostic, Severity};
 pub use translate::{Kernels, TranslateOptions, Translation, translate};
+#[cfg(feature = "engines")]
+pub use {
+    clport_job::Settings,
+    engines::{Request, check, run},
+    host::InProcess,
+    prepared::{Options, Prepared},
+};
 
-pub use clport_job::{Bundle, Engine, Files, Inference, NoFiles, Report, Reported, Settings};
-pub use {clport_gpu as gpu, clport_job as job, clport_wgsl as wgsl};
+/// A shader, and the manifest that says how to launch it.
+pub mod wgsl {
+    pub use clport_wgsl::{
+        Access, Binding, Content, Manifest, Override, PoolPart, Shader, Target, Value, ValueField,
+    };
+}
+
+/// Kernels on your own device and buffers.
+#[cfg(feature = "engines")]
+pub mod gpu {
+    #[doc(hidden)]
+    pub use clport_gpu::layout;
+    pub use clport_gpu::{Argument, BoundKernel, Call, Gpu, wgpu};
+}
+
+#[doc(hidden)]
+pub use {
+    bare::infer,
+    clport_job as job,
+    clport_job::{Bundle, Inference},
+    compiled::Compiled,
+    outline::{bundle, signatures},
+    translate::shader_json,
+};
+#[cfg(feature = "engines")]
+#[doc(hidden)]
+pub use {
+    export::{ExportedFile, export},
+    host::{Host, simulate},
+    prepared::Overlook,
+};

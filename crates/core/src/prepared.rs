@@ -17,6 +17,7 @@ const NATIVE_BITS: u32 = 64;
 pub struct Options {
     /// The width of `size_t` and of pointers in WGSL: 32 or 64.
     pub address_bits: u32,
+    #[doc(hidden)]
     pub overlook: Overlook,
     /// It came from a link: keep every run-time check, and use `opencl` only if that is named.
     pub untrusted: bool,
@@ -41,8 +42,11 @@ impl Default for Options {
 /// A job that has been read, compiled, checked against its kernels and given its data.
 #[derive(Debug)]
 pub struct Prepared {
+    #[doc(hidden)]
     pub job: Job,
+    #[doc(hidden)]
     pub plan: Plan,
+    #[doc(hidden)]
     pub checks: Checks,
     pub options: Options,
     job_file: Sources,
@@ -98,6 +102,7 @@ impl Prepared {
     }
 
     /// The plan's programs with 32-bit or with 64-bit addresses.
+    #[doc(hidden)]
     pub fn compiled(&self, address_bits: u32) -> &Compiled {
         match address_bits {
             NATIVE_BITS => &self.native,
@@ -106,11 +111,13 @@ impl Prepared {
     }
 
     /// What `engine` runs, and what the spans in its outcome refer to.
+    #[doc(hidden)]
     pub fn compiled_for(&self, engine: Engine) -> &Compiled {
         self.compiled(if engine == Engine::Wgpu { self.options.address_bits } else { NATIVE_BITS })
     }
 
     /// The outcome for an engine that must not be given this job, because of errors in its source.
+    #[doc(hidden)]
     pub fn refused_by(&self, engine: Engine) -> Option<Outcome> {
         let diagnostics: Vec<Diagnostic> = self.compiled_for(engine).errors().cloned().collect();
         let is_refused = engine != Engine::Opencl && !diagnostics.is_empty();
@@ -118,6 +125,7 @@ impl Prepared {
     }
 
     /// The shader of each launch.
+    #[doc(hidden)]
     pub fn translate(&self, translator: &Translator) -> Translation {
         let compiled = self.compiled_for(Engine::Wgpu);
         let mut said = compiled.diagnostics.clone();
@@ -134,6 +142,7 @@ impl Prepared {
     }
 
     /// Holds the runs against `[expect]` and each other, and gathers every diagnostic.
+    #[doc(hidden)]
     pub fn report(&self, runs: Vec<Run>) -> Report {
         let judgement = self.checks.judge(&self.plan, &runs, self.options.address_bits);
         let mut report = self.blank_report();

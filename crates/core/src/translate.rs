@@ -1,10 +1,12 @@
 //! From a source to WGSL, with no job and no device.
 
+use crate::compiled::check_address_bits;
 use crate::{Compiled, parallel, programs};
 use clport_ir::{Kernel, Module};
 use clport_job::{Files, Report, Reported, choose_kernel};
 use clport_source::{Diagnostic, Sources};
 use clport_wgsl::{Shader, Target};
+use serde_json::{Value, json};
 
 /// How [`translate`] reads a source and what it writes.
 #[derive(Clone, Debug)]
@@ -48,6 +50,7 @@ pub struct Translation {
     pub shaders: Vec<Shader>,
     pub diagnostics: Vec<Reported>,
     /// What the spans of each shader's source map refer to.
+    #[doc(hidden)]
     pub sources: Sources,
 }
 
@@ -60,10 +63,11 @@ pub fn translate(
     options: &TranslateOptions,
 ) -> Translation {
     let mut translation = Translation::default();
-    let words = match programs::words(&options.build, "") {
-        Ok(words) => words,
-        Err(error) => return translation.with([error]),
-    };
+    let words =
+        match check_address_bits(options.address_bits).and(programs::words(&options.build, "")) {
+            Ok(words) => words,
+            Err(error) => return translation.with([error]),
+        };
     let program = programs::program(name, source, words, &mut translation.diagnostics);
     let compiled = Compiled::reading(&mut [program], files, options.address_bits);
     translation.sources = compiled.sources;
@@ -120,6 +124,16 @@ impl Translation {
         self.with(errors)
     }
 
+    /// `ok`, `shaders` and `diagnostics`, as `clport translate --json` and the npm package give them.
+    #[doc(hidden)]
+    pub fn json(&self) -> Value {
+        json!({
+            "ok": self.ok(),
+            "shaders": self.shaders.iter().map(shader_json).collect::<Value>(),
+            "diagnostics": self.diagnostics.iter().map(Reported::json).collect::<Value>(),
+        })
+    }
+
     fn with(mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Translation {
         for diagnostic in diagnostics {
             let reported = Reported::new(&diagnostic, &Sources::default(), &self.sources);
@@ -127,4 +141,11 @@ impl Translation {
         }
         self
     }
+}
+
+/// The shader's manifest, with its `wgsl`.
+pub fn shader_json(shader: &Shader) -> Value {
+    let mut entry = json!(shader.manifest);
+    entry["wgsl"] = shader.wgsl.as_str().into();
+    entry
 }

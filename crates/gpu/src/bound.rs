@@ -102,6 +102,7 @@ impl BoundKernel {
         }))
     }
 
+    /// Adds the launch to `encoder`, as a compute pass of its own.
     pub fn encode(&self, encoder: &mut CommandEncoder) {
         self.encode_pass(encoder, 1, None);
     }
@@ -146,7 +147,8 @@ impl BoundKernel {
     }
 }
 
-fn check_status(status: u32) -> Result<(), Diagnostic> {
+/// The error, if any, that a shader left in its status word.
+pub fn check_status(status: u32) -> Result<(), Diagnostic> {
     if status & LOOP_BUDGET_SPENT != 0 {
         return Err(Diagnostic::error(Code::Timeout, "a loop ran for too long, and was stopped")
             .hint(

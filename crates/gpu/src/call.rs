@@ -17,10 +17,12 @@ pub struct Call<'a> {
     pub arguments: &'a [Argument<'a>],
 }
 
+/// What a kernel's parameter is given.
 #[derive(Clone, Copy, Debug)]
 pub enum Argument<'a> {
     /// It needs the usage `STORAGE`; also `COPY_SRC` and `COPY_DST` if the kernel has more buffers
-    /// than the device has bindings. An image starts with [`clport_ir::image::header`].
+    /// than the device has bindings. An image starts with eight words: width, height, depth,
+    /// `cl_channel_order`, `cl_channel_type` and three zeros.
     Buffer(&'a wgpu::Buffer),
     Null,
     Local {
@@ -40,6 +42,10 @@ impl Gpu {
         let kernel = find_kernel(module, call.kernel)?;
         check_arguments(module, kernel, call.arguments)?;
         let shape = call.shape()?;
+        if let Some(required) = kernel.required_group_size.filter(|size| *size != shape.local) {
+            let message = format!("the kernel's `reqd_work_group_size` is {required:?}");
+            return Err(Diagnostic::error(Code::WorkSize, message));
+        }
         let options = wgsl::Options {
             target: self.target(false),
             launch: Some(shape.clone()),

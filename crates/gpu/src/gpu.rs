@@ -65,6 +65,7 @@ impl Gpu {
     }
 
     /// What matters to a kernel, a phrase each.
+    #[doc(hidden)]
     pub fn abilities(&self) -> Vec<String> {
         let Target { max_group_items, max_local_bytes, max_storage_buffers, .. } = self.target;
         let mebibytes = self.device.limits().max_storage_buffer_binding_size >> 20;

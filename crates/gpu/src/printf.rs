@@ -8,11 +8,7 @@ use clport_source::{Code, Diagnostic};
 pub const PRINTF_BYTES: u64 = 4 << 20;
 
 /// Adds the records to `printed`, and gives a warning if some did not fit.
-pub(crate) fn decode(
-    buffer: &[u8],
-    module: &Module,
-    printed: &mut Vec<Printed>,
-) -> Option<Diagnostic> {
+pub fn decode(buffer: &[u8], module: &Module, printed: &mut Vec<Printed>) -> Option<Diagnostic> {
     let mut words = buffer.as_chunks().0.iter().copied().map(u32::from_le_bytes);
     let dropped = words.nth(1)?;
     printed.extend(std::iter::from_fn(|| record(&mut words, module)));

@@ -13,6 +13,7 @@ use clport_wgsl::Shader;
 impl Gpu {
     /// `modules` has one for each of the plan's programs. The caller keeps the time limit, except
     /// in a browser, where nothing can stop a shader and loops get a budget.
+    #[doc(hidden)]
     pub async fn run(&mut self, plan: &Plan, modules: &[Module], settings: &Settings) -> Outcome {
         let mut outcome = Outcome { device: self.name(), ..Outcome::default() };
         let watch = Watch::start(&self.device);

@@ -1,11 +1,12 @@
 //! `cargo xtask lint`: formatting, lints and types.
 
-use crate::cache;
-use crate::shell::{Run, cargo, command, root};
+use crate::shell::{Run, cargo, command, find, root};
 use crate::toolchain::{npm, wasm_cargo};
+use crate::{cache, wasm};
 use anyhow::{Context, Result};
 use std::path::Path;
 
+const ACTIONLINT: &str = "1.7.12";
 const PYTHON_TOOLS: [&str; 2] = ["ruff==0.17.8", "mypy==2.5.0"];
 const PYTHON_BIN: &str = if cfg!(windows) { "Scripts" } else { "bin" };
 
@@ -13,8 +14,23 @@ pub fn all() -> Result<()> {
     cargo("fmt --all --check").run()?;
     npm("run --silent lint")?.run()?;
     python()?;
+    workflows()?;
     cargo("clippy --workspace --all-targets -- -D warnings").run()?;
-    wasm_cargo("clippy")?.args(["--all-targets", "--", "-D", "warnings"]).run()
+    wasm_cargo("clippy", &[wasm::PAGE, wasm::NPM])?
+        .args(["--all-targets", "--", "-D", "warnings"])
+        .run()
+}
+
+fn workflows() -> Result<()> {
+    let program = match find("actionlint") {
+        Some(installed) => installed,
+        None => {
+            let (name, package) =
+                (format!("actionlint-{ACTIONLINT}"), format!("actionlint={ACTIONLINT}"));
+            cache::conda(&name, &package, "put it on PATH")?.join("bin/actionlint")
+        }
+    };
+    command(program, "").run()
 }
 
 /// Checks each folder that has a `pyproject.toml`.

@@ -4,21 +4,24 @@ mod bench;
 mod cache;
 mod dist;
 mod lint;
+mod npm;
 mod piglit;
 mod shell;
 mod site;
 mod test;
 mod toolchain;
+mod wasm;
 
 use anyhow::{Result, bail};
 use shell::{Run, cargo};
-use site::Profile;
+use wasm::Profile;
 
 const USAGE: &str = "\
 usage: cargo xtask TASK
 
   serve [--quick] [ARG…]  build the playground and open it; ARGs go to `clport serve`
   site [--quick]          write the playground to dist/; --quick leaves it unoptimised
+  npm [--quick]           write the npm package to target/npm/
   test [--quick]          install what the tests need, then run them all
   lint                    check formatting, lints and types in every language
   fuzz SEED COUNT [ARG…]  compare the engines on random kernels
@@ -39,6 +42,7 @@ fn main() -> Result<()> {
             site::build(profile)?;
             cargo("run -p clport -- serve").args(rest).run()
         }
+        ["npm"] => wasm::build(&[wasm::NPM], profile).and_then(|()| npm::pack(profile)),
         ["test"] => test::all(profile),
         ["fuzz", ref rest @ ..] => {
             cargo("build --release").run()?;

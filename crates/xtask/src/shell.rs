@@ -21,6 +21,14 @@ pub fn cargo(args: &str) -> Command {
     command("cargo", args)
 }
 
+/// Makes the folder, with nothing in it.
+pub fn empty_folder(folder: impl AsRef<Path>) -> Result<()> {
+    if folder.as_ref().exists() {
+        std::fs::remove_dir_all(&folder)?;
+    }
+    Ok(std::fs::create_dir_all(folder)?)
+}
+
 /// The program of this name on `PATH`.
 pub fn find(name: impl AsRef<Path>) -> Option<PathBuf> {
     let extensions: &[&str] = if cfg!(windows) { &["exe", "cmd"] } else { &[""] };

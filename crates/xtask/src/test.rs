@@ -1,8 +1,8 @@
 //! `cargo xtask test`: every test, on real drivers and in a real browser.
 
 use crate::shell::{Run, cargo, command, find, retry};
-use crate::site::{self, Profile};
-use crate::{cache, toolchain};
+use crate::wasm::{self, Profile};
+use crate::{cache, npm, site, toolchain};
 use anyhow::{Result, ensure};
 use std::env;
 use std::path::{Path, PathBuf};
@@ -17,11 +17,14 @@ const DEBIAN_PACKAGES: &str =
 pub fn all(profile: Profile) -> Result<()> {
     install_packages()?;
     let adapters = adapters()?;
-    site::build(profile)?;
+    let mut browser_tests = toolchain::npm("test")?;
+    wasm::build(&[wasm::PAGE, wasm::NPM], profile)?;
+    site::write(profile)?;
+    npm::pack(profile)?;
     cargo("build --workspace").run()?;
     cargo("test --workspace --no-fail-fast").envs(adapters.clone()).run()?;
     let quick = (profile == Profile::Quick).then_some(("CLPORT_TEST_QUICK_SITE", "1"));
-    toolchain::npm("test")?.envs(adapters).envs(quick).run()
+    browser_tests.envs(adapters).envs(quick).run()
 }
 
 fn install_packages() -> Result<()> {

@@ -12,8 +12,8 @@ pub const WASM: &str = "wasm32-unknown-unknown";
 pub const WASM_TARGET_DIR: &str = "target/wasm";
 const CONDA_RUST: &str = "1.96.0";
 
-/// `cargo SUBCOMMAND` for the page's crate.
-pub fn wasm_cargo(subcommand: &str) -> Result<Command> {
+/// `cargo SUBCOMMAND` for `packages`, on wasm32.
+pub fn wasm_cargo(subcommand: &str, packages: &[&str]) -> Result<Command> {
     let mut cargo = match wasm_prefix()? {
         None => command("cargo", subcommand),
         Some(prefix) => {
@@ -27,7 +27,8 @@ pub fn wasm_cargo(subcommand: &str) -> Result<Command> {
             cargo
         }
     };
-    cargo.args(["-p", "web", "--target", WASM, "--target-dir", WASM_TARGET_DIR]);
+    cargo.args(packages.iter().flat_map(|package| ["-p", package]));
+    cargo.args(["--target", WASM, "--target-dir", WASM_TARGET_DIR]);
     Ok(cargo)
 }
 
@@ -56,7 +57,7 @@ pub fn npm(args: &str) -> Result<Command> {
     ensure!(find("npm").is_some(), "npm is missing: install Node.js 20 or later");
     let (lock, stamp) = (fs::read("package-lock.json")?, "node_modules/.installed-lock");
     if fs::read(stamp).ok().as_ref() != Some(&lock) {
-        retry(|| command("npm", "ci --no-audit --no-fund").run())?;
+        retry(|| command("npm", "ci --include=dev --no-audit --no-fund").run())?;
         fs::write(stamp, lock)?;
     }
     Ok(command("npm", args))

@@ -11,7 +11,6 @@ use clport_gpu::layout::Translator;
 use clport_job::Reported;
 use clport_job::text::alternatives;
 use clport_source::Code;
-use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -48,7 +47,9 @@ pub fn run(args: Args) -> Result<Status, Failure> {
         translation = translation.validate();
     }
     if args.json {
-        output::print_json(&args.manifest(&translation))?;
+        let mut json = translation.json();
+        json["file"] = args.file.as_str().into();
+        output::print_json(&json)?;
     } else {
         render::diagnostics(&translation.diagnostics);
     }
@@ -146,20 +147,6 @@ impl Args {
             Some(file) => disk::write(file, first.wgsl.as_bytes()),
             None => output::print_bytes(first.wgsl.as_bytes()),
         }
-    }
-
-    fn manifest(&self, translation: &Translation) -> Value {
-        let shader = |shader: &Shader| {
-            let mut entry = json!(shader.manifest);
-            entry["wgsl"] = shader.wgsl.as_str().into();
-            entry
-        };
-        json!({
-            "file": self.file,
-            "ok": translation.ok(),
-            "shaders": translation.shaders.iter().map(shader).collect::<Value>(),
-            "diagnostics": translation.diagnostics.iter().map(Reported::json).collect::<Value>(),
-        })
     }
 }
 

@@ -39,17 +39,29 @@ fn groups(diagnostic: &Reported) -> Vec<Group<'_>> {
             kind.span(excerpt.range(place)).label(label)
         }))
     });
-    let hints = diagnostic.hints.iter().map(|hint| Level::HELP.message(wrapped(&clean(hint))));
+    let is_new = |hint: &&String| !diagnostic.fixes.iter().any(|fix| shows_hint(fix, hint));
+    let hints = diagnostic.hints.iter().filter(is_new);
+    let hints = hints.map(|hint| Level::HELP.message(wrapped(&clean(hint))));
     let main = Group::with_title(title).elements(snippets).elements(hints);
     std::iter::once(main).chain(diagnostic.fixes.iter().map(fix)).collect()
 }
 
 fn fix(fix: &ReportedFix) -> Group<'_> {
-    let excerpt = Excerpt::new(&fix.place, [&fix.place].into_iter());
-    let patch = Patch::new(excerpt.range(&fix.place), clean(&fix.replacement));
     let title = Group::with_title(Level::HELP.secondary_title(clean(&fix.place.message)));
-    let fits_a_screen = excerpt.lines.len() < 400;
-    title.elements(fits_a_screen.then(|| excerpt.snippet().patch(patch)))
+    title.elements(excerpt_of(fix).map(|excerpt| {
+        excerpt.snippet().patch(Patch::new(excerpt.range(&fix.place), clean(&fix.replacement)))
+    }))
+}
+
+/// The lines that a fix changes, if they fit a screen.
+fn excerpt_of(fix: &ReportedFix) -> Option<Excerpt<'_>> {
+    Some(Excerpt::new(&fix.place, [&fix.place].into_iter())).filter(|it| it.lines.len() < 400)
+}
+
+/// A hint spells out its fix for those who show no fixes. Here it would say the same twice.
+fn shows_hint(fix: &ReportedFix, hint: &str) -> bool {
+    let quoted = format!("`{}`", fix.replacement);
+    hint.trim_end_matches('?').ends_with(&quoted) && excerpt_of(fix).is_some()
 }
 
 fn same_text(a: &Place, b: &Place) -> bool {

@@ -1,0 +1,13 @@
+/** What `../src` exports, through wasm-bindgen. Every string of data is JSON. */
+
+export default function init(from: { module_or_path: ArrayBuffer }): Promise<unknown>;
+export function __wbg_reset_state(): void;
+export function translate(source: string, options: string): string;
+
+export class Program {
+  constructor(source: string, options: string);
+  diagnostics(): string;
+  signature(kernel: string | undefined): string;
+  plan(kernel: string, job: string, device: string): string;
+  output(status: number, printf: Uint8Array): string;
+}

@@ -1,0 +1,38 @@
+//! What the TypeScript in `js/` calls. Data crosses as JSON, and an error as a list of diagnostics.
+//!
+//! All that can be decided without a device is decided here, by the code that jobs use. Of
+//! `clport-gpu` only that part is called, so the linker leaves wgpu out.
+
+#![cfg(target_arch = "wasm32")]
+
+mod device;
+mod options;
+mod program;
+
+use clport_core::{Kernels, TranslateOptions};
+use clport_job::Reported;
+use clport_source::Diagnostic;
+use options::Options;
+use serde_json::Value;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+pub fn translate(source: &str, options: &str) -> Result<String, String> {
+    let options = Options::parse(options).map_err(refusal)?;
+    let wanted = TranslateOptions {
+        kernels: options.kernel.clone().map_or(Kernels::All, Kernels::Named),
+        build: options.build.clone(),
+        address_bits: options.address_bits,
+        optimize: options.optimize.unwrap_or_default(),
+        ..TranslateOptions::default()
+    };
+    Ok(clport_core::translate(&options.name, source, &options, &wanted).json().to_string())
+}
+
+fn listed(diagnostics: &[Reported]) -> Value {
+    diagnostics.iter().map(Reported::json).collect()
+}
+
+fn refusal(error: Diagnostic) -> String {
+    listed(&[Reported::unplaced(&error)]).to_string()
+}

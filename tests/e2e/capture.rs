@@ -29,6 +29,13 @@ fn built(name: &str) -> Folder {
     folder
 }
 
+/// A folder with the `my-program` of the manual, which succeeds.
+pub fn with_my_program() -> Folder {
+    let folder = built("pipeline").with("my-program", "#!/bin/sh\n./host\n[ $? = 7 ]\n");
+    Ran::of(Command::new("chmod").arg("+x").arg(folder.path("my-program"))).exits(0);
+    folder
+}
+
 fn jobs(folder: &Folder, name: &str) -> Vec<String> {
     let files = files_below(&folder.path(name), "toml");
     files.iter().map(|file| file.file_stem().unwrap().to_string_lossy().into()).collect()

@@ -1,22 +1,69 @@
-//! The jobs and commands that the manual shows.
+//! The jobs and commands that the README and the manual show.
 
 use crate::support::{Folder, files_below, repository};
+use libtest_mimic::Trial;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::Stdio;
 
-pub fn tests() -> Vec<libtest_mimic::Trial> {
-    trials![
-        whole_jobs_pass,
-        the_commands_of_the_readme_work,
-        the_commands_of_the_cli_page_work,
-        the_commands_of_the_local_memory_page_work
-    ]
+/// Each page that shows commands is a test.
+pub fn tests() -> Vec<Trial> {
+    let mut pages = files_below(&repository().join("docs"), "md");
+    pages.push(repository().join("README.md"));
+    let commands = pages.into_iter().filter(|page| !commands(page).is_empty()).map(|page| {
+        Trial::test(
+            format!("docs::commands_of_{}", page.file_stem().unwrap().display()),
+            move || {
+                run_commands(&page);
+                Ok(())
+            },
+        )
+    });
+    let others: Vec<Trial> = trials![whole_jobs_pass, links_lead_somewhere];
+    commands.chain(others).collect()
 }
 
-fn blocks(page: &std::path::Path, language: &str) -> Vec<String> {
+fn blocks(page: &Path, language: &str) -> Vec<String> {
     let text = std::fs::read_to_string(page).unwrap();
     let fenced = text.split("```").skip(1).step_by(2);
     fenced
         .filter_map(|block| Some(block.strip_prefix(language)?.strip_prefix('\n')?.into()))
         .collect()
+}
+
+/// The arguments of each call of `clport` in a block of shell.
+fn commands(page: &Path) -> Vec<String> {
+    let arguments = |line: &str| Some(line.strip_prefix("clport ")?.split(" #").next()?.into());
+    blocks(page, "sh").concat().lines().filter_map(arguments).collect()
+}
+
+/// In order, in one folder.
+fn run_commands(page: &Path) {
+    let commands = commands(page);
+    let folder = match commands.iter().any(|line| line.starts_with("capture ")) {
+        false => Folder::new(),
+        #[cfg(target_os = "linux")]
+        true => crate::capture::with_my_program(),
+        #[cfg(not(target_os = "linux"))]
+        true => panic!("`capture` needs Linux"),
+    };
+    for line in commands {
+        if line.starts_with("serve") {
+            starts_serving(&folder, &line);
+        } else {
+            folder.run(&line).exits(0);
+        }
+    }
+}
+
+fn starts_serving(folder: &Folder, line: &str) {
+    folder.write("page/index.html", "the page");
+    let mut command = folder.command(&format!("{line} --no-open --port 0"));
+    let mut server = command.env("CLPORT_DIST", "page").stdout(Stdio::piped()).spawn().unwrap();
+    let address = BufReader::new(server.stdout.take().unwrap()).lines().next();
+    server.kill().unwrap();
+    server.wait().unwrap();
+    assert!(address.unwrap().unwrap().starts_with("http://127.0.0.1:"));
 }
 
 fn whole_jobs_pass() {
@@ -29,23 +76,27 @@ fn whole_jobs_pass() {
     }
 }
 
-fn the_commands_of_the_readme_work() {
-    run_commands("README.md");
-}
-
-fn the_commands_of_the_cli_page_work() {
-    run_commands("docs/cli.md");
-}
-
-fn the_commands_of_the_local_memory_page_work() {
-    run_commands("docs/local-memory.md");
-}
-
-/// In order, in one folder.
-fn run_commands(page: &str) {
-    let (folder, script) = (Folder::new(), blocks(&repository().join(page), "sh").concat());
-    assert!(!script.is_empty());
-    for line in script.lines() {
-        folder.run(line.strip_prefix("clport ").unwrap().split(" #").next().unwrap()).exits(0);
+fn links_lead_somewhere() {
+    let anchor = |heading: &str| {
+        let kept = heading.trim().chars().filter(|c| c.is_alphanumeric() || " -_".contains(*c));
+        kept.collect::<String>().to_lowercase().replace(' ', "-")
+    };
+    let pages = files_below(&repository().join("docs"), "md");
+    for page in pages.into_iter().chain([repository().join("README.md")]) {
+        let text = std::fs::read_to_string(&page).unwrap();
+        let prose: String = text.split('`').step_by(2).collect();
+        let links = prose.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_heading = || {
+                let text = std::fs::read_to_string(&target).unwrap();
+                text.lines().any(|line| {
+                    line.starts_with('#') && anchor(line.trim_start_matches('#')) == heading
+                })
+            };
+            let leads_somewhere = target.exists() && (heading.is_empty() || has_heading());
+            assert!(leads_somewhere, "{}: {link}", page.display());
+        }
     }
 }

@@ -45,6 +45,10 @@ fn a_kernel_runs_in_the_callers_encoder() {
         assert_eq!(block_on(gpu.bind(module, wrong)).unwrap_err().code, code);
     }
 
+    let in_fours = TWICE.replace("void", "__attribute__((reqd_work_group_size(4, 1, 1))) void");
+    let in_fours = clport_core::compile("twice.cl", &in_fours, &clport_core::NoFiles, "").unwrap();
+    assert_eq!(block_on(gpu.bind(&in_fours, call)).unwrap_err().code, Code::WorkSize);
+
     let kernel = block_on(gpu.bind(module, call)).unwrap();
     let mut encoder = device.create_command_encoder(&Default::default());
     kernel.encode(&mut encoder);

@@ -7,6 +7,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         prints_one_kernel_with_no_device,
         several_kernels_need_a_name_or_a_folder,
         json_holds_the_manifest_and_the_diagnostics,
+        a_fix_is_shown_once,
         a_job_gives_the_shader_of_its_launch,
         a_host_program_gives_its_kernel,
         an_error_leaves_the_old_output,
@@ -42,6 +43,12 @@ fn json_holds_the_manifest_and_the_diagnostics() {
     assert_eq!(shader["wgsl"], folder.run("translate twice.cl").stdout);
     let report = folder.run("translate bad.cl --json").exits(1).report();
     assert_eq!(each(&report, "diagnostics", "code"), ["undeclared"]);
+}
+
+fn a_fix_is_shown_once() {
+    let folder = Folder::new().with("bad.cl", "kernel void k(global flaot *x) {}");
+    let ran = folder.run("translate bad.cl").exits(1).says("+ kernel void k(global float *x)");
+    assert_eq!(ran.stderr.matches("help:").count(), 1, "{}", ran.stderr);
 }
 
 fn a_job_gives_the_shader_of_its_launch() {

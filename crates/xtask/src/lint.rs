@@ -15,7 +15,7 @@ pub fn all() -> Result<()> {
     npm("run --silent lint")?.run()?;
     python()?;
     workflows()?;
-    cargo("clippy --workspace --all-targets -- -D warnings").run()?;
+    cargo("clippy --workspace --all-targets --features libfuzzer -- -D warnings").run()?;
     wasm_cargo("clippy", &[wasm::PAGE, wasm::NPM])?
         .args(["--all-targets", "--", "-D", "warnings"])
         .run()

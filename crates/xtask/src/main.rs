@@ -3,6 +3,7 @@
 mod bench;
 mod cache;
 mod dist;
+mod fuzz_parser;
 mod lint;
 mod npm;
 mod piglit;
@@ -25,6 +26,7 @@ usage: cargo xtask TASK
   test [--quick]          install what the tests need, then run them all
   lint                    check formatting, lints and types in every language
   fuzz SEED COUNT [ARG…]  compare the engines on random kernels
+  fuzz-parser NAME MINS   run libFuzzer on a parser: preprocessor, c, job or link
   piglit [STEP]           run Mesa's OpenCL tests, or every STEPth; needs Debian 12
   bench translate LIST    time `clport translate` against clang on the files that LIST names
   bench growth [SHAPE…]   measure how its time and memory grow with the source
@@ -48,6 +50,7 @@ fn main() -> Result<()> {
             cargo("build --release").run()?;
             cargo("run -p clport-fuzz -- target/release/clport").args(rest).run()
         }
+        ["fuzz-parser", name, minutes] => fuzz_parser::run(name, minutes.parse()?),
         ["piglit"] => piglit::run(1),
         ["piglit", step] => piglit::run(step.parse()?),
         ["bench", "translate", list] => bench::translate::run(&here.join(list)),

@@ -34,6 +34,7 @@ pub struct Context<'a> {
     pub library_functions: FxHashMap<String, FunctionId>,
     pub strings: FxHashMap<Vec<u8>, GlobalId>,
     implied_values: u64,
+    pub initialized_bytes: u64,
     pub body: Body,
 }
 
@@ -103,6 +104,7 @@ impl<'a> Context<'a> {
             files: FxHashMap::default(),
             strings: FxHashMap::default(),
             implied_values: 0,
+            initialized_bytes: 0,
             body: Body::new(None),
         }
     }
@@ -181,7 +183,7 @@ impl<'a> Context<'a> {
             return Ok(());
         }
         let limit = limits::IMPLIED_VALUES;
-        let message = format!("designators and ranges stand for more than {limit} values");
+        let message = format!("designators, ranges and strings stand for more than {limit} values");
         Err(self.error(Code::Limit, span, message))
     }
 

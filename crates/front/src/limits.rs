@@ -6,7 +6,14 @@ pub const OBJECT_BYTES: u32 = 1 << 30;
 /// Arrays, pointers and records within one another, counted through typedefs.
 pub const TYPE_DEPTH: u32 = 64;
 
-/// Elements that designators skip or repeat, and values in `case` ranges, in all of one source.
+/// Members of one record, with those of the records within it. An array counts as one element.
+pub const MEMBERS: u32 = 1 << 18;
+
+/// Bytes in the objects that start as anything but zeros, in all of one source. WGSL spells them out.
+pub const INITIALIZED_BYTES: u64 = 4 << 20;
+
+/// Elements that designators skip or repeat, values in `case` ranges and bytes of strings, in all
+/// of one source.
 pub const IMPLIED_VALUES: u64 = 1 << 20;
 
 /// Errors, and likewise warnings, reported for one source.

@@ -38,8 +38,8 @@ pub struct Executable<'a> {
     pub objects: Objects,
     pub features: Features,
     pub forgives_fences: bool,
-    /// The size of the largest array or record that is copied whole.
-    pub largest_copy: u32,
+    /// Of the arrays and records that are copied whole, over all places in the source.
+    pub copied_bytes: u64,
 }
 
 #[derive(Clone, Copy, Default)]

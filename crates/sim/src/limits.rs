@@ -7,8 +7,12 @@ use clport_source::{Code, Diagnostic};
 
 const MAX_GROUP_SIZE: u64 = 1 << 16;
 const MAX_LOCAL_BYTES: u64 = 16 << 20;
-/// For a whole group, registers included; also for one `__constant` table and one copied value.
+/// For a whole group, registers included; also for one `__constant` table.
 pub const MAX_PRIVATE_BYTES: u64 = 256 << 20;
+/// Each place that copies a struct lists its scalars.
+pub const MAX_COPIED_BYTES: u64 = 16 << 20;
+/// Past so many, a finding is kept only if it is of a new kind.
+pub const MAX_FINDINGS: usize = 300;
 /// For the groups that run side by side.
 const ALL_GROUPS_BYTES: u64 = 64 << 20;
 /// Of `printf` output from one plan.
@@ -18,7 +22,7 @@ pub fn check(exe: &Executable) -> Result<(), Diagnostic> {
     let items = exe.launch.local.iter().fold(1u64, |items, &n| items.saturating_mul(n.into()));
 
     let tables = exe.objects.iter().filter(|object| matches!(object.home, Home::Constant(_)));
-    let largest = tables.fold(exe.largest_copy, |largest, table| largest.max(table.size));
+    let largest = tables.fold(0, |largest, table| largest.max(table.size));
     let needs = [
         ("work-items in a group", items, MAX_GROUP_SIZE),
         ("bytes of local memory", exe.bytes_in(Home::Local), MAX_LOCAL_BYTES),
@@ -27,7 +31,8 @@ pub fn check(exe: &Executable) -> Result<(), Diagnostic> {
             exe.private_bytes().saturating_mul(items),
             MAX_PRIVATE_BYTES,
         ),
-        ("bytes in one value", largest.into(), MAX_PRIVATE_BYTES),
+        ("bytes in one table", largest.into(), MAX_PRIVATE_BYTES),
+        ("bytes of structs copied whole", exe.copied_bytes, MAX_COPIED_BYTES),
         ("variables in memory", exe.objects.len() as u64, MAX_OBJECTS as u64),
     ];
     let refusal = match needs.into_iter().find(|(_, need, most)| need > most) {

@@ -14,6 +14,7 @@ pub fn scalars(types: &Types, ty: TypeId, offset: u32, visit: &mut dyn FnMut(u32
         }
         Type::Array(element, len) => {
             let stride = types.size(element);
+            let len = if stride == 0 { 0 } else { len };
             (0..len).for_each(|index| scalars(types, element, offset + index * stride, visit));
         }
         Type::Record(id) if types.records[id].is_union => {}

@@ -1,5 +1,10 @@
 /// The candidate that `word` is most likely a misspelling, or the beginning, of.
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // Comparing two words takes the product of their lengths.
+    const LONGEST: usize = 100;
+    if word.len() > LONGEST {
+        return None;
+    }
     let lower = word.to_lowercase();
     let allowed = word.len().div_ceil(3);
     let distance = |candidate: &str| {
@@ -10,6 +15,7 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     };
     candidates
         .into_iter()
+        .filter(|candidate| candidate.len() <= 2 * LONGEST)
         .map(|candidate| (distance(candidate), candidate))
         .filter(|&(edits, candidate)| edits <= allowed && edits < word.len() && candidate != word)
         .min()

@@ -6,7 +6,7 @@ use super::{Builtin, Call, row};
 use crate::context::Lowered;
 use crate::convert::promoted;
 use crate::value::Value;
-use clport_ir::printf::{Conversion, Piece, pieces};
+use clport_ir::printf::{Conversion, Piece, WIDEST, pieces};
 use clport_ir::{Expr, ExprKind, Format, Scalar, StmtKind, TypeId};
 use clport_source::{Code, Diagnostic};
 
@@ -50,6 +50,12 @@ fn choose_strings(call: &mut Call, args: Vec<Value>, choices: u32) -> Lowered<Ex
     Ok(result)
 }
 
+fn is_too_wide(conversion: &str) -> bool {
+    let sizes = conversion.split(char::is_alphabetic).next().unwrap_or_default();
+    let sizes = sizes.split(|mark: char| !mark.is_ascii_digit());
+    sizes.flat_map(str::parse).any(|size: f64| size > WIDEST as f64)
+}
+
 fn print(call: &mut Call, mut args: Vec<Value>) -> Lowered<Expr> {
     let first = args.remove(0);
     let written = String::from_utf8_lossy(&string(call, &first)?).into_owned();
@@ -60,6 +66,10 @@ fn print(call: &mut Call, mut args: Vec<Value>) -> Lowered<Expr> {
             Ok(Piece::Text(plain)) => {
                 text.push_str(&plain.replace('%', "%%"));
                 continue;
+            }
+            Err(malformed) if is_too_wide(malformed) => {
+                let message = format!("a width or a precision in `printf` is more than {WIDEST}");
+                return Err(call.cx.error(Code::Limit, first.span(), message));
             }
             Err(malformed) => {
                 let message =

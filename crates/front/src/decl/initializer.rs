@@ -1,11 +1,12 @@
 //! Initial values: of scalars, vectors and strings here, and of aggregates in [`super::aggregate`].
 
 use crate::context::{Context, Lowered, all};
+use crate::limits;
 use crate::scope::Declared;
 use crate::types::{Qualified, Ty};
 use crate::value::Value;
 use clport_ir::{Expr, ExprKind, Scalar, TypeId};
-use clport_source::Span;
+use clport_source::{Code, Diagnostic, Span};
 use clport_syntax::ast::{self, Initializer, InitializerItem, InitializerList};
 
 impl Context<'_> {
@@ -16,12 +17,12 @@ impl Context<'_> {
         init: &Initializer,
     ) -> Lowered<Value> {
         let expr = match init {
-            Initializer::List(list) => return self.list_value(declared.ty, list),
+            Initializer::List(list) => return self.object_value(declared.ty, list),
             Initializer::Expr(expr) => expr,
         };
         let ty = declared.ty.ty;
         if let Some(text) = self.string_value(ty, expr) {
-            return Ok(text);
+            return self.counted(text, expr.span);
         }
         let value = self.rvalue(expr)?;
         if let Ty::Array(..) = ty {
@@ -30,7 +31,30 @@ impl Context<'_> {
         Ok(Value::new(self.convert_for(value, ty, Some(declared))?, ty))
     }
 
-    pub fn list_value(&mut self, ty: Qualified, list: &InitializerList) -> Lowered<Value> {
+    /// The value of a variable or of a compound literal.
+    pub fn object_value(&mut self, ty: Qualified, list: &InitializerList) -> Lowered<Value> {
+        self.list_value(ty, list).and_then(|value| self.counted(value, list.span))
+    }
+
+    fn counted(&mut self, value: Value, span: Span) -> Lowered<Value> {
+        let has_content = |node: &Expr| {
+            !matches!(node.kind, ExprKind::Zero | ExprKind::Construct(_) | ExprKind::Variant(..))
+                && node.as_constant() != Some(0)
+        };
+        if !matches!(value.ty, Ty::Array(..) | Ty::Record(_)) || !value.expr.any(&has_content) {
+            return Ok(value);
+        }
+        self.initialized_bytes += u64::from(self.size_of(value.ty));
+        if self.initialized_bytes <= limits::INITIALIZED_BYTES {
+            return Ok(value);
+        }
+        let limit = limits::INITIALIZED_BYTES >> 20;
+        let message = format!("more than {limit} MiB of arrays and structs have an initial value");
+        let error = Diagnostic::error(Code::Limit, message).at(span);
+        Err(self.fail(error.hint("pass a large table in a buffer")))
+    }
+
+    pub(super) fn list_value(&mut self, ty: Qualified, list: &InitializerList) -> Lowered<Value> {
         let ty = ty.ty;
         if let [InitializerItem { designators, value: Initializer::Expr(only) }] = &list.items[..]
             && let Some(text) = self.string_value(ty, only).filter(|_| designators.is_empty())
@@ -65,7 +89,7 @@ impl Context<'_> {
                 format!("only {len} of this string's {} bytes fit", bytes.len()),
             );
         }
-        let bytes = bytes.iter().chain(&[0]).take(len as usize);
+        let bytes = self.within_limit(bytes, expr.span).iter().chain(&[0]).take(len as usize);
         let parts =
             bytes.map(|&byte| Expr::constant(TypeId::scalar(lane), byte.into()).at(expr.span));
         let ty = Ty::Array(inner, Some(len));

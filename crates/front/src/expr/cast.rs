@@ -71,7 +71,7 @@ impl Context<'_> {
         list: &InitializerList,
     ) -> Lowered<Value> {
         let ty = self.named_type(ty)?;
-        self.list_value(ty, list)
+        self.object_value(ty, list)
     }
 
     pub(super) fn reinterpret(&mut self, ty: &TypeName, operand: &ast::Expr) -> Lowered<Value> {

@@ -33,13 +33,20 @@ impl Context<'_> {
         Value::number(Expr::constant(TypeId::scalar(scalar), scalar.bits_of(literal.value)))
     }
 
+    /// The bytes of a string, each of which becomes an expression; none if that is an error.
+    pub fn within_limit<'b>(&mut self, bytes: &'b [u8], span: Span) -> &'b [u8] {
+        self.imply_values(bytes.len() as u64, span).map_or(&[], |()| bytes)
+    }
+
     pub(super) fn string_literal(&mut self, bytes: &[u8], span: Span) -> Value {
         let element = Qualified::from(Ty::scalar(Scalar::I8)).in_space(Space::Constant);
         let object = self.array_of(element, Some(bytes.len() as u32 + 1));
         let ty = self.ir_type(object.ty);
         let global = self.strings.get(bytes).copied().unwrap_or_else(|| {
             let byte = |&byte: &u8| Expr::constant(TypeId::scalar(Scalar::I8), byte.into());
-            let text = ExprKind::Construct(bytes.iter().chain(&[0]).map(byte).collect());
+            let text = ExprKind::Construct(
+                self.within_limit(bytes, span).iter().chain(&[0]).map(byte).collect(),
+            );
             let init = Some(Expr::new(text, ty));
             let global = self.add_global(Global {
                 name: "text".into(),

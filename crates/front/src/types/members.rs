@@ -15,6 +15,8 @@ pub struct Members {
     /// A name from within an anonymous member gives that member.
     pub by_name: FxHashMap<Name, (u32, Span)>,
     pub depth: u32,
+    /// With those of the records within it.
+    pub count: u32,
     pub is_named_by_typedef: bool,
     /// It holds a pointer or a `size_t`, at any depth.
     pub has_address: bool,

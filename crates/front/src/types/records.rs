@@ -44,6 +44,10 @@ impl Context<'_> {
         if size > limits::OBJECT_BYTES.into() {
             return Err(self.too_large(definition.span));
         }
+        if members.count > limits::MEMBERS {
+            let message = format!("this type holds more than {} members", limits::MEMBERS);
+            return Err(self.error(Code::Limit, definition.span, message));
+        }
         if self.types.records.contains_key(&id) {
             return Err(self.type_error(definition.span, "this type is defined within itself"));
         }
@@ -166,8 +170,14 @@ impl Context<'_> {
         record.fields.push(Field { name, ty: self.ir_type(ty.ty), offset: offset as u32 });
         members.types.push(ty);
         members.depth = members.depth.max(self.type_depth(ty.ty) + 1);
+        members.count = members.count.saturating_add(1 + self.members_within(ty));
         members.has_address |= self.holds_address(ty);
         Ok(())
+    }
+
+    fn members_within(&self, ty: Qualified) -> u32 {
+        let Ty::Record(id) = self.innermost_element(ty).ty else { return 0 };
+        self.types.records.get(&id).map_or(0, |members| members.count)
     }
 
     /// The names that a member gives its record if it has none of its own.

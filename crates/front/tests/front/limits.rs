@@ -60,7 +60,15 @@ fn a_long_chain_of_calls_needs_no_stack() {
 fn huge_types_and_values_are_refused() {
     let pointers = numbered(100, |i| format!("typedef t{i} *t{};", i + 1));
     let records = numbered(100, |i| format!("typedef struct {{ t{i} a; }} t{};", i + 1));
+    let doubled = numbered(40, |i| format!("typedef struct {{ t{i} a, b; }} t{};", i + 1));
     for text in [
+        "__constant char a[1000000000] = { 1 };",
+        "__constant char a[1000000000] = \"a\";",
+        "void f() { union { char a, b[1000000000]; } u = { 1 }; }",
+        "void f() { (int[200000000]){ 1 }; }",
+        "void f() { printf(\"%4096d\", 1); }",
+        &format!("__constant char *__constant a = \"{}\";", "a".repeat((1 << 20) + 1)),
+        &format!("typedef struct {{}} t0; {doubled}"),
         "typedef char big[1L << 40];",
         "struct s { char a[1 << 30], b[1 << 30]; };",
         "__constant int a[] = { [200000000] = 1 };",

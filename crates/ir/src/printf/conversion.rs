@@ -1,5 +1,5 @@
 /// Wider than any line that a person would print, and small enough to allocate.
-const WIDEST: usize = 4095;
+pub const WIDEST: usize = 4095;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Piece<'a> {

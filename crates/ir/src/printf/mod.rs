@@ -3,7 +3,7 @@
 mod conversion;
 mod number;
 
-pub use conversion::{Conversion, Length, Piece, pieces};
+pub use conversion::{Conversion, Length, Piece, WIDEST, pieces};
 
 use crate::{Scalar, TypeId};
 

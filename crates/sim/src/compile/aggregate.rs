@@ -3,7 +3,7 @@
 use super::Compiler;
 use super::place::Place;
 use crate::code::{Address, Instr, Piece};
-use crate::limits::MAX_PRIVATE_BYTES;
+use crate::limits::MAX_COPIED_BYTES;
 use crate::parts::{constructed_parts, scalars};
 use clport_ir::{Expr, ExprKind, Scalar, TypeId};
 
@@ -36,8 +36,8 @@ impl Compiler<'_> {
 
     pub(super) fn copy(&mut self, to: Address, from: Address, ty: TypeId) {
         let size = self.types.size(ty);
-        self.exe.largest_copy = self.exe.largest_copy.max(size);
-        if u64::from(size) > MAX_PRIVATE_BYTES {
+        self.exe.copied_bytes += u64::from(size);
+        if self.exe.copied_bytes > MAX_COPIED_BYTES {
             return;
         }
         let mut pieces = Vec::new();

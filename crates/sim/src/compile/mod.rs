@@ -42,7 +42,7 @@ pub fn compile<'a>(
         objects: Objects::default(),
         features: Features::default(),
         forgives_fences: plan.forgives_fences,
-        largest_copy: 0,
+        copied_bytes: 0,
     };
     let mut compiler = Compiler {
         exe,

@@ -4,6 +4,7 @@ use super::Findings;
 use super::silence::is_silenced;
 use crate::Group;
 use crate::code::Executable;
+use crate::limits::MAX_FINDINGS;
 use clport_job::number::grouped;
 use clport_source::{Code, Diagnostic, Severity, Sources, Span};
 
@@ -27,12 +28,18 @@ impl<'a> Reports<'a> {
         for finding in findings.into_iter() {
             let (diagnostic, count) = (finding.describe(exe), finding.count);
             let group = Some(Group { launch, id: exe.group_id(finding.group) });
+            let is_alike = |Report { diagnostic: old, .. }: &Report| {
+                (old.code, old.severity) == (diagnostic.code, diagnostic.severity)
+                    && !is_silenced(old, self.sources)
+            };
+            let is_spare = self.list.len() >= MAX_FINDINGS && self.list.iter().any(is_alike);
             match self
                 .list
                 .iter_mut()
                 .find(|old| is_repeat(&old.diagnostic, &diagnostic, self.sources))
             {
                 Some(old) => old.count += count,
+                None if is_spare => {}
                 None => self.list.push(Report { diagnostic, group, count }),
             }
         }

@@ -93,9 +93,13 @@ impl Printer<'_> {
     }
 
     fn comment(&mut self, words: &str, trailing: bool) {
-        // WGSL ends a line at more characters than C does.
-        let words =
-            words.replace(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'), " ");
+        // WGSL ends a line at more characters than C does, and some others reorder it on a screen.
+        let words = words.replace(
+            |c: char| {
+                c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+            },
+            " ",
+        );
         let comment = format!("// {}", words.trim());
         if trailing && !self.text.ends_with("\n\n") && self.text.pop().is_some() {
             self.text.extend([" ", comment.trim_end(), "\n"]);

@@ -14,6 +14,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         every_kind_of_memory_is_recorded,
         the_hosts_mistakes_are_named,
         awkward_programs_run_on,
+        a_recording_that_does_not_fit_is_an_error,
         a_program_without_opencl_is_said_to_be,
     ]
 }
@@ -141,6 +142,15 @@ fn awkward_programs_run_on() {
     capture("crash").exits(128 + 6).says("wrote 1 job");
     capture("linked").exits(0).says("wrote 1 job");
     assert_all_engines_agree(&folder, "user-event crash linked");
+}
+
+/// A folder in the place of the records makes each write fail, as a full disk does.
+fn a_recording_that_does_not_fit_is_an_error() {
+    let script = "mkdir \"$CLPORT_CAPTURE_SPOOL/records.jsonl\" && exec ./host";
+    let folder = built("pipeline").with("host.sh", script);
+    let ran = folder.run("capture -o out -- sh host.sh").exits(1).says("make room on the disk");
+    assert_eq!(ran.stdout, SUMS);
+    assert_eq!(std::fs::read_dir(folder.path("out")).unwrap().count(), 0);
 }
 
 fn a_program_without_opencl_is_said_to_be() {

@@ -8,6 +8,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         devices_says_what_is_at_hand_and_how_to_get_the_rest,
         an_endless_kernel_is_stopped_on_each_device,
         a_crash_does_not_stop_the_next_job,
+        a_driver_that_cuts_loops_short_is_not_believed,
         the_drivers_build_log_is_shown,
         includes_and_options_reach_the_driver,
         a_link_keeps_the_driver_from_other_files,
@@ -71,6 +72,21 @@ fn a_crash_does_not_stop_the_next_job() {
         json!([true, false, true])
     );
     assert!(each(&reports[1], "diagnostics", "message").iter().any(|it| it.contains("crashed")));
+}
+
+/// The system's lavapipe does that on Debian 12. A later one must give the whole count.
+fn a_driver_that_cuts_loops_short_is_not_believed() {
+    let drivers = std::fs::read_dir("/usr/share/vulkan/icd.d").unwrap().flatten();
+    let mut drivers = drivers.filter(|it| it.file_name().to_string_lossy().starts_with("lvp_"));
+    let lavapipe = drivers.next().expect("install mesa-vulkan-drivers").path();
+    let body = "for (int i = 0, n = 70000 * x[0]; i < n; i++) x[i / 70000]++;";
+    let folder = folder().with("long.toml", job(body, "global = [1]"));
+    let mut command = folder.command("run long.toml good.toml --on wgpu --json");
+    let reports = Ran::of(command.env("VK_DRIVER_FILES", lavapipe)).reports();
+    let is_right = reports[0]["runs"][0]["buffers"]["x"] == json!([70001]);
+    let said = each(&reports[0], "diagnostics", "message");
+    assert!(is_right || said == ["the driver ended a long loop early"], "{reports:?}");
+    assert_eq!(reports[1]["ok"], true);
 }
 
 fn the_drivers_build_log_is_shown() {

@@ -13,6 +13,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         an_error_in_a_macro_shows_its_origin,
         files_may_be_saved_in_any_way,
         control_characters_never_reach_the_terminal,
+        no_command_passes_on_a_control_character,
         colour_is_used_only_where_it_is_wanted,
         an_endless_kernel_does_not_stop_the_next_job,
         a_closed_pipe_ends_it_quietly,
@@ -91,6 +92,37 @@ fn control_characters_never_reach_the_terminal() {
             !["\u{1b}[2J", "\u{1b}]", "\u{7}", "\u{9b}"].iter().any(|raw| said.contains(raw)),
             "{said:?}"
         );
+    }
+}
+
+fn no_command_passes_on_a_control_character() {
+    let (raw, spelt) = ("\u{1b}]0;\u{7}\u{9b}\u{7f}\u{202e}", r"\u001b]0;\u0007\u009b\u007f\u202e");
+    let job = format!(
+        "title = \"{spelt}\"\nsource = \"{spelt}.cl\"\nbuffers.\"{spelt}\".len = 1\n\
+         launch = [{{ global = 1, args = [\"{spelt}\"] }}]\nexpect.\"{spelt}\".values = [2]"
+    );
+    let kernel = format!(
+        "// {raw}\u{2028}fn\nkernel void k(global int *x) {{\n#warning {raw}\n*x = 1; printf(\"{raw}\"); }}"
+    );
+    let folder = Folder::new()
+        .with(&format!("jobs/{raw}.toml"), job)
+        .with(&format!("jobs/{raw}.cl"), kernel);
+    folder.write("link", folder.run("share jobs").exits(0).stdout);
+    for (line, shown) in [
+        ("run jobs --on sim", "printf"),
+        ("run jobs --on sim --json", "\\u009b\\u007f\\u202e"),
+        ("check jobs twice.toml --on sim,opencl", "mismatch"),
+        ("bench jobs --on sim", "median"),
+        ("inspect jobs", "Traffic"),
+        ("inspect jobs --json", "traffic"),
+        ("translate link --validate", "@compute"),
+        ("translate link --json", "@compute"),
+        ("new link -o unpacked", "Wrote"),
+    ] {
+        let ran = Ran::of(folder.command(line).env("CLICOLOR_FORCE", "1")).says(shown);
+        let said = ran.stdout + &ran.stderr;
+        let hazards = ['\u{7}', '\u{9b}', '\u{7f}', '\u{202e}'];
+        assert!(!said.contains(hazards) && !said.contains("\u{1b}]"), "{line}: {said:?}");
     }
 }
 

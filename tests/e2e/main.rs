@@ -14,9 +14,13 @@ mod cases;
 mod commands;
 mod docs;
 mod engines;
+#[cfg(target_os = "linux")]
+mod exhaustion;
 mod faults;
 mod generated;
 mod inspect;
+#[cfg(target_os = "linux")]
+mod limits;
 mod links;
 mod own_device;
 mod serve;
@@ -32,9 +36,13 @@ fn main() {
         commands::tests(),
         docs::tests(),
         engines::tests(),
+        #[cfg(target_os = "linux")]
+        exhaustion::tests(),
         faults::tests(),
         generated::tests(),
         inspect::tests(),
+        #[cfg(target_os = "linux")]
+        limits::tests(),
         links::tests(),
         own_device::tests(),
         serve::tests(),

@@ -101,6 +101,22 @@ impl Folder {
     pub fn run(&self, line: &str) -> Ran {
         Ran::of(&mut self.command(line))
     }
+
+    /// `limit` is as `ulimit` takes it.
+    #[cfg(target_os = "linux")]
+    pub fn run_within(&self, limit: &str, line: &str) -> Ran {
+        let (inner, mut shell) = (self.command(line), Command::new("sh"));
+        shell.current_dir(self.0.path()).args([
+            "-c",
+            &format!("ulimit {limit}; exec \"$@\""),
+            "sh",
+        ]);
+        for (name, _) in inner.get_envs() {
+            shell.env_remove(name);
+        }
+        // Each thread would otherwise reserve 64 MiB of the addresses that `-v` counts.
+        Ran::of(shell.env("MALLOC_ARENA_MAX", "1").arg(inner.get_program()).args(inner.get_args()))
+    }
 }
 
 impl Ran {

@@ -53,7 +53,18 @@ impl Spool {
     pub fn append(&self, record: &Record) -> io::Result<()> {
         let mut line = serde_json::to_vec(record)?;
         line.push(b'\n');
-        File::options().create(true).append(true).open(self.folder.join(RECORDS))?.write_all(&line)
+        let file = File::options().create(true).append(true).open(self.folder.join(RECORDS));
+        file.and_then(|mut file| file.write_all(&line)).inspect_err(|_| self.note_loss())
+    }
+
+    /// Even a full disk lets a file go.
+    fn note_loss(&self) {
+        drop(fs::remove_file(self.folder.join(SELECTION)));
+    }
+
+    /// Whether something could not be written.
+    pub fn has_lost(&self) -> bool {
+        !self.folder.join(SELECTION).exists()
     }
 
     /// A last line that a crash cut short is left out.
@@ -70,7 +81,10 @@ impl Spool {
         let path = self.folder.join(blob.to_string());
         let is_new = !fs::metadata(&path).is_ok_and(|file| file.len() == bytes.len() as u64);
         if is_new {
-            fs::write(path, bytes)?;
+            fs::write(&path, bytes).inspect_err(|_| {
+                drop(fs::remove_file(&path));
+                self.note_loss();
+            })?;
         }
         Ok((blob, is_new))
     }

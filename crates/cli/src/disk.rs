@@ -1,17 +1,17 @@
 //! Reading and writing the user's files.
 
+use crate::signals;
 use crate::status::Failure;
-use clport_job::Files;
+use clport_job::{Files, files};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use tempfile::TempPath;
 
 /// The most that is read from a pipe or a device, which may never end.
 const STREAM_BYTES: u64 = 64 << 20;
-/// No buffer is larger, even as `double`s.
-const FILE_BYTES: u64 = 8 << 30;
 
 /// The file system. It remembers what was asked of it, for `--watch`.
 #[derive(Default)]
@@ -28,23 +28,24 @@ impl Disk {
 impl Files for Disk {
     fn read(&self, path: &str) -> Result<Vec<u8>, String> {
         self.asked.borrow_mut().insert(path.into());
-        read(path).map_err(|error| reason(&error))
+        read(path).map_err(|error| reason(&error))?.map_err(files::past_limit)
     }
 }
 
-/// `-` is standard input.
-fn read(path: &str) -> io::Result<Vec<u8>> {
+/// The bytes, or the limit that they are past. `-` is standard input.
+fn read(path: &str) -> io::Result<Result<Vec<u8>, u64>> {
+    let limit = files::most_bytes(path);
     let stream: Box<dyn Read> = match path {
         "-" => Box::new(io::stdin()),
         _ => match fs::metadata(path)? {
-            file if file.len() > FILE_BYTES => return Err(io::ErrorKind::FileTooLarge.into()),
-            file if file.is_file() => return fs::read(path),
+            file if file.len() > limit => return Ok(Err(limit)),
+            file if file.is_file() => return fs::read(path).map(Ok),
             _ => Box::new(File::open(path)?),
         },
     };
     let mut bytes = Vec::new();
     let len = stream.take(STREAM_BYTES + 1).read_to_end(&mut bytes)? as u64;
-    if len > STREAM_BYTES { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(bytes) }
+    Ok(if len > STREAM_BYTES { Err(STREAM_BYTES) } else { Ok(bytes) })
 }
 
 /// The system's words, without its number for them or a temporary file's path.
@@ -55,20 +56,42 @@ pub fn reason(error: &io::Error) -> String {
 
 /// Writes the whole file or leaves the old one, and makes the folders above it.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    replace(path, bytes).map_err(|e| Failure::io(&format!("write `{}`", path.display()), &e))
+    write_all([(path.into(), bytes)])
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let old = fs::symlink_metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return fs::write(path, bytes);
+/// As [`write`], and no file takes its place until there has been room for them all.
+pub fn write_all<'a>(files: impl IntoIterator<Item = (PathBuf, &'a [u8])>) -> Result<(), Failure> {
+    let failed = |path: &Path, error| Failure::io(&format!("write `{}`", path.display()), &error);
+    // A pipe or a device cannot be replaced, and may keep us waiting.
+    let is_stream = |path: &Path| {
+        path.parent() == Some(Path::new("/dev")) && path.exists()
+            || path.starts_with("/dev/fd")
+            || fs::metadata(path).is_ok_and(|it| !it.is_file())
+    };
+    let (streams, files): (Vec<_>, Vec<_>) = files.into_iter().partition(|it| is_stream(&it.0));
+    for (path, bytes) in streams {
+        fs::write(&path, bytes).map_err(|error| failed(&path, error))?;
     }
-    let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    signals::deferred(|| {
+        let staged =
+            files.iter().map(|(path, bytes)| stage(path, bytes).map_err(|e| failed(path, e)));
+        for (staged, place) in staged.collect::<Result<Vec<_>, _>>()? {
+            staged.persist(&place).map_err(|refusal| failed(&place, refusal.error))?;
+        }
+        Ok(())
+    })
+}
+
+/// A temporary file with `bytes`, and the place beside it that `path` leads to.
+fn stage(path: &Path, bytes: &[u8]) -> io::Result<(TempPath, PathBuf)> {
+    let linked = || fs::read_link(path).map(|target| path.with_file_name("").join(target));
+    let place = fs::canonicalize(path).or_else(|_| linked()).unwrap_or_else(|_| path.into());
+    let folder = place.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     file.as_file_mut().write_all(bytes)?;
-    old.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
-    file.persist(path).map(drop).map_err(|error| error.error)
+    fs::metadata(&place).map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
+    Ok((file.into_temp_path(), place))
 }
 
 /// The job files in `folder` and below it, in order of name.

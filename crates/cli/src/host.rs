@@ -1,6 +1,7 @@
 //! The engines of this machine, with a line of progress while they work.
 
 use crate::child::Native;
+use crate::headroom::Headroom;
 use crate::render::{self, Progress};
 use clport_core::Prepared;
 use clport_job::{Engine, Missing, Outcome, Settings};
@@ -35,13 +36,16 @@ impl clport_core::Host for Host {
         settings: &Settings,
     ) -> Result<Outcome, Missing> {
         let shown = self.progress.show(engine);
-        match engine {
-            Engine::Sim => Ok(clport_core::simulate(prepared, settings, &mut |progress| {
+        let mut room = Headroom::new(&prepared.plan);
+        let outcome = match engine {
+            _ if !room.holds() => Outcome::default(),
+            Engine::Sim => clport_core::simulate(prepared, settings, &mut |progress| {
                 shown.advance(progress.done, progress.total);
-                true
-            })),
-            Engine::Wgpu => self.wgpu.run(&prepared.plan, settings),
-            Engine::Opencl => self.opencl.run(&prepared.plan, settings),
-        }
+                room.holds()
+            }),
+            Engine::Wgpu => self.wgpu.run(&prepared.plan, settings)?,
+            Engine::Opencl => self.opencl.run(&prepared.plan, settings)?,
+        };
+        Ok(room.refusal().unwrap_or(outcome))
     }
 }

@@ -4,9 +4,9 @@ use crate::disk::{self, Disk};
 use crate::flags::BareFlags;
 use crate::status::Failure;
 use clport_core::{Options, Prepared};
-use clport_job::files::extension;
+use clport_job::files::{self, extension};
 use clport_job::{Bundle, Files, Report, Reported, link, text};
-use clport_source::{Code, Diagnostic};
+use clport_source::Diagnostic;
 use std::path::Path;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -54,9 +54,8 @@ pub fn read(given: &str, disk: &Disk) -> Result<(Kind, String), Box<Report>> {
         _ if Path::new(given).is_dir() => Err("it is a folder, with no job to use".into()),
         _ => disk.read(given),
     };
-    let text = text::decode(&bytes.map_err(|why| {
-        unreadable(given, &Diagnostic::error(Code::Job, format!("cannot read `{given}`: {why}")))
-    })?);
+    let bytes = bytes.map_err(|why: String| unreadable(given, &files::unreadable(given, &why)))?;
+    let text = text::decode(&bytes);
     let kind = match Kind::of(given) {
         Kind::Kernel if !text.trim().contains([' ', '\n']) && text.contains("#v") => Kind::Link,
         Kind::Kernel if text.contains("\n[[launch]]") => Kind::Job,

@@ -4,12 +4,11 @@ use crate::disk::{self, Disk};
 use crate::flags::{self, BareFlags, ShaderFlags};
 use crate::input::{self, Input, Kind};
 use crate::status::{Failure, Status};
-use crate::{output, render};
+use crate::{output, panics, render};
 use clport_core::{Options, Overlook, Prepared, Request};
 use clport_job::text::alternatives;
 use clport_job::{Engine, Report, Reported, Settings};
 use clport_source::{Code, Diagnostic};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 const USUAL_TIMEOUT: Duration = Duration::from_secs(60);
@@ -80,14 +79,15 @@ impl JobArgs {
         work: impl FnOnce(&Prepared) -> Report,
     ) -> Result<Done, Failure> {
         let mut inferred = None;
-        let attempt = AssertUnwindSafe(|| {
+        let done = panics::caught(|| {
             let input = Input::open(job, &self.bare, disk)?;
             inferred = (input.kind == Kind::Kernel).then(|| input.text.clone());
             let prepared = input.prepare(self.options(on))?;
             self.check_saved_names(&prepared)?;
             Ok(Done { report: work(&prepared), prepared: Some(prepared) })
         });
-        let done = catch_unwind(attempt).unwrap_or_else(|_| Err(crashed(job)));
+        let done =
+            done.unwrap_or_else(|it| Err(Report::failed(job, vec![Reported::unplaced(&it)])));
         let mut done = done.unwrap_or_else(|report| Done { prepared: None, report: *report });
         (done.report.job, done.report.inferred) = (job.into(), inferred);
         if done.report.skipped.iter().any(|(engine, _)| on.contains(engine)) {
@@ -109,7 +109,11 @@ impl JobArgs {
         if self.json {
             return output::print_json(&report.json(values));
         }
-        output::print(&(render::heading(report) + &body()))?;
+        let text = panics::caught(|| render::heading(report) + &body());
+        output::print(&text.unwrap_or_else(|fault| {
+            render::diagnostics(&[Reported::unplaced(&fault)]);
+            String::new()
+        }))?;
         render::diagnostics(&report.diagnostics);
         Ok(())
     }
@@ -148,10 +152,4 @@ fn save(report: &Report, (name, file): &(String, String)) -> Result<(), Failure>
     };
     let refuse = |why| Diagnostic::error(Code::Job, format!("cannot save `{file}`: {why}"));
     disk::write(file.as_ref(), &encoded.map_err(refuse)?)
-}
-
-fn crashed(job: &str) -> Box<Report> {
-    let error = Diagnostic::error(Code::Engine, "clport itself failed on this job")
-        .hint("this is a fault in clport: please report it, with the job");
-    Report::failed(job, vec![Reported::unplaced(&error)])
 }

@@ -7,12 +7,15 @@ mod child;
 mod commands;
 mod disk;
 mod flags;
+mod headroom;
 mod host;
 mod input;
 mod jobs;
 mod output;
+mod panics;
 mod render;
 mod serve;
+mod signals;
 mod status;
 
 use clap::Parser;
@@ -27,8 +30,10 @@ fn main() -> ExitCode {
         if child::is_this_process() {
             return child::serve();
         }
-        commands::Command::parse_from(flags::command_line())
-            .run()
+        signals::install();
+        panics::keep_quiet();
+        panics::caught(|| commands::Command::parse_from(flags::command_line()).run())
+            .unwrap_or_else(|fault| Err(fault.into()))
             .unwrap_or_else(|failure| failure.show())
     };
     let status = match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work) {

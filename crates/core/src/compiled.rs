@@ -2,6 +2,7 @@
 
 use clport_front::{BuildOptions, Includes};
 use clport_ir::Module;
+use clport_job::files::{check_sources, unreadable};
 use clport_job::{Files, Include, Program, text};
 use clport_source::{Code, Diagnostic, Sources};
 
@@ -33,17 +34,26 @@ impl Compiled {
     pub(crate) fn reading(programs: &mut [Program], files: &dyn Files, bits: u32) -> Compiled {
         let mut compiled = Compiled::empty();
         for program in programs {
-            let mut includes: Vec<Include> = Vec::new();
+            let (mut includes, mut refusal) = (Vec::<Include>::new(), None);
             let mut read = |path: &str| {
                 if let Some(known) = includes.iter().find(|include| include.path == path) {
                     return Some(known.text.clone());
                 }
-                let text = text::decode(&files.read(path).ok()?);
+                let bytes = files.read(path).map_err(|why| unreadable(path, &why));
+                let note =
+                    |error: Diagnostic| refusal = refusal.take().or(Some(error).filter(is_limit));
+                let text = text::decode(&bytes.map_err(note).ok()?);
                 includes.push(Include { path: path.into(), text: text.clone() });
                 Some(text)
             };
             compiled.add(program, bits, &mut read);
             program.includes = includes;
+            // To the preprocessor, a file that is too large is one that is missing.
+            if let Some(refusal) = refusal {
+                let missing = compiled.diagnostics.pop_if(|last| last.is_error());
+                let labels = missing.map(|missing| missing.labels).unwrap_or_default();
+                compiled.diagnostics.push(Diagnostic { labels, ..refusal });
+            }
         }
         compiled
     }
@@ -59,6 +69,14 @@ impl Compiled {
     }
 
     fn add(&mut self, program: &Program, address_bits: u32, includes: &mut dyn Includes) {
+        // Each of a thousand programs could take as long to meet a limit as the first did.
+        if !self.errors().any(is_limit) {
+            let bytes = self.sources.files().map(|(_, file)| file.text.len()).sum();
+            self.diagnostics.extend(check_sources(bytes).err());
+        }
+        if self.errors().any(is_limit) {
+            return self.modules.push(Module::new(address_bits));
+        }
         let build = BuildOptions::from_words(&program.options);
         let build = build.map_err(|error| self.diagnostics.push(error)).unwrap_or_default();
         let options = clport_front::Options { build, address_bits };
@@ -77,4 +95,8 @@ pub(crate) fn check_address_bits(bits: u32) -> Result<(), Diagnostic> {
         32 | 64 => Ok(()),
         _ => Err(Diagnostic::error(Code::Job, format!("addresses have 32 or 64 bits, not {bits}"))),
     }
+}
+
+fn is_limit(diagnostic: &Diagnostic) -> bool {
+    diagnostic.code == Code::Limit
 }

@@ -3,9 +3,8 @@
 use crate::Compiled;
 use crate::programs::Opened;
 use clport_ir::Module;
-use clport_job::files::{beside, file_name, normalize};
+use clport_job::files::{beside, file_name, normalize, unreadable};
 use clport_job::{Bundle, Files, Job, Report, Reported};
-use clport_source::{Code, Diagnostic};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
@@ -31,8 +30,7 @@ pub fn bundle(name: &str, text: &str, files: &dyn Files) -> Result<Bundle, Box<R
     let (job, _) = signatures(file_name(name), text, &recording)?;
     for (path, span) in job.data_files() {
         recording(path).map_err(|why: String| {
-            let error =
-                Diagnostic::error(Code::Job, format!("cannot read `{path}`: {why}")).at(span);
+            let error = unreadable(path, &why).at(span);
             Report::unreadable(name, Reported::all_in(name, text, &[error]))
         })?;
     }

@@ -1,9 +1,9 @@
 //! From the sources and options that people name to programs that compile.
 
 use clport_front::BuildOptions;
-use clport_job::files::beside;
+use clport_job::files::{beside, check_sources, unreadable};
 use clport_job::{Files, Job, Program, ProgramEntry, Report, Reported, Source, lift, text};
-use clport_source::{Code, Diagnostic};
+use clport_source::Diagnostic;
 
 /// A job that has been read, with its programs not yet compiled.
 pub(crate) struct Opened {
@@ -17,8 +17,12 @@ impl Opened {
     pub fn new(name: &str, text: &str, files: &dyn Files) -> Result<Opened, Box<Report>> {
         let refuse = |errors: &[_]| Report::unreadable(name, Reported::all_in(name, text, errors));
         let job = Job::parse(name, text).map_err(|errors| refuse(&errors))?;
-        let mut lifted = Vec::new();
-        let programs = job.programs.iter().map(|entry| read(name, entry, files, &mut lifted));
+        let (mut lifted, mut bytes) = (Vec::new(), 0);
+        let programs = job.programs.iter().map(|entry| {
+            let program = read(name, entry, files, &mut lifted)?;
+            bytes += program.source.len();
+            check_sources(bytes).map(|()| program)
+        });
         let programs = programs.collect::<Result<_, _>>().map_err(|error| refuse(&[error]))?;
         Ok(Opened { job, programs, lifted })
     }
@@ -42,9 +46,7 @@ fn read(
             });
         }
     };
-    let bytes = files.read(&path).map_err(|why| {
-        Diagnostic::error(Code::Job, format!("cannot read `{path}`: {why}")).at(entry.source_span)
-    })?;
+    let bytes = files.read(&path).map_err(|why| unreadable(&path, &why).at(entry.source_span))?;
     Ok(program(&path, &text::decode(&bytes), options, lifted))
 }
 

@@ -2,7 +2,7 @@
 //!
 //! A path is keys and list positions: `["launch", "0", "global"]`. Values are TOML text.
 
-use crate::file::{job_error, not_toml};
+use crate::file::{check_size, job_error, not_toml};
 use clport_source::{Diagnostic, Span};
 use toml_edit::{DocumentMut, InlineTable, Item, Key, Table, Value};
 
@@ -93,6 +93,7 @@ pub fn quoted(text: &str) -> String {
 }
 
 fn parse(job: &str) -> Result<DocumentMut, Diagnostic> {
+    check_size(job)?;
     job.parse().map_err(|error| not_toml(job, &error))
 }
 

@@ -5,6 +5,8 @@ use clport_ir::{Scalar, Type, TypeId, Types};
 use clport_source::Diagnostic;
 use serde::{Deserialize, Serialize};
 
+const MOST_PATH: usize = 100;
+
 /// A scalar, vector or struct, with C's layout. Bytes that no lane covers are padding.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Element {
@@ -109,7 +111,9 @@ pub(crate) fn members(types: &Types, ty: TypeId) -> &[clport_ir::Field] {
 /// Stops counting once past `limit`.
 fn count_lanes(types: &Types, ty: TypeId, limit: u64) -> u64 {
     match types[ty] {
-        Type::Array(element, len) => count_lanes(types, element, limit).saturating_mul(len.into()),
+        Type::Array(element, len) => {
+            count_lanes(types, element, limit).max(1).saturating_mul(len.into())
+        }
         Type::Record(_) => members(types, ty).iter().fold(1, |count, field| match count > limit {
             true => count,
             false => count.saturating_add(count_lanes(types, field.ty, limit - count)),
@@ -140,7 +144,9 @@ fn flatten(types: &Types, ty: TypeId, path: String, offset: u32, lanes: &mut Vec
             )
         }),
         Type::Record(_) => members(types, ty).iter().for_each(|field| {
-            flatten(types, field.ty, format!("{path}.{}", field.name), offset + field.offset, lanes)
+            // Each lane has a copy, so a long name is cut short.
+            let path = format!("{path}.{:.*}", MOST_PATH.saturating_sub(path.len()), field.name);
+            flatten(types, field.ty, path, offset + field.offset, lanes)
         }),
     }
 }

@@ -1,5 +1,7 @@
 //! Where a job's files come from, and the paths that name them.
 
+use crate::limits;
+use clport_source::{Code, Diagnostic};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,6 +15,33 @@ impl<F: Fn(&str) -> Result<Vec<u8>, String>> Files for F {
     fn read(&self, path: &str) -> Result<Vec<u8>, String> {
         self(path)
     }
+}
+
+const PAST_LIMIT: &str = "it is larger than the limit";
+
+/// No larger file of this name could be used, so [`Files::read`] need not read it.
+pub fn most_bytes(path: &str) -> u64 {
+    match &*extension(path) {
+        "bin" | "raw" | "dat" => limits::BUFFER_BYTES,
+        _ if crate::check_file_name(path).is_ok() => limits::DATA_FILE_BYTES,
+        _ => limits::TEXT_FILE_BYTES,
+    }
+}
+
+/// The error of [`Files::read`] for a file of more than `bytes`.
+pub fn past_limit(bytes: u64) -> String {
+    format!("{PAST_LIMIT}, {} MiB", bytes.div_ceil(1 << 20))
+}
+
+/// `why` is the error of [`Files::read`].
+pub fn unreadable(path: &str, why: &str) -> Diagnostic {
+    let code = if why.starts_with(PAST_LIMIT) { Code::Limit } else { Code::Job };
+    Diagnostic::error(code, format!("cannot read `{path}`: {why}"))
+}
+
+/// A job's sources have `bytes` so far, with each counted for each set of options.
+pub fn check_sources(bytes: usize) -> Result<(), Diagnostic> {
+    limits::check("the job", bytes as u64, "or more bytes of source", limits::ALL_SOURCES_BYTES)
 }
 
 /// For a source or job that stands alone.

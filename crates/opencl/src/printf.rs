@@ -4,7 +4,7 @@ use crate::fault;
 use clport_source::{Code, Diagnostic};
 use filedescriptor::{FileDescriptor, StdioDescriptor::Stdout};
 use std::fs::File;
-use std::io::{Read, Seek};
+use std::io::{Read, Seek, Write};
 
 const MAX_BYTES: u64 = 16 << 20;
 
@@ -28,8 +28,13 @@ impl Listener {
         flush_c_streams();
         let mut bytes = Vec::new();
         let len = self.file.stream_position().map_err(fault::no_scratch_file)?;
+        // A driver does not tell us that its writes failed.
+        self.file.write_all(&[0]).map_err(fault::no_scratch_file)?;
         self.file.rewind().map_err(fault::no_scratch_file)?;
-        (&self.file).take(MAX_BYTES).read_to_end(&mut bytes).map_err(fault::no_scratch_file)?;
+        (&self.file)
+            .take(len.min(MAX_BYTES))
+            .read_to_end(&mut bytes)
+            .map_err(fault::no_scratch_file)?;
         let warning = (len > MAX_BYTES).then(|| {
             let message =
                 format!("printf wrote {len} bytes, and all past {MAX_BYTES} were dropped");

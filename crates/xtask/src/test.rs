@@ -11,8 +11,9 @@ const SWIFTSHADER: &str = "/usr/lib/chromium/vk_swiftshader_icd.json";
 /// Older versions end long loops early, and report nothing.
 const LAVAPIPE: &str = "26.2.3";
 /// The headers, the loader's link library and gcc build the host programs that tests capture.
-const DEBIAN_PACKAGES: &str =
-    "chromium fonts-dejavu-core gcc libvulkan1 ocl-icd-opencl-dev pocl-opencl-icd";
+/// Debian 12's Mesa is the driver that must be caught cutting loops short.
+const DEBIAN_PACKAGES: &str = "chromium fonts-dejavu-core gcc libvulkan1 mesa-vulkan-drivers \
+                               ocl-icd-opencl-dev pocl-opencl-icd";
 
 pub fn all(profile: Profile) -> Result<()> {
     install_packages()?;

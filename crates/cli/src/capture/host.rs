@@ -1,7 +1,7 @@
 //! Running the host program with the layer in place.
 
-use crate::assets;
 use crate::status::{Failure, Status};
+use crate::{assets, signals};
 use clport_capture::Spool;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::process::ExitStatusExt;
@@ -22,24 +22,12 @@ pub fn run(command: &[OsString], spool: &Spool, preload: bool) -> Result<u8, Fai
         status: Status::WrongCall,
         ..Failure::io(&format!("run `{}`", command[0].display()), &error)
     };
-    let mut host = Command::new(&command[0])
+    let host = Command::new(&command[0])
         .args(&command[1..])
         .env(variable, layers.join(OsStr::new(":")))
         .env(Spool::VARIABLE, &spool.folder)
         .spawn()
         .map_err(cannot_run)?;
-    let status = outlasting_ctrl_c(|| host.wait()).map_err(cannot_run)?;
+    let status = signals::wait_for(host).map_err(cannot_run)?;
     Ok(status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8)
-}
-
-/// Ctrl-C is how many programs are meant to end, and what they launched until then is wanted.
-#[expect(unsafe_code)]
-fn outlasting_ctrl_c<T>(wait: impl FnOnce() -> T) -> T {
-    // SAFETY: it installs no handler of ours, and puts back the one that was there.
-    unsafe {
-        let before = libc::signal(libc::SIGINT, libc::SIG_IGN);
-        let result = wait();
-        libc::signal(libc::SIGINT, before);
-        result
-    }
 }

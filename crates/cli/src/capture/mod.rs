@@ -13,6 +13,7 @@ use clport_capture::{Blob, Launch, Record, Selection, Snapshot, Spool};
 use clport_job::Reported;
 use clport_job::files::Names;
 use clport_job::number::counted;
+use clport_source::{Code, Diagnostic};
 use program::Programs;
 use std::path::Path;
 
@@ -47,6 +48,11 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     render::diagnostics(&diagnostics(&records, &mut programs));
     let folders = Folders { spool: &spool, out: &args.out };
     let jobs = write_jobs(&records, args.sequence, &mut programs, folders)?;
+    if spool.has_lost() {
+        let (out, jobs) = (args.out.display(), counted(jobs as u64, "job"));
+        let message = format!("cannot write all that was recorded in `{out}`, which has {jobs}");
+        return Err(Diagnostic::error(Code::Job, message).hint("make room on the disk").into());
+    }
     output::remark(&format!("clport: {}\n", render::clean(&summary(args, &records, jobs))));
     Ok(Status::OfProgram(status))
 }

@@ -87,13 +87,25 @@ fn explain(engine: Engine, failure: Failure) -> Diagnostic {
         }
         Failure::Crashed { cause, last_words } => {
             let said = (!last_words.is_empty()).then(|| format!("its last words:\n{last_words}"));
-            let guess = "an access out of bounds can do that, and `--on sim` would find one";
-            let hints = said.into_iter().chain([guess.into()]).collect();
+            let hints =
+                said.into_iter().chain([likely_cause(&cause, &last_words).into()]).collect();
             Diagnostic {
                 hints,
                 ..Diagnostic::error(Code::Engine, format!("`{engine}` crashed: {cause}"))
             }
         }
+    }
+}
+
+fn likely_cause(cause: &str, last_words: &str) -> &'static str {
+    let said = format!("{cause} {last_words}").to_lowercase();
+    let has = |signs: &[&str]| signs.iter().any(|sign| said.contains(sign));
+    if has(&["memory allocation", "bad_alloc", "out of memory", "sigkill"]) {
+        "memory may have run out: use smaller buffers, or close other programs"
+    } else if has(&["no space left", "file too large", "sigxfsz"]) {
+        "it had no room for a file: make some for its cache, and in the temporary folder"
+    } else {
+        "an access out of bounds can do that, and `--on sim` would find one"
     }
 }
 

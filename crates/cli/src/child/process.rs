@@ -16,8 +16,8 @@ pub struct Process {
     child: Child,
     requests: ChildStdin,
     answers: Receiver<Message>,
-    /// All that the child and its driver print.
-    log: File,
+    /// All that the child and its driver print, if there is a temporary folder to keep it in.
+    log: Option<File>,
 }
 
 pub enum Failure {
@@ -32,13 +32,15 @@ impl Process {
     }
 
     fn spawn() -> io::Result<Self> {
-        let log = tempfile::tempfile()?;
+        let log = tempfile::tempfile().ok();
+        let logged =
+            log.as_ref().map(File::try_clone).transpose()?.map_or(Stdio::null(), Into::into);
         let is_shown = std::env::var_os(SHOW_OUTPUT).is_some();
         let mut child = Command::new(std::env::current_exe()?)
             .arg(super::worker::FLAG)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
-            .stderr(if is_shown { Stdio::inherit() } else { log.try_clone()?.into() })
+            .stderr(if is_shown { Stdio::inherit() } else { logged })
             .spawn()?;
         let pipes = child.stdin.take().zip(child.stdout.take());
         let (requests, answers) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
@@ -69,14 +71,15 @@ impl Process {
     }
 
     fn log_len(&self) -> u64 {
-        self.log.metadata().map_or(0, |file| file.len())
+        self.log.as_ref().and_then(|log| log.metadata().ok()).map_or(0, |file| file.len())
     }
 
     fn log_since(&mut self, start: u64) -> io::Result<String> {
         let start = start.max(self.log_len().saturating_sub(LAST_WORDS_BYTES));
         let mut bytes = Vec::new();
-        self.log.seek(SeekFrom::Start(start))?;
-        self.log.read_to_end(&mut bytes)?;
+        let log = self.log.as_mut().ok_or(io::ErrorKind::NotFound)?;
+        log.seek(SeekFrom::Start(start))?;
+        log.read_to_end(&mut bytes)?;
         Ok(String::from_utf8_lossy(&bytes).trim().into())
     }
 }

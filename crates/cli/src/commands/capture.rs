@@ -34,7 +34,7 @@ pub struct Args {
 
 #[cfg(target_os = "linux")]
 pub fn run(args: Args) -> Result<Status, Failure> {
-    crate::capture::run(&args)
+    crate::signals::deferred(|| crate::capture::run(&args))
 }
 
 #[cfg(not(target_os = "linux"))]

@@ -35,7 +35,7 @@ pub fn run(args: Args) -> Result<Status, Failure> {
         let outcome = clport_job::Outcome::failed("", error);
         Box::new(prepared.report(vec![clport_job::Run { engine: Engine::Wgpu, outcome }]))
     })?;
-    files.iter().try_for_each(|file| disk::write(&args.out.join(&file.name), &file.bytes))?;
+    disk::write_all(files.iter().map(|file| (args.out.join(&file.name), &*file.bytes)))?;
     let (count, folder) = (files.len(), clean(&args.out.display().to_string()));
     output::remark(&format!(
         "wrote {count} files to {folder}. To see the page, serve that folder: \

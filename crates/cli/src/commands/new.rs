@@ -88,11 +88,8 @@ fn write(bundle: &Bundle, folder: &Path) -> Result<Vec<PathBuf>, Failure> {
             ));
         }
     }
-    let write = |(name, bytes): (&String, &[u8])| {
-        let path = folder.join(name);
-        disk::write(&path, bytes).map(|()| path)
-    };
-    files.into_iter().map(write).collect()
+    disk::write_all(files.iter().map(|(name, bytes)| (folder.join(name), *bytes)))?;
+    Ok(files.iter().map(|(name, _)| folder.join(name)).collect())
 }
 
 fn gallery() -> String {

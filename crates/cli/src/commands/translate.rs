@@ -134,10 +134,9 @@ impl Args {
 
     fn write(&self, shaders: &[Shader]) -> Result<(), Failure> {
         if let Some(folder) = self.folder() {
-            let mut files =
-                shaders.iter().enumerate().map(|(at, it)| (file_name(&shaders[..at], it), it));
-            return files
-                .try_for_each(|(name, it)| disk::write(&folder.join(name), it.wgsl.as_bytes()));
+            return disk::write_all(shaders.iter().enumerate().map(|(at, shader)| {
+                (folder.join(file_name(&shaders[..at], shader)), shader.wgsl.as_bytes())
+            }));
         }
         let Some(first) = shaders.first().filter(|_| !self.takes_several()) else { return Ok(()) };
         if shaders.len() > 1 {

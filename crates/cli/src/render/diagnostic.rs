@@ -1,7 +1,7 @@
 //! Diagnostics with their lines of source, in rustc's manner.
 
 use super::{clean, is_hazard};
-use crate::output;
+use crate::{output, panics};
 use annotate_snippets::{AnnotationKind, Group, Level, Patch, Renderer, Snippet};
 use clport_job::{Place, Reported, ReportedFix};
 use std::ops::Range;
@@ -9,6 +9,8 @@ use std::ops::Range;
 /// After so many, the rest are only counted. `--json` has them all.
 const MOST_SHOWN: usize = 100;
 const MOST_MACROS: usize = 4;
+/// Of a line of source that is shown.
+const MOST_BYTES: usize = 1 << 16;
 const HINT_WIDTH: usize = 90;
 
 pub fn diagnostics(all: &[Reported]) {
@@ -17,11 +19,34 @@ pub fn diagnostics(all: &[Reported]) {
         shown.sort_by_key(|diagnostic| diagnostic.severity);
     }
     for diagnostic in shown.iter().take(MOST_SHOWN) {
-        output::remark(&format!("{}\n\n", Renderer::styled().render(&groups(diagnostic))));
+        let drawn = || panics::caught(|| Renderer::styled().render(&groups(diagnostic))).ok();
+        let text = is_drawable(diagnostic).then(drawn).flatten();
+        output::remark(&(text.unwrap_or_else(|| plain(diagnostic)) + "\n\n"));
     }
     if let Some(more @ 1..) = all.len().checked_sub(MOST_SHOWN) {
         output::remark(&format!("… and {more} more\n"));
     }
+}
+
+/// Drawing takes time and memory in step with the longest line, and generated sources have long ones.
+fn is_drawable(diagnostic: &Reported) -> bool {
+    let is_short = |place: &Place| {
+        let (before, after) = place.text.as_bytes().split_at(place.start as usize);
+        let before = before.iter().rev().take(MOST_BYTES).take_while(|&&byte| byte != b'\n');
+        let after = after.iter().take(MOST_BYTES).take_while(|&&byte| byte != b'\n');
+        before.count() + after.count() < MOST_BYTES
+    };
+    let macros = diagnostic.macros.iter().take(MOST_MACROS);
+    let fixes = diagnostic.fixes.iter().map(|fix| &fix.place);
+    diagnostic.labels.iter().chain(macros).chain(fixes).all(is_short)
+}
+
+/// With its place, but none of the source.
+fn plain(diagnostic: &Reported) -> String {
+    let fixes = diagnostic.fixes.iter().map(|fix| &fix.place.message);
+    let hints = diagnostic.hints.iter().chain(fixes).map(|hint| format!("  = help: {hint}"));
+    let lines = std::iter::once(diagnostic.to_string()).chain(hints);
+    Vec::from_iter(lines.map(|line| clean(&format!("{line:.1000}")))).join("\n")
 }
 
 fn groups(diagnostic: &Reported) -> Vec<Group<'_>> {

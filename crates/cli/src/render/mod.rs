@@ -24,7 +24,7 @@ pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
 pub const ACCENT: Style = AnsiColor::Cyan.on_default();
 
 /// Whether a character could move the cursor, restyle the terminal or reorder a line.
-fn is_hazard(letter: char) -> bool {
+pub fn is_hazard(letter: char) -> bool {
     letter.is_control() && !matches!(letter, '\n' | '\t')
         || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }

@@ -58,6 +58,8 @@ fn refusal(report: Box<Report>) -> (StatusCode, String) {
 
 /// On another thread, so that the page's files are still served meanwhile.
 async fn aside(work: impl FnOnce() -> Answer + Send + 'static) -> Answer {
-    let failed = |_| (StatusCode::INTERNAL_SERVER_ERROR, "clport itself failed on this job".into());
-    tokio::task::spawn_blocking(work).await.map_err(failed)?
+    let failed = |why: String| (StatusCode::INTERNAL_SERVER_ERROR, why);
+    let answer = tokio::task::spawn_blocking(|| crate::panics::caught(work)).await;
+    let answer = answer.map_err(|error| failed(error.to_string()))?;
+    answer.map_err(|fault| failed(format!("{}: {}", fault.message, fault.hints.join("; "))))?
 }

@@ -50,10 +50,19 @@ fn doubtful_tables_are_refused_with_their_line() {
         ("#DIV/0!,1\n2,3", "line 1: `#DIV/0!`"),
         ("n/a\n2", "line 1: `n/a`"),
         ("１\n2", "line 1: `１`"),
+        ("1;2\n4.000;5", "line 2: the point in `4.000` may mark thousands"),
+        ("<0.5\n2", "line 1: `<0.5`"),
+        ("(1),$2\n3,4", "line 1: `(1)`"),
+        ("x\nabout 1.5\n2", "line 2: `about 1.5`"),
+        ("x\n\"\"\n2", "line 2: a value is missing"),
+        ("x\n1\n\"\"\n2", "line 3: a value is missing"),
         ("x,y\n1.5,\n2,", "line 2: a value is missing"),
     ] {
         assert_says(&read("float", "file = 'a.csv'", table.as_bytes()).unwrap_err(), words);
     }
+    assert_says(&read("int", "file = 'a.csv'", b"12\n4.000").unwrap_err(), "may mark thousands");
+    assert_eq!(read("int", "file = 'a.csv'", b"0.000\n4.000").unwrap(), "0 4");
+    assert_eq!(read("float", "file = 'a.csv'", b"1.125\n4.000").unwrap(), "1.125 4.0");
     assert_eq!(read("int", "file = 'a.txt'", b"1 2\n3").unwrap(), "1 2 3");
 }
 
@@ -74,6 +83,16 @@ fn arrays_read_alike_in_any_order() {
     ] {
         assert_eq!(read("short", "file = 'a.npy'", &file).unwrap(), "1 2 3 4 5 6");
     }
+}
+
+#[test]
+fn records_read_in_either_byte_order_but_not_as_other_kinds() {
+    let record = |fields: &str, data: &[u8]| {
+        read("S", "file = 'a.npy'", &npy(fields, "False", "(1,)", data))
+    };
+    let data = [[7, 0, 0, 0], 1.5f32.to_be_bytes()].concat();
+    assert_eq!(record("[('a', '|i1'), ('', '|V3'), ('b', '>f4')]", &data).unwrap(), "7 1.5");
+    assert_says(&record("[('a', '<i4'), ('b', '<i4')]", &data).unwrap_err(), "whole numbers");
 }
 
 #[test]

@@ -91,7 +91,7 @@ impl Content {
         let size = u64::from(element.size);
         let mut shape = Vec::new();
         let filler = match self {
-            Content::Values(list) => Filler::Repeated(listed(typed, list)?),
+            Content::Values(list) => Filler::Repeated(listed(typed, list, wanted.room)?),
             Content::Fill(value) => Filler::Repeated(one(typed, value)?),
             Content::Range(table) => Filler::Range(table),
             Content::Random(table) => Filler::Random(table),
@@ -185,7 +185,7 @@ fn one(typed: &Typed, value: &Node) -> Result<Vec<u8>, Diagnostic> {
 }
 
 /// A table for each element, or all their numbers in order, in lists nested in any way.
-fn listed(typed: &Typed, list: &Node) -> Result<Vec<u8>, Diagnostic> {
+fn listed(typed: &Typed, list: &Node, room: u64) -> Result<Vec<u8>, Diagnostic> {
     let (element, mut leaves) = (&typed.element, Vec::new());
     collect_leaves(list, &mut leaves);
     let by_element = leaves.iter().any(|leaf| is_compound(leaf));
@@ -197,8 +197,7 @@ fn listed(typed: &Typed, list: &Node) -> Result<Vec<u8>, Diagnostic> {
     }
     let len = if by_element { list.items().len() } else { leaves.len() / lanes };
     let size = len as u64 * u64::from(element.size);
-    limits::check("this list", size, "bytes", limits::BUFFER_BYTES).map_err(|e| e.at(list.span))?;
-    let mut bytes = limits::allocate(size as usize)?;
+    let mut bytes = limits::allocate_within(size, room).map_err(|error| error.at(list.span))?;
     if by_element {
         let mut pairs = bytes.chunks_exact_mut(element.size as usize).zip(list.items());
         pairs.try_for_each(|(place, item)| write_value(typed.types, typed.ty, item, place))?;

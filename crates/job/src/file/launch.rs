@@ -1,7 +1,7 @@
 //! `[[launch]]`, and the source that it runs.
 
 use super::{Job, Node};
-use crate::limits;
+use crate::{files, limits};
 use clport_source::{Diagnostic, Span};
 
 const KEYS: [&str; 9] =
@@ -85,7 +85,12 @@ impl Job {
             "or more sources",
             limits::PROGRAMS,
         )?;
-        self.programs.push(ProgramEntry { source, source_span, options, options_span });
+        let entry = ProgramEntry { source, source_span, options, options_span };
+        let bytes = |it: &ProgramEntry| match &it.source {
+            Source::File(text) | Source::Code(text) => text.len() + it.options.len(),
+        };
+        files::check_sources(self.programs.iter().chain([&entry]).map(bytes).sum())?;
+        self.programs.push(entry);
         Ok(self.programs.len() - 1)
     }
 }

@@ -7,7 +7,7 @@ mod node;
 pub(crate) use data::{BufferEntry, Expectation};
 pub(crate) use launch::Sizes;
 pub use launch::{LaunchEntry, ProgramEntry, Source};
-pub(crate) use node::{Entry, Node, Value, job_error, not_toml};
+pub(crate) use node::{Entry, Node, Value, check_size, job_error, not_toml};
 
 use crate::content::Content;
 use crate::limits;
@@ -63,13 +63,15 @@ impl Job {
             }
         }
         let launches = root.get("launch").map_or(&[][..], Node::items);
-        results.extend(launches.iter().map(|launch| job.read_launch(&root, launch)));
+        let refusals = launches.iter().map(|it| job.read_launch(&root, it)).filter(Result::is_err);
+        results.extend(refusals.take(limits::ERRORS));
         if launches.is_empty() {
             let hint = "add a `[[launch]]` with `kernel`, `global` and `args`";
             results.push(Err(root.error("the job launches nothing").hint(hint)));
         }
         let mut errors: Vec<Diagnostic> = results.into_iter().filter_map(Result::err).collect();
         errors.dedup();
+        errors.truncate(limits::ERRORS);
         if errors.is_empty() { Ok(job) } else { Err(errors) }
     }
 

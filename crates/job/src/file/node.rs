@@ -34,9 +34,7 @@ impl Node {
     pub fn parse(text: &str) -> Result<Node, Diagnostic> {
         let advise =
             |error: Diagnostic| error.hint("keep large data in a file: `file = \"x.npy\"`");
-        let commas = text.bytes().filter(|&byte| byte == b',').count() as u64;
-        limits::check("the job", text.len() as u64, "bytes", limits::JOB_BYTES).map_err(advise)?;
-        limits::check("the job", commas, "listed values", limits::LISTED_VALUES).map_err(advise)?;
+        check_size(text).map_err(advise)?;
         let document = Document::parse(text).map_err(|error| not_toml(text, &error))?;
         Ok(Node { span: Span::NONE, value: table(document.as_table()) })
     }
@@ -144,6 +142,28 @@ impl Node {
     }
 }
 
+/// Before parsing, which takes hundreds of bytes for each value.
+pub(crate) fn check_size(text: &str) -> Result<(), Diagnostic> {
+    use toml_parser::lexer::TokenKind::*;
+    limits::check("the job", text.len() as u64, "bytes", limits::JOB_BYTES)?;
+    let (mut tokens, mut values, mut keys, mut follows_dot) = (0, 0, 0, false);
+    for token in toml_parser::Source::new(text).lex() {
+        tokens += 1;
+        match token.kind() {
+            Comma => values += 1,
+            Equals | LeftSquareBracket | LeftCurlyBracket => keys += 1,
+            // A number has one dot, and a key may have many.
+            Dot if follows_dot => keys += 1,
+            _ => {}
+        }
+        follows_dot =
+            token.kind() == Dot || follows_dot && !matches!(token.kind(), Comma | Equals | Newline);
+    }
+    limits::check("the job", values, "listed values", limits::LISTED_VALUES)?;
+    limits::check("the job", keys, "keys, lists and tables", limits::KEYS)?;
+    limits::check("the job", tokens, "tokens", limits::JOB_TOKENS)
+}
+
 pub(crate) fn job_error(span: Span, message: impl Into<String>) -> Diagnostic {
     Diagnostic::error(Code::Job, message).at(span)
 }
@@ -158,6 +178,10 @@ pub(crate) fn not_toml(text: &str, error: &TomlError) -> Diagnostic {
         "this line has typographic quotes: type straight ones, `\"`"
     } else if line.contains(['\u{a0}', '\u{202f}', '\u{200b}']) {
         "this line has a non-breaking or invisible space: type an ordinary one"
+    } else if line.starts_with("```") {
+        "this is a fence of Markdown: remove it, and the one at the end"
+    } else if text.lines().take(3).all(|line| line.trim_start().starts_with(char::is_numeric)) {
+        "the lines start with line numbers, as a page or an editor shows them: remove those"
     } else if message.contains("overflow") {
         "TOML's integers end at 2^63 - 1: put a larger one in quotes"
     } else if message.contains("escape") {

@@ -43,3 +43,7 @@ pub(super) fn proven_decimal(cell: &str) -> Option<char> {
         _ => None,
     }
 }
+
+pub(super) fn has_fraction(cell: &str) -> bool {
+    proven_decimal(cell).is_some()
+}

@@ -8,6 +8,8 @@ use image::codecs::{jpeg::JpegDecoder, png::PngDecoder};
 use image::{ColorType, ImageDecoder, ImageError, Limits};
 use std::io::Cursor;
 
+type Fits<'a> = &'a dyn Fn(u64) -> Result<(), Diagnostic>;
+
 pub(super) struct Decoded {
     data: Vec<u8>,
     color: ColorType,
@@ -17,24 +19,21 @@ pub(super) struct Decoded {
 }
 
 impl Decoded {
-    pub fn new(file: &[u8]) -> Result<Decoded, Diagnostic> {
+    /// `fits` is told how many pixels there are, before any is decoded.
+    pub fn new(file: &[u8], fits: Fits) -> Result<Decoded, Diagnostic> {
         if file.starts_with(&[0xff, 0xd8]) {
-            Decoded::by(JpegDecoder::new(Cursor::new(file)).map_err(damaged)?)
+            Decoded::by(JpegDecoder::new(Cursor::new(file)).map_err(damaged)?, fits)
         } else {
-            Decoded::by(
-                PngDecoder::with_limits(Cursor::new(file), Limits::default()).map_err(damaged)?,
-            )
+            let decoder = PngDecoder::with_limits(Cursor::new(file), Limits::default());
+            Decoded::by(decoder.map_err(damaged)?, fits)
         }
     }
 
-    fn by(mut decoder: impl ImageDecoder) -> Result<Decoded, Diagnostic> {
+    fn by(mut decoder: impl ImageDecoder, fits: Fits) -> Result<Decoded, Diagnostic> {
         let ((width, height), color) = (decoder.dimensions(), decoder.color_type());
-        limits::check(
-            "it",
-            u64::from(width) * u64::from(height),
-            "pixels",
-            limits::PICTURE_PIXELS,
-        )?;
+        let pixels = u64::from(width) * u64::from(height);
+        limits::check("it", pixels, "pixels", limits::PICTURE_PIXELS)?;
+        fits(pixels)?;
         let orientation = decoder.orientation().map_or(1, |orientation| orientation.to_exif());
         let mut data = limits::allocate(decoder.total_bytes() as usize)?;
         decoder.read_image(&mut data).map_err(damaged)?;

@@ -5,18 +5,21 @@ mod csv;
 mod decoded;
 mod npy;
 pub(crate) mod picture;
+mod sheet;
 
-use crate::files::extension;
+use crate::files::{extension, unreadable};
 use crate::{Buffer, Element, Files, Image};
 use clport_source::{Code, Diagnostic};
 
 const ENDINGS: &str = "the name must end in .png, .jpg, .npy, .csv, .txt or .bin";
 
 /// What the job says of a buffer, which may settle how to read its file.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct Wanted {
     pub len: Option<u64>,
     pub image: Option<Image>,
+    /// The most bytes that it may take. A small file can stand for a great many.
+    pub room: u64,
 }
 
 /// A file's content as a buffer's elements.
@@ -32,15 +35,15 @@ pub(crate) fn read(
     wanted: Wanted,
     files: &dyn Files,
 ) -> Result<Table, Diagnostic> {
-    let bytes = files.read(path).map_err(fault);
-    let table = bytes.and_then(|bytes| match &*extension(path) {
-        "png" | "jpg" | "jpeg" => picture::read(&bytes, element, wanted.image),
-        "npy" => npy::read(&bytes, element).map_err(fault),
-        "csv" | "tsv" => csv::read(&bytes, element, wanted.len, csv::Rows::Equal),
-        "txt" => csv::read(&bytes, element, wanted.len, csv::Rows::Any),
+    let bytes = files.read(path).map_err(|why| unreadable(path, &why))?;
+    let table = match &*extension(path) {
+        "png" | "jpg" | "jpeg" => picture::read(&bytes, element, wanted),
+        "npy" => npy::read(&bytes, element, wanted.room),
+        "csv" | "tsv" => csv::read(&bytes, element, wanted, csv::Rows::Equal),
+        "txt" => csv::read(&bytes, element, wanted, csv::Rows::Any),
         "bin" | "raw" | "dat" => Ok(Table { bytes, shape: Vec::new() }),
         _ => Err(fault(ENDINGS)),
-    });
+    };
     let named = |message: &str| format!("cannot read `{path}`: {message}");
     table.map_err(|error| Diagnostic { message: named(&error.message), ..error })
 }
@@ -70,13 +73,13 @@ fn fault(message: impl Into<String>) -> Diagnostic {
 }
 
 /// Room for `numbers` of them as whole elements.
-fn room_for(element: &Element, numbers: usize) -> Result<Vec<u8>, String> {
+fn room_for(element: &Element, numbers: usize, room: u64) -> Result<Vec<u8>, Diagnostic> {
     let (name, lanes) = (&element.name, element.lanes.len());
     if !numbers.is_multiple_of(lanes) {
-        return Err(format!("each `{name}` takes {lanes} numbers, and it has {numbers}"));
+        return Err(fault(format!("each `{name}` takes {lanes} numbers, and it has {numbers}")));
     }
-    let size = (numbers / lanes).saturating_mul(element.size as usize);
-    crate::limits::allocate(size).map_err(|error| error.message)
+    let size = ((numbers / lanes) as u64).saturating_mul(element.size.into());
+    crate::limits::allocate_within(size, room)
 }
 
 /// A shape in numbers, width first, as one in elements.

@@ -1,17 +1,19 @@
 //! NumPy's `.npy`, in either byte order and either layout.
 
-use super::{Table, room_for, shape_in_elements};
+use super::{Table, fault, room_for, shape_in_elements};
 use crate::number::Number;
 use crate::{Buffer, Element};
 use clport_ir::Scalar;
+use clport_source::Diagnostic;
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, TypeStr, WriterBuilder};
 
-pub(super) fn read(file: &[u8], element: &Element) -> Result<Table, String> {
-    let (header, data) = split(file)?;
-    let too_large = || "its header claims more data than it has".to_owned();
+pub(super) fn read(file: &[u8], element: &Element, room: u64) -> Result<Table, Diagnostic> {
+    let (header, data) = split(file).map_err(fault)?;
+    let too_large = || fault("its header claims more data than it has");
     let shape: Vec<usize> =
         header.shape().iter().map(|&size| size.try_into().unwrap_or(usize::MAX)).collect();
-    let item_size = header.dtype().num_bytes().ok_or("it holds Python objects, not numbers")?;
+    let item_size =
+        header.dtype().num_bytes().ok_or_else(|| fault("it holds Python objects, not numbers"))?;
     let size = shape.iter().try_fold(item_size, |size, &next| size.checked_mul(next));
     let data = size.and_then(|size| data.get(..size)).ok_or_else(too_large)?;
     let mut data = match header.order() {
@@ -20,13 +22,11 @@ pub(super) fn read(file: &[u8], element: &Element) -> Result<Table, String> {
     };
     let mut shape: Vec<usize> = shape.into_iter().rev().collect();
     let DType::Plain(plain) = header.dtype() else {
-        return records(&header.dtype(), data, element, shape);
+        return records(&header.dtype(), data, element, shape).map_err(fault);
     };
     let scalar =
-        scalar_of(&plain).ok_or_else(|| format!("its type, `{plain}`, is not a number"))?;
-    if plain.endianness() == Endianness::Big {
-        data.chunks_exact_mut(scalar.size() as usize).for_each(<[u8]>::reverse);
-    }
+        scalar_of(&plain).ok_or_else(|| fault(format!("its type, `{plain}`, is not a number")))?;
+    to_little_endian(&header.dtype(), &mut data);
     if plain.type_char() == TypeChar::Complex {
         shape.insert(0, 2);
     }
@@ -34,10 +34,12 @@ pub(super) fn read(file: &[u8], element: &Element) -> Result<Table, String> {
     if element.dense_scalar() == Some(scalar) {
         return Ok(Table { bytes: data, shape });
     }
-    let mut bytes = room_for(element, data.len() / scalar.size() as usize)?;
+    let mut bytes = room_for(element, data.len() / scalar.size() as usize, room)?;
     let stored = Element::scalar(scalar);
     let mut numbers = stored.numbers(&data).map(|(scalar, bits)| Number::of(scalar, bits));
-    element.write_numbers(&mut bytes, |lane| numbers.next().map_or(Ok(0), |n| n.bits(lane)))?;
+    element
+        .write_numbers(&mut bytes, |lane| numbers.next().map_or(Ok(0), |n| n.bits(lane)))
+        .map_err(fault)?;
     Ok(Table { bytes, shape })
 }
 
@@ -79,17 +81,60 @@ fn scalar_of(plain: &TypeStr) -> Option<Scalar> {
 /// A structured array is taken as it lies, as a host program would pass it.
 fn records(
     dtype: &DType,
-    bytes: Vec<u8>,
+    mut bytes: Vec<u8>,
     element: &Element,
     shape: Vec<usize>,
 ) -> Result<Table, String> {
     let (name, size) = (&element.name, element.size as usize);
-    if dtype.num_bytes() != Some(size) || dtype.descr().contains("'>") {
+    if dtype.num_bytes() != Some(size) {
+        return Err(format!("its records do not have {size} bytes, as `{name}` has"));
+    }
+    if !bytes.is_empty() && !agrees(dtype, 0, element) {
         return Err(format!(
-            "its records are not little-endian ones of {size} bytes, like `{name}`"
+            "its records have whole numbers where `{name}` has floats, or the reverse"
         ));
     }
+    to_little_endian(dtype, &mut bytes);
     Ok(Table { bytes, shape: if shape.len() < 2 { Vec::new() } else { shape } })
+}
+
+/// Whether the fields of a `dtype` at `offset` are of the kinds of the lanes that start with them.
+fn agrees(dtype: &DType, mut offset: usize, element: &Element) -> bool {
+    let mut next = |part: &DType| {
+        let start = offset;
+        offset += part.num_bytes().unwrap_or(0);
+        agrees(part, start, element)
+    };
+    match dtype {
+        DType::Array(len, part) => *len == 0 || next(part),
+        DType::Record(fields) => fields.iter().all(|field| next(&field.dtype)),
+        DType::Plain(plain) => {
+            let lane = element.lanes.iter().find(|lane| lane.offset as usize == offset);
+            lane.zip(scalar_of(plain))
+                .is_none_or(|(lane, it)| lane.scalar.is_float() == it.is_float())
+        }
+    }
+}
+
+/// `bytes` holds any number of values of this type.
+fn to_little_endian(dtype: &DType, bytes: &mut [u8]) {
+    let size = |dtype: &DType| dtype.num_bytes().unwrap_or(0);
+    match dtype {
+        DType::Plain(plain) if plain.endianness() == Endianness::Big => {
+            let size = scalar_of(plain).map_or(1, Scalar::size);
+            bytes.chunks_exact_mut(size as usize).for_each(<[u8]>::reverse);
+        }
+        DType::Plain(_) => {}
+        DType::Array(_, element) => to_little_endian(element, bytes),
+        DType::Record(fields) => {
+            for mut rest in bytes.chunks_exact_mut(size(dtype).max(1)) {
+                for field in fields {
+                    let place = rest.split_off_mut(..size(&field.dtype)).unwrap_or_default();
+                    to_little_endian(&field.dtype, place);
+                }
+            }
+        }
+    }
 }
 
 fn from_fortran_order(data: &[u8], shape: &[usize], item_size: usize) -> Vec<u8> {

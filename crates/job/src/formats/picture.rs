@@ -1,7 +1,7 @@
 //! Pictures: PNG and JPEG into buffers, and buffers as pixels.
 
 use super::decoded::Decoded;
-use super::{Table, fault};
+use super::{Table, Wanted, fault};
 use crate::{Buffer, Element, Image, limits};
 use clport_ir::Scalar;
 use clport_source::Diagnostic;
@@ -35,17 +35,14 @@ fn white(scalar: Scalar, is_deep: bool) -> f64 {
     }
 }
 
-pub(super) fn read(
-    file: &[u8],
-    element: &Element,
-    image: Option<Image>,
-) -> Result<Table, Diagnostic> {
-    let picture = Decoded::new(file)?;
-    let is_deep = picture.is_deep() || image.is_some_and(|image| image.is_unorm_16());
-    let (element, channels) = layout(element, image).map_err(fault)?;
+pub(super) fn read(file: &[u8], element: &Element, wanted: Wanted) -> Result<Table, Diagnostic> {
+    let (element, channels) = layout(element, wanted.image).map_err(fault)?;
+    let pixel_bytes = (channels.len() / element.lanes.len()) as u64 * u64::from(element.size);
+    let picture =
+        Decoded::new(file, &|pixels| limits::check_room(pixels * pixel_bytes, wanted.room))?;
+    let is_deep = picture.is_deep() || wanted.image.is_some_and(|image| image.is_unorm_16());
     let [width, height] = picture.size();
-    let elements = width * height * channels.len() / element.lanes.len();
-    let mut bytes = limits::allocate(elements.saturating_mul(element.size as usize))?;
+    let mut bytes = limits::allocate(width * height * pixel_bytes as usize)?;
     let pixels = (0..width * height).map(|at| picture.pixel(at % width, at / width));
     let mut levels =
         pixels.flat_map(|pixel| channels.bytes().map(move |name| channel(pixel, name)));

@@ -61,7 +61,8 @@ fn extent(bare: &Bare, value: &Value, element: &Element) -> Option<Vec<u64>> {
     let size = element.size as usize;
     let sizes = match value {
         Value::String(path) if is_data_file(path.value()) => {
-            let table = formats::read(path.value(), element, Wanted::default(), bare.files).ok()?;
+            let wanted = Wanted { len: None, image: None, room: crate::limits::BUFFER_BYTES };
+            let table = formats::read(path.value(), element, wanted, bare.files).ok()?;
             if table.shape.is_empty() { vec![table.bytes.len() / size] } else { table.shape }
         }
         Value::String(text) if text.value() != "NULL" => vec![text.value().len() / size],

@@ -31,16 +31,19 @@ impl Pending<'_> {
 }
 
 impl<'a> Planner<'a> {
+    /// Its content may take no more than `room` bytes.
     pub(super) fn measure(
         &self,
         entry: &'a BufferEntry,
         calls: &[Call<'a>],
+        room: u64,
     ) -> Result<Pending<'a>, Diagnostic> {
         let data = &entry.data;
         let passed = passed_as(&data.name, calls);
         let typed = self.type_of(entry, passed)?;
         let size = u64::from(typed.element.size);
-        let wanted = Wanted { len: stated_len(entry, size), image: entry.image.map(|e| e.image) };
+        let wanted =
+            Wanted { len: stated_len(entry, size), image: entry.image.map(|e| e.image), room };
         let files = |path: &str| self.read(path);
         let content = data.content.as_ref().map(|(c, span)| c.load(*span, &typed, wanted, &files));
         let content = content.transpose()?;
@@ -64,7 +67,7 @@ impl<'a> Planner<'a> {
             image,
             span: data.span,
         };
-        let seen_as = passed.and_then(|(types, ty)| Element::new(types, ty).ok());
+        let seen_as = passed.and_then(|(types, ty)| Some(self.typed(types, ty).ok()?.element));
         Ok(Pending { buffer, typed, seen_as, content })
     }
 }

@@ -1,11 +1,11 @@
 //! `[expect]` and `[compare]`, held against the buffers.
 
 use super::{Pending, Planner, all};
-use crate::Element;
 use crate::compare::{Checks, Rule};
 use crate::file::{Expectation, job_error};
 use crate::formats::Wanted;
 use crate::text::alternatives;
+use crate::{Element, limits};
 use clport_source::Diagnostic;
 
 impl Planner<'_> {
@@ -42,7 +42,11 @@ impl Planner<'_> {
         let Expectation { tolerance, unordered, ignore, .. } = *entry;
         let mut rule = Rule { tolerance, unordered, ignore, ..Rule::new(element, data.span) };
         if let Some((content, span)) = data.content.as_ref().filter(|_| self.given.fill) {
-            let wanted = Wanted { len: Some(len), image: pending.buffer.image };
+            let wanted = Wanted {
+                len: Some(len),
+                image: pending.buffer.image,
+                room: self.most_bytes().min(limits::BUFFER_BYTES),
+            };
             let loaded = content.load(*span, &typed, wanted, &|path: &str| self.read(path))?;
             loaded.fits(name, len)?;
             rule.expected = Some(loaded.into_bytes(len as usize)?);

@@ -13,8 +13,9 @@ use crate::files::beside;
 use crate::text::alternatives;
 use crate::{Files, Job, Launch, Plan, limits};
 use buffers::Pending;
-use clport_ir::{Kernel, Module, Types};
+use clport_ir::{Kernel, Module, Parameter, ParameterKind, Types};
 use clport_source::{Code, Diagnostic};
+use std::cell::Cell;
 
 /// What [`Job::plan`] needs besides the job.
 pub struct Planning<'a> {
@@ -41,6 +42,8 @@ struct Planner<'a> {
     given: &'a Planning<'a>,
     /// For types that need no source.
     builtin: &'a Types,
+    /// Of all the elements made so far.
+    lanes: Cell<u64>,
 }
 
 /// A launch with its kernel, where that is known.
@@ -55,8 +58,11 @@ impl Job {
     /// Checks the job against its kernels and fills its buffers. The plan's `programs` are left for
     /// the caller, who read them.
     pub fn plan(&self, given: &Planning) -> Result<Planned, Vec<Diagnostic>> {
-        let planner = Planner { job: self, given, builtin: &Types::new(64) };
+        let planner = Planner { job: self, given, builtin: &Types::new(64), lanes: Cell::new(0) };
         let calls = all(self.launches.iter().map(|entry| planner.call(entry)))?;
+        let values = calls.iter().map(|call| call.value_bytes()).fold(0, u64::saturating_add);
+        limits::check("the job", values, "bytes of arguments", limits::ALL_VALUES_BYTES)
+            .map_err(|error| vec![error])?;
         let pending = planner.measure_all(&calls)?;
         let launches = all(calls.iter().map(|call| call.launch(&pending)));
         let launches = launches.map_err(|errors| errors.concat())?;
@@ -93,20 +99,22 @@ impl<'a> Planner<'a> {
         }
     }
 
+    fn most_bytes(&self) -> u64 {
+        if self.given.untrusted { limits::LINKED_BUFFERS_BYTES } else { limits::ALL_BUFFERS_BYTES }
+    }
+
     /// Stops at the limit, since each may have read a file.
     fn measure_all(&self, calls: &[Call<'a>]) -> Result<Vec<Pending<'a>>, Vec<Diagnostic>> {
-        let (what, limit) = match self.given.untrusted {
-            true => ("this link's job", limits::LINKED_BUFFERS_BYTES),
-            false => ("the job", limits::ALL_BUFFERS_BYTES),
-        };
-        let (mut total, mut results) = (0, Vec::new());
-        for entry in &self.job.buffers {
-            let result = self.measure(entry, calls);
-            total += result.as_ref().map_or(0, |pending| pending.buffer.size());
-            limits::check(what, total, "or more bytes of buffers", limit).map_err(|e| vec![e])?;
-            results.push(result);
-        }
-        all(results.into_iter())
+        let what = if self.given.untrusted { "this link's job" } else { "the job" };
+        let limit = self.most_bytes();
+        let mut total = 0;
+        all(self.job.buffers.iter().map(|entry| {
+            let check = |total| limits::check(what, total, "or more bytes of buffers", limit);
+            check(total)?;
+            let pending = self.measure(entry, calls, limits::BUFFER_BYTES.min(limit - total))?;
+            total += pending.buffer.size();
+            check(total).map(|()| pending)
+        }))
     }
 }
 
@@ -134,6 +142,14 @@ impl<'a> Call<'a> {
             arguments,
             span: entry.kernel_span,
         })
+    }
+
+    fn value_bytes(self) -> u64 {
+        let bytes = |param: &Parameter| match param.kind {
+            ParameterKind::Value(ty) => self.module.types.size(ty).into(),
+            _ => size_of::<crate::Argument>() as u64,
+        };
+        self.kernel.map_or(0, |kernel| kernel.params.iter().map(bytes).sum())
     }
 
     /// What the job gives for the parameter at `position`.
@@ -168,9 +184,11 @@ pub fn choose_kernel<'a>(
     }
 }
 
-/// Every value, or every error.
-fn all<T, E>(results: impl Iterator<Item = Result<T, E>>) -> Result<Vec<T>, Vec<E>> {
-    let mut errors = Vec::new();
-    let values = results.filter_map(|result| result.map_err(|e| errors.push(e)).ok()).collect();
+/// Every value, or the first errors.
+fn all<T, E: PartialEq>(results: impl Iterator<Item = Result<T, E>>) -> Result<Vec<T>, Vec<E>> {
+    let mut values = Vec::new();
+    let errors = results.filter_map(|result| result.map(|value| values.push(value)).err());
+    let mut errors: Vec<E> = errors.take(limits::ERRORS).collect();
+    errors.dedup();
     if errors.is_empty() { Ok(values) } else { Err(errors) }
 }

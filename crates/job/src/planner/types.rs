@@ -1,10 +1,10 @@
 //! The type that a buffer's entry names, or that its kernel implies.
 
 use super::{Call, Planner};
-use crate::Element;
 use crate::content::Typed;
 use crate::element::builtin_type;
 use crate::file::{BufferEntry, job_error};
+use crate::{Element, limits};
 use clport_ir::{Module, ParameterKind, Scalar, TypeId, Types};
 use clport_source::{Diagnostic, Span, closest};
 
@@ -20,9 +20,9 @@ impl<'a> Planner<'a> {
         match (&data.type_name, channel.or(passed)) {
             (Some((name, span)), _) => self.named_type(name, *span),
             (None, Some((_, ty))) if ty == TypeId::VOID => {
-                typed(self.builtin, TypeId::scalar(Scalar::U8))
+                self.typed(self.builtin, TypeId::scalar(Scalar::U8))
             }
-            (None, Some((types, ty))) => typed(types, ty),
+            (None, Some((types, ty))) => self.typed(types, ty),
             (None, None) => {
                 let message = format!("`{}` has no `type`, and no kernel takes it", data.name);
                 Err(job_error(data.span, message).hint("add `type = \"float\"` or the like"))
@@ -33,14 +33,22 @@ impl<'a> Planner<'a> {
     pub(super) fn named_type(&self, name: &str, span: Span) -> Result<Typed<'a>, Diagnostic> {
         let declared = || self.given.modules.iter().find_map(|module| declared_type(module, name));
         match builtin_type(name).map(|ty| (self.builtin, ty)).or_else(declared) {
-            Some((types, ty)) => typed(types, ty).map_err(|error| error.at(span)),
+            Some((types, ty)) => self.typed(types, ty).map_err(|error| error.at(span)),
             None => Err(unknown_type(name, span)),
         }
     }
-}
 
-fn typed(types: &Types, ty: TypeId) -> Result<Typed<'_>, Diagnostic> {
-    Ok(Typed { types, ty, element: Element::new(types, ty)? })
+    pub(super) fn typed(&self, types: &'a Types, ty: TypeId) -> Result<Typed<'a>, Diagnostic> {
+        limits::check(
+            "the job",
+            self.lanes.get(),
+            "or more members in its buffers' types",
+            limits::ALL_LANES,
+        )?;
+        let element = Element::new(types, ty)?;
+        self.lanes.update(|lanes| lanes + element.lanes.len() as u64);
+        Ok(Typed { types, ty, element })
+    }
 }
 
 /// Knows NumPy's `float32` and Rust's `f32` for what they are.

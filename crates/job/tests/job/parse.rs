@@ -37,6 +37,8 @@ fn errors_point_at_their_cause() {
 fn pasted_typography_is_named() {
     assert!(refusal("title = “a”").1.contains("typographic quotes"));
     assert!(refusal("title\u{a0}= 'a'").1.contains("non-breaking"));
+    assert!(refusal("```toml\ntitle = 'a'\n```").1.contains("Markdown"));
+    assert!(refusal("1  title = 'a'\n2  code = ''").1.contains("line numbers"));
     assert!(refusal("a = 18446744073709551615").1.contains("in quotes"));
 }
 

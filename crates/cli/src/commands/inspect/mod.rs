@@ -5,6 +5,7 @@ mod local;
 mod traffic;
 
 use crate::disk::Disk;
+use crate::headroom::Headroom;
 use crate::jobs::JobArgs;
 use crate::status::{Failure, Status};
 use crate::{output, render};
@@ -74,9 +75,10 @@ impl Args {
         let (plan, compiled) = (&prepared.plan, prepared.compiled_for(Engine::Sim));
         let subject = render::job_name(&prepared.job.name);
         let (shown, started) = (render::Progress { subject }.show(Engine::Sim), Instant::now());
+        let mut room = Headroom::new(plan);
         let watcher = &mut |progress: Progress| {
             shown.advance(progress.done, progress.total);
-            settings.timeout.is_none_or(|limit| started.elapsed() < limit)
+            room.holds() && settings.timeout.is_none_or(|limit| started.elapsed() < limit)
         };
         let launch = self.launch.map_or(0, |number| number.get() - 1);
         let first = Group { launch, id: self.group.unwrap_or_default() };
@@ -88,7 +90,7 @@ impl Args {
                 clport_sim::trace(plan, &compiled.modules, &compiled.sources, group, watcher);
             simulation.trace = trace.ok().or(simulation.trace);
         }
-        simulation
+        Simulation { outcome: room.refusal().unwrap_or(simulation.outcome), ..simulation }
     }
 
     /// The group of the first finding, else the first group that has local memory.

@@ -8,6 +8,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         a_job_past_a_limit_is_refused_by_name,
         a_file_past_a_limit_is_not_read,
         a_links_data_cannot_swell_past_its_limit,
+        a_shader_that_no_driver_could_take_is_refused,
         errors_are_few_and_short_whatever_the_input,
     ]
 }
@@ -61,6 +62,7 @@ fn a_job_past_a_limit_is_refused_by_name() {
         (format!("a = [{}]", "1,".repeat(2_000_001)), "listed values"),
         ("[[launch]]\n".repeat(500_001), "keys, lists and tables"),
         (format!("{} = 1\n", ["a"; 60].join(".")).repeat(20_000), "keys, lists and tables"),
+        (format!("a = {}1{}", "{ a.a.a.a.a.a.a = ".repeat(70), "}".repeat(70)), "nesting"),
         ("\n".repeat(12_000_001), "tokens"),
         (format!("{plain}{}", buffers(4096, "")), "buffers"),
         (format!("{CODE}{}", "[[launch]]\n".repeat(65_537)), "launches"),
@@ -105,6 +107,23 @@ fn a_links_data_cannot_swell_past_its_limit() {
         folder.write("link", folder.run("share a.toml").exits(0).stdout);
         assert_limit(&folder, "check link --on sim", "1,073,741,824");
     }
+}
+
+fn a_shader_that_no_driver_could_take_is_refused() {
+    let doubling =
+        numbered(40, |i| format!("int f{}(int x) {{ return f{i}(x) ^ f{i}(x + 1); }}", i + 1));
+    let translate = |body: &str| {
+        let source = format!(
+            "int f0(int x) {{ return x; }} {doubling} kernel void k(global int *x) {{ {body} }}"
+        );
+        Folder::new().with("a.cl", source).run("translate a.cl --validate")
+    };
+    translate(&format!("{} x[0] = 1;", "if (x[1])".repeat(119))).exits(0);
+    translate(&format!("{} x[0] = 1;", "if (x[1])".repeat(130))).exits(1).says("120 deep");
+    translate("x[0] = f40(x[0]);").exits(1).says("with its calls inlined");
+    translate("int a[200000000]; a[x[0]] = 1; x[0] = a[x[1]];")
+        .exits(1)
+        .says("`a` needs 800000000");
 }
 
 fn errors_are_few_and_short_whatever_the_input() {

@@ -27,6 +27,7 @@ pub fn keys(job: &str, path: &[&str]) -> Vec<String> {
 
 /// Sets the value at `path`, and makes the tables on the way. A list grows by one at its end.
 pub fn set(job: &str, path: &[&str], value: &str) -> Result<String, Diagnostic> {
+    check_size(value)?;
     let mut value: Value = value.trim().parse().map_err(|error: toml_edit::TomlError| {
         job_error(Span::NONE, format!("`{value}` is not a TOML value: {}", error.message()))
     })?;

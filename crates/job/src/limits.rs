@@ -10,6 +10,8 @@ pub const LISTED_VALUES: u64 = 2_000_000;
 pub const KEYS: u64 = 1_000_000;
 /// Its words, marks, line ends and gaps.
 pub const JOB_TOKENS: u64 = 12_000_000;
+/// Of lists, tables and dotted keys within one another.
+pub const JOB_DEPTH: u64 = 75;
 /// The largest job or source, as UTF-16.
 pub const TEXT_FILE_BYTES: u64 = 64 << 20;
 /// The largest buffer of `float`s, as `double`s.

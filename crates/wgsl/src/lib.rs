@@ -5,6 +5,7 @@ mod dispatch;
 mod interface;
 mod ir_ext;
 mod layout;
+mod limits;
 mod manifest;
 mod options;
 mod passes;
@@ -38,6 +39,7 @@ pub fn translate(
         unit.first_error()?;
         debug_assert!(unit.surveys_are_current());
     }
+    limits::check(&unit)?;
     let interface = Interface::of(&unit);
     unit.diagnostics.extend(interface.check_local_memory(&unit));
     unit.first_error()?;

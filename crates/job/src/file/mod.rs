@@ -3,11 +3,13 @@
 mod data;
 mod launch;
 mod node;
+mod size;
 
 pub(crate) use data::{BufferEntry, Expectation};
 pub(crate) use launch::Sizes;
 pub use launch::{LaunchEntry, ProgramEntry, Source};
-pub(crate) use node::{Entry, Node, Value, check_size, job_error, not_toml};
+pub(crate) use node::{Entry, Node, Value, job_error, not_toml};
+pub(crate) use size::check_size;
 
 use crate::content::Content;
 use crate::limits;

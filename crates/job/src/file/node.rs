@@ -1,8 +1,9 @@
 //! A TOML document as a tree with spans, and the errors of reading it as something else.
 
+use super::check_size;
+use crate::JOB_FILE;
 use crate::number::Number;
 use crate::text::alternatives;
-use crate::{JOB_FILE, limits};
 use clport_ir::Scalar;
 use clport_source::{Code, Diagnostic, Span, closest};
 use std::ops::Range;
@@ -32,9 +33,7 @@ pub(crate) struct Entry {
 
 impl Node {
     pub fn parse(text: &str) -> Result<Node, Diagnostic> {
-        let advise =
-            |error: Diagnostic| error.hint("keep large data in a file: `file = \"x.npy\"`");
-        check_size(text).map_err(advise)?;
+        check_size(text)?;
         let document = Document::parse(text).map_err(|error| not_toml(text, &error))?;
         Ok(Node { span: Span::NONE, value: table(document.as_table()) })
     }
@@ -140,28 +139,6 @@ impl Node {
             self.error(format!("`{given}` is not {what}")).hint(hint)
         })
     }
-}
-
-/// Before parsing, which takes hundreds of bytes for each value.
-pub(crate) fn check_size(text: &str) -> Result<(), Diagnostic> {
-    use toml_parser::lexer::TokenKind::*;
-    limits::check("the job", text.len() as u64, "bytes", limits::JOB_BYTES)?;
-    let (mut tokens, mut values, mut keys, mut follows_dot) = (0, 0, 0, false);
-    for token in toml_parser::Source::new(text).lex() {
-        tokens += 1;
-        match token.kind() {
-            Comma => values += 1,
-            Equals | LeftSquareBracket | LeftCurlyBracket => keys += 1,
-            // A number has one dot, and a key may have many.
-            Dot if follows_dot => keys += 1,
-            _ => {}
-        }
-        follows_dot =
-            token.kind() == Dot || follows_dot && !matches!(token.kind(), Comma | Equals | Newline);
-    }
-    limits::check("the job", values, "listed values", limits::LISTED_VALUES)?;
-    limits::check("the job", keys, "keys, lists and tables", limits::KEYS)?;
-    limits::check("the job", tokens, "tokens", limits::JOB_TOKENS)
 }
 
 pub(crate) fn job_error(span: Span, message: impl Into<String>) -> Diagnostic {

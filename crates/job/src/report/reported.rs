@@ -5,6 +5,9 @@ use clport_source::{Code, Diagnostic, Severity, Sources, Span};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
+/// Of the expansions that lead to one diagnostic.
+const MOST_MACROS: usize = 32;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reported {
     pub code: Code,
@@ -81,7 +84,7 @@ impl Reported {
             message: diagnostic.message.clone(),
             engine: None,
             labels: diagnostic.labels.iter().filter_map(|l| place(l.span, &l.message)).collect(),
-            macros: macros.collect(),
+            macros: macros.take(MOST_MACROS).collect(),
             hints: diagnostic.hints.clone(),
             fixes: fixes.collect(),
         }

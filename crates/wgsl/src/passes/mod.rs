@@ -27,7 +27,7 @@ mod stride;
 mod tidy;
 mod unroll;
 mod watchdog;
-mod weights;
+pub mod weights;
 
 use crate::unit::Unit;
 

@@ -12,6 +12,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         a_sequence_shares_its_buffers,
         flags_choose_the_launches,
         every_kind_of_memory_is_recorded,
+        what_a_driver_may_vary_is_allowed_to,
         the_hosts_mistakes_are_named,
         awkward_programs_run_on,
         a_recording_that_does_not_fit_is_an_error,
@@ -109,6 +110,16 @@ fn every_kind_of_memory_is_recorded() {
         let report = folder.run(&format!("run out/{job}.toml --on sim --json")).report();
         assert_eq!(report["runs"][0]["buffers"]["x"], wanted);
     }
+}
+
+fn what_a_driver_may_vary_is_allowed_to() {
+    let folder = built("habits");
+    folder.run("capture -o out -- ./host").exits(0);
+    assert_all_engines_agree(&folder, "out");
+    let expected = |job: &str| folder.read(job).split_once("[expect]").unwrap().1.to_owned();
+    assert!(expected("out/wave.toml").contains("rel = "));
+    assert_eq!(expected("out/gather.toml").matches("unordered = true").count(), 1);
+    folder.run("check out/last.toml --on sim").exits(0).says("warning[data-race]");
 }
 
 fn the_hosts_mistakes_are_named() {

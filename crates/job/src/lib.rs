@@ -4,6 +4,7 @@
 //! [`Job::parse`] reads a job file, [`Job::plan`] holds it against its kernels and gives the
 //! [`Plan`] that engines take, and [`Checks::judge`] compares the [`Outcome`]s that they give.
 
+mod access;
 mod benchmark;
 mod compare;
 mod content;
@@ -27,6 +28,7 @@ mod report;
 pub mod text;
 mod usage;
 
+pub use access::Access;
 pub use benchmark::Benchmark;
 pub use compare::{Checks, Difference, Judgement, Rule, Tolerance};
 pub use element::{Element, Lane};

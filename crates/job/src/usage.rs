@@ -1,7 +1,7 @@
-//! What a kernel does with its launch and its arguments, as far as choosing them needs to know.
+//! What a kernel does with its launch, as far as choosing one needs to know.
 
-use clport_ir::{BinaryOp, Expr, ExprKind, FunctionId, Kernel, Module, Query, Space, StmtKind};
-use clport_ir::{Type, TypeId, VarId, walk_exprs, walk_stmts};
+use clport_ir::{ExprKind, Kernel, Module, Query, Space, StmtKind};
+use clport_ir::{Type, TypeId, walk_exprs, walk_stmts};
 use std::collections::BTreeSet;
 
 #[derive(Default)]
@@ -12,16 +12,6 @@ pub(crate) struct Usage {
     pub sees_group: bool,
     /// The sizes of each of its own `__local` arrays, width first.
     pub tiles: Vec<Vec<u32>>,
-}
-
-/// What is done through one pointer parameter.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Access {
-    pub reads: bool,
-    pub writes: bool,
-    pub is_atomic: bool,
-    /// The largest small constant by which an index is multiplied.
-    pub stride: u64,
 }
 
 impl Usage {
@@ -79,86 +69,4 @@ fn array_sizes(module: &Module, mut ty: TypeId) -> Vec<u32> {
         ty = element;
     }
     sizes
-}
-
-impl Access {
-    pub fn of(module: &Module, kernel: &Kernel, parameter: usize) -> Access {
-        let mut access = Access { stride: 1, ..Access::default() };
-        let (mut pending, mut seen) = (vec![(kernel.function, parameter)], BTreeSet::new());
-        while let Some((function, parameter)) = pending.pop() {
-            if seen.insert((function.index(), parameter)) {
-                access.follow(module, function, parameter, &mut pending);
-            }
-        }
-        access
-    }
-
-    /// Notes one function's uses of a parameter, and adds the calls that pass it on to `pending`.
-    fn follow(
-        &mut self,
-        module: &Module,
-        function: FunctionId,
-        parameter: usize,
-        pending: &mut Vec<(FunctionId, usize)>,
-    ) {
-        let function = &module.functions[function];
-        let mut aliases: Vec<VarId> = function.params.get(parameter).copied().into_iter().collect();
-        walk_stmts(&function.body, &mut |stmt| match &stmt.kind {
-            StmtKind::Declare(var, Some(value))
-            | StmtKind::Assign(Expr { kind: ExprKind::Var(var), .. }, value)
-                if module.types.pointee(value.ty).is_some() && leads_to(value, &aliases) =>
-            {
-                aliases.push(*var)
-            }
-            _ => {}
-        });
-        let is_ours = |pointer: &Expr| leads_to(pointer, &aliases);
-        let mut pass_on = |callee: FunctionId, arguments: &[Expr]| {
-            let ours = arguments.iter().enumerate().filter(|(_, argument)| is_ours(argument));
-            pending.extend(ours.map(|(at, _)| (callee, at)));
-        };
-        let (mut places, mut not_read) = (0, 0);
-        walk_stmts(&function.body, &mut |stmt| match &stmt.kind {
-            StmtKind::Assign(place, _) if lies_in(place, &aliases) => {
-                (self.writes, not_read) = (true, not_read + 1)
-            }
-            StmtKind::Atomic { pointer, .. } if is_ours(pointer) => self.is_atomic = true,
-            StmtKind::Call { function, arguments, .. } => pass_on(*function, arguments),
-            _ => {}
-        });
-        walk_exprs(&function.body, &mut |expr| match &expr.kind {
-            ExprKind::Deref(pointer) if is_ours(pointer) => places += 1,
-            ExprKind::AddressOf(place) if lies_in(place, &aliases) => not_read += 1,
-            ExprKind::Call(function, arguments) => pass_on(*function, arguments),
-            ExprKind::Offset(base, index) if is_ours(base) => {
-                index.walk(&mut |part| self.stride = self.stride.max(factor(part)))
-            }
-            _ => {}
-        });
-        self.reads |= places > not_read;
-    }
-}
-
-/// Whether `pointer` is computed from one of `aliases`.
-fn leads_to(pointer: &Expr, aliases: &[VarId]) -> bool {
-    match &pointer.kind {
-        ExprKind::Var(var) => aliases.contains(var),
-        ExprKind::Offset(base, _) | ExprKind::Convert(base) => leads_to(base, aliases),
-        ExprKind::Select(_, yes, no) => leads_to(yes, aliases) || leads_to(no, aliases),
-        ExprKind::AddressOf(place) => lies_in(place, aliases),
-        _ => false,
-    }
-}
-
-fn lies_in(place: &Expr, aliases: &[VarId]) -> bool {
-    matches!(&place.root().kind, ExprKind::Deref(pointer) if leads_to(pointer, aliases))
-}
-
-fn factor(expr: &Expr) -> u64 {
-    let factor = match &expr.kind {
-        ExprKind::Binary(BinaryOp::Multiply, a, b) => a.as_constant().or(b.as_constant()),
-        ExprKind::Binary(BinaryOp::ShiftLeft, _, by) => by.as_constant().map(|by| 1 << by.min(8)),
-        _ => None,
-    };
-    factor.filter(|&factor| factor <= 16).unwrap_or(1)
 }

@@ -6,9 +6,9 @@ use super::{Folders, Recorded};
 use crate::status::Failure;
 use clport_capture::{Argument, Blob, Image, Launch, Region, Snapshot};
 use clport_ir::image::ImageAccess;
-use clport_ir::{Module, Parameter, ParameterKind, Scalar};
-use clport_job::JOB_VERSION;
+use clport_ir::{Kernel, Module, Parameter, ParameterKind, Scalar};
 use clport_job::files::Names;
+use clport_job::{Access, JOB_VERSION};
 use toml_edit::{Key, Value};
 
 /// From `CL_ADDRESS_NONE` on.
@@ -25,6 +25,23 @@ struct Entry {
     last: Blob,
     typed: Typed,
     may_be_written: bool,
+    is_unordered: bool,
+}
+
+/// What a kernel's stores show of a buffer.
+#[derive(Default)]
+struct Writing {
+    behind_bytes: Option<Scalar>,
+    appends: bool,
+}
+
+impl Writing {
+    fn of(module: &Module, kernel: &Kernel, parameter: usize) -> Writing {
+        Writing {
+            behind_bytes: Access::behind_bytes(module, kernel, parameter),
+            appends: Access::of(module, kernel, parameter).appends,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -88,7 +105,10 @@ impl Buffers {
             values.push(match argument {
                 Argument::Memory(region) => {
                     let snapshot = buffers.iter().find(|snapshot| snapshot.region == *region);
-                    Value::from(snapshot.map_or("NULL", |it| self.name(it, known))).to_string()
+                    let kernel = compiled.module.kernel(&launch.kernel.name);
+                    let writing = kernel.map(|kernel| Writing::of(&compiled.module, kernel, index));
+                    let name = snapshot.map(|it| self.name(it, known, writing.unwrap_or_default()));
+                    Value::from(name.unwrap_or("NULL")).to_string()
                 }
                 other => plain_argument(other, known),
             });
@@ -100,7 +120,7 @@ impl Buffers {
     }
 
     /// Where the host changed a buffer between two launches, the job gets a new one.
-    fn name(&mut self, snapshot: &Snapshot, known: Known) -> &str {
+    fn name(&mut self, snapshot: &Snapshot, known: Known, writing: Writing) -> &str {
         let continues =
             |it: &Entry| it.first.region == snapshot.region && it.last == snapshot.before;
         let index = self.entries.iter().rposition(continues).unwrap_or_else(|| {
@@ -110,6 +130,7 @@ impl Buffers {
                 last: snapshot.before,
                 typed: Typed::scalar(Scalar::U8),
                 may_be_written: false,
+                is_unordered: false,
             });
             self.entries.len() - 1
         });
@@ -117,8 +138,12 @@ impl Buffers {
         let may_write = known.is_none_or(|(_, parameter)| may_write(parameter));
         // As a job does, take the type from the last kernel that may write.
         if may_write || !entry.may_be_written {
-            entry.typed = type_of(snapshot.region, known);
+            let divides =
+                |scalar: &Scalar| snapshot.region.bytes.is_multiple_of(scalar.size().into());
+            let behind_bytes = writing.behind_bytes.filter(divides).map(Typed::scalar);
+            entry.typed = behind_bytes.unwrap_or_else(|| type_of(snapshot.region, known));
         }
+        entry.is_unordered |= writing.appends;
         entry.may_be_written |= may_write;
         &entry.name
     }
@@ -136,7 +161,7 @@ impl Buffers {
     /// The lines of `[buffers]` and of `[expect]`.
     fn tables(&self, is_fast_math: bool, folders: Folders) -> Result<(String, String), Failure> {
         let (mut contents, mut expectations) = (String::new(), String::new());
-        for Entry { name, first, last, typed, may_be_written } in &self.entries {
+        for Entry { name, first, last, typed, may_be_written, is_unordered } in &self.entries {
             let line =
                 |keys: Vec<String>| format!("{} = {{ {} }}\n", Key::new(name), keys.join(", "));
             let before = folders.load(first.before)?;
@@ -154,7 +179,10 @@ impl Buffers {
                 let tolerance =
                     (*last != first.before).then(|| typed.tolerance(&after, is_fast_math));
                 let content = typed.content(*last, &after, folders)?;
-                expectations += &line([content].into_iter().chain(tolerance.flatten()).collect());
+                let order = is_unordered.then(|| "unordered = true".into());
+                expectations += &line(
+                    [Some(content), tolerance.flatten(), order].into_iter().flatten().collect(),
+                );
             }
         }
         Ok((contents, expectations))

@@ -2,10 +2,10 @@
 
 use super::names::Role;
 use super::{Bare, Given, Sizes};
+use crate::Access;
 use crate::edit::quoted;
 use crate::element::members;
 use crate::image::USUAL_SAMPLER;
-use crate::usage::Access;
 use clport_ir::image::{ImageAccess, ImageShape};
 use clport_ir::{Field, ParameterKind, Scalar, Type, TypeId};
 use toml_edit::{Key, Value};

@@ -1,6 +1,6 @@
 //! Each buffer's length and shape.
 
-use super::types::passed_as;
+use super::types::{Passed, passed_as};
 use super::{Call, Planner};
 use crate::content::{Loaded, Typed};
 use crate::file::{BufferEntry, job_error};
@@ -40,7 +40,7 @@ impl<'a> Planner<'a> {
     ) -> Result<Pending<'a>, Diagnostic> {
         let data = &entry.data;
         let passed = passed_as(&data.name, calls);
-        let typed = self.type_of(entry, passed)?;
+        let typed = self.type_of(entry, passed.map(Passed::declared))?;
         let size = u64::from(typed.element.size);
         let wanted =
             Wanted { len: stated_len(entry, size), image: entry.image.map(|e| e.image), room };
@@ -67,7 +67,9 @@ impl<'a> Planner<'a> {
             image,
             span: data.span,
         };
-        let seen_as = passed.and_then(|(types, ty)| Some(self.typed(types, ty).ok()?.element));
+        let seen_as = passed
+            .map(Passed::seen_as)
+            .and_then(|(types, ty)| Some(self.typed(types, ty).ok()?.element));
         Ok(Pending { buffer, typed, seen_as, content })
     }
 }

@@ -4,7 +4,7 @@ use super::{Call, Planner};
 use crate::content::Typed;
 use crate::element::builtin_type;
 use crate::file::{BufferEntry, job_error};
-use crate::{Element, limits};
+use crate::{Access, Element, limits};
 use clport_ir::{Module, ParameterKind, Scalar, TypeId, Types};
 use clport_source::{Diagnostic, Span, closest};
 
@@ -82,14 +82,35 @@ fn declared_type<'a>(module: &'a Module, name: &str) -> Option<(&'a Types, TypeI
 }
 
 /// What the last kernel that may write the buffer, or else the last to read it, takes it for.
-pub(super) fn passed_as<'a>(name: &str, calls: &[Call<'a>]) -> Option<(&'a Types, TypeId)> {
+pub(super) fn passed_as<'a>(name: &str, calls: &[Call<'a>]) -> Option<Passed<'a>> {
     let uses = calls.iter().flat_map(|&call| {
         let params = call.kernel.map_or(&[][..], |kernel| &kernel.params).iter().enumerate();
         params.filter_map(move |(position, param)| {
             let ParameterKind::Buffer { element, is_const } = param.kind else { return None };
             let is_passed = call.argument(position)?.text().ok()? == name;
-            is_passed.then_some((!is_const, (&call.module.types, element)))
+            is_passed.then_some((!is_const, Passed { call, position, element }))
         })
     });
-    uses.max_by_key(|&(may_write, _)| may_write).map(|(_, ty)| ty)
+    uses.max_by_key(|&(may_write, _)| may_write).map(|(_, passed)| passed)
+}
+
+/// A buffer as one launch's argument.
+#[derive(Clone, Copy)]
+pub(super) struct Passed<'a> {
+    call: Call<'a>,
+    position: usize,
+    element: TypeId,
+}
+
+impl<'a> Passed<'a> {
+    pub fn declared(self) -> (&'a Types, TypeId) {
+        (&self.call.module.types, self.element)
+    }
+
+    /// What the kernel takes it for, whatever its parameter says.
+    pub fn seen_as(self) -> (&'a Types, TypeId) {
+        let Call { module, kernel, .. } = self.call;
+        let stored = kernel.and_then(|kernel| Access::behind_bytes(module, kernel, self.position));
+        (&module.types, stored.map_or(self.element, TypeId::scalar))
+    }
 }

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use std::{fs, io};
 
 /// Starting a driver costs as much as running several kernels.
-const BATCH: usize = 50;
+const LARGEST_BATCH: usize = 125;
 
 /// Runs each kernel in every form of the shader, and compares the engines.
 #[derive(Parser)]
@@ -36,7 +36,8 @@ struct Arguments {
 fn main() -> io::Result<ExitCode> {
     let arguments = Arguments::parse();
     let seeds: Vec<u64> = (arguments.first_seed..).take(arguments.count).collect();
-    let batches = seeds.chunks(BATCH).par_bridge().map(|seeds| arguments.run(seeds));
+    let batch = seeds.len().div_ceil(rayon::current_num_threads()).clamp(1, LARGEST_BATCH);
+    let batches = seeds.chunks(batch).par_bridge().map(|seeds| arguments.run(seeds));
     let verdicts = batches.collect::<io::Result<Vec<_>>>()?.concat();
     println!("in all: {}", summary(&verdicts));
     Ok(ExitCode::from(u8::from(verdicts.iter().any(|it| matches!(it, Verdict::Failed(_))))))

@@ -8,8 +8,6 @@ use super::types::{Int, Type};
 pub const GROUPS: usize = 3;
 /// The words of `input`, which nothing writes.
 pub const INPUT_WORDS: usize = 64;
-/// No generated type is larger.
-const MAX_ELEMENT_BYTES: usize = 2048;
 
 /// The size of a group and the number launched: small; too large for a browser; and so many that the
 /// compiler tunes for speed.
@@ -81,11 +79,8 @@ impl Generator {
 
     /// Declares a buffer of random bytes with a slice for each work-item.
     pub fn slices_buffer(&mut self, name: &str, element: &Type, items: usize) {
-        let (bytes, is_padded) = match element {
-            Type::Int(int) => (int.size(), int.lanes == 3),
-            _ => (MAX_ELEMENT_BYTES, true),
-        };
-        self.random_buffer(name, "uchar", items * SLICE * bytes);
+        let is_padded = !matches!(element, Type::Int(int) if int.lanes != 3);
+        self.random_buffer(name, "uchar", items * SLICE * self.most_bytes(element));
         // A store leaves padding undefined, so those buffers are judged through the hash alone.
         self.ignored.extend(is_padded.then(|| name.to_owned()));
     }

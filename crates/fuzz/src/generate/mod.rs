@@ -119,10 +119,13 @@ impl Generator {
 
     /// Adds a `__constant` array, and gives its declaration.
     fn table(&mut self, element: &Type) -> String {
-        let (name, ty) = (self.fresh("table"), Type::Array(Box::new(element.clone()), SLICE));
-        let values = self.initializer_of(&ty, Self::constant);
-        self.tables.push(Variable::fixed(&name, ty.clone()));
-        format!("__constant {} = {values};", ty.declare(&name))
+        let of_len = |len| Type::Array(Box::new(element.clone()), len);
+        let (name, values) =
+            (self.fresh("table"), self.initializer_of(&of_len(SLICE), Self::constant));
+        self.tables.push(Variable::fixed(&name, of_len(SLICE)));
+        // A large table is kept in another way than a small one.
+        let len = self.pick(&[SLICE, SLICE + 4096 / self.most_bytes(element)]);
+        format!("__constant {} = {values};", of_len(len).declare(&name))
     }
 
     /// Declares `hash`, some variables, and pointers in each kind of place.

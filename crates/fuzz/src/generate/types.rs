@@ -1,6 +1,7 @@
 //! The types that generated kernels use.
 
 use super::Generator;
+
 use std::fmt;
 
 /// An integer, or a vector of them.
@@ -12,6 +13,8 @@ pub struct Int {
 }
 
 pub const UINT: Int = Int { bytes: 4, signed: false, lanes: 1 };
+
+const WIDEST_BYTES: usize = 32;
 
 impl Int {
     pub fn with_sign(self, signed: bool) -> Int {
@@ -73,7 +76,7 @@ impl Generator {
     pub fn int(&mut self) -> Int {
         let lanes = self.pick(&[1, 1, 1, 1, 1, 1, 1, 1, 2, 3, 4, 4, 8, 16]);
         let scalar = self.scalar();
-        scalar.with_lanes(lanes.min(32 / scalar.bytes))
+        scalar.with_lanes(lanes.min(WIDEST_BYTES / scalar.bytes))
     }
 
     /// Not an array, so that it can be assigned.
@@ -132,6 +135,18 @@ impl Generator {
         };
         self.records.push(Record { fields, is_union });
         format!("typedef {keyword} {{{members} }} R{};", self.records.len() - 1)
+    }
+
+    /// The size of `ty`, or more.
+    pub fn most_bytes(&self, ty: &Type) -> usize {
+        match ty {
+            Type::Int(int) => int.size(),
+            Type::Array(element, len) => len * self.most_bytes(element),
+            Type::Record(number) => {
+                let fields = self.records[*number].fields.iter();
+                fields.map(|field| self.most_bytes(field).next_multiple_of(WIDEST_BYTES)).sum()
+            }
+        }
     }
 
     /// Each integer or vector within `place`, and its type. A union counts as its first member.

@@ -78,6 +78,13 @@ impl BoundKernel {
                 arguments[*parameter].buffer().cloned().unwrap_or_else(|| zeros(0))
             }
             Content::Printf => self.printf.insert(zeros(printf::PRINTF_BYTES)).clone(),
+            Content::Tables { words } => {
+                let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+                fault::check_size(&gpu.device, "the kernel's tables", bytes.len() as u64)?;
+                let tables = zeros(bytes.len() as u64);
+                transfer::upload(&gpu.queue, &tables, 0, &bytes);
+                tables
+            }
             Content::Status => self.status.insert(zeros(0)).clone(),
             Content::Pool { parts, bytes } => {
                 let what = format!("the binding that {} buffers share", parts.len());

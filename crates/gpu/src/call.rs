@@ -85,7 +85,7 @@ impl Call<'_> {
             Argument::Buffer(buffer) => {
                 let is_other = |other: &&Argument| other.buffer() != Some(buffer);
                 let id = self.arguments.iter().take_while(is_other).count() as u32;
-                wgsl::Argument::Buffer { id, bytes: buffer.size() }
+                wgsl::Argument::Buffer { id, bytes: buffer.size(), format: None }
             }
             Argument::Null => wgsl::Argument::Null,
             Argument::Local { bytes } => wgsl::Argument::Local { bytes },

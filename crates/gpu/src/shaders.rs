@@ -56,7 +56,9 @@ impl Translator {
 pub fn shape_of(plan: &Plan, launch: &Launch) -> wgsl::Launch {
     let shape = |argument: &Argument| match *argument {
         Argument::Buffer(index) => {
-            wgsl::Argument::Buffer { id: index as u32, bytes: device_bytes(&plan.buffers[index]) }
+            let buffer = &plan.buffers[index];
+            let format = buffer.image.map(|image| [image.order, image.channel]);
+            wgsl::Argument::Buffer { id: index as u32, bytes: device_bytes(buffer), format }
         }
         Argument::Null => wgsl::Argument::Null,
         Argument::Local { bytes } => wgsl::Argument::Local { bytes },

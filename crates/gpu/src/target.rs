@@ -29,6 +29,7 @@ pub(crate) async fn of(device: &Device, queue: &Queue) -> Target {
         float64: features.contains(Features::SHADER_INT64 | Features::SHADER_F64) && !is_software,
         fused_fma: fuses && !is_software,
         precise_exp2: info.vendor == NVIDIA,
+        inverts_divisors: !is_software,
         cuts_loops: is_software && finishes_long_loop(device, queue).await != Ok(true),
         // That is SwiftShader, which a browser may leave unnamed.
         compiles_slowly: is_software && !info.name.contains("llvmpipe"),

@@ -17,6 +17,8 @@ pub enum ImageAccess {
 }
 
 pub const HEADER_BYTES: usize = 32;
+/// Where the header has the channel order. The channel type follows.
+pub const FORMAT_WORD: u64 = 3;
 
 /// `size` is width, height and depth, 1 where there is none; the layers of an array count as its
 /// next dimension. `order` and `channel` are the values of OpenCL's `CL_RGBA`, `CL_FLOAT` and so on.

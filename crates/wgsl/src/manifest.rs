@@ -72,6 +72,8 @@ pub enum Content {
     /// and out again if the access is `ReadWrite`. With no parts, it is scratch space that stands in
     /// for local memory.
     Pool { parts: Vec<PoolPart>, bytes: u64 },
+    /// The kernel's large `__constant` tables. The host fills it with these words.
+    Tables { words: Vec<u32> },
     /// Arguments passed by value and facts about the launch; see [`Manifest::dispatches`].
     Values { fields: Vec<ValueField> },
     /// Zeroed by the host. Word 0 counts the words that calls asked for, dropped ones too, and word 1

@@ -21,6 +21,8 @@ pub struct Target {
     pub fused_fma: bool,
     /// WGSL's `exp2` is known to be within 2 ULP for every argument.
     pub precise_exp2: bool,
+    /// It may divide by multiplying with an inverse, which is flushed to zero for a huge divisor.
+    pub inverts_divisors: bool,
     /// The driver may end a long loop early, so the shader must check and set the status word.
     pub cuts_loops: bool,
     /// The driver takes minutes over code that others compile in a second, so it is kept short.
@@ -39,6 +41,7 @@ impl Default for Target {
             float64: false,
             fused_fma: false,
             precise_exp2: false,
+            inverts_divisors: false,
             cuts_loops: false,
             compiles_slowly: false,
             max_storage_buffers: 8,
@@ -68,6 +71,8 @@ pub enum Argument {
     Buffer {
         id: u32,
         bytes: u64,
+        /// An image's channel order and type, if the shader may rely on them.
+        format: Option<[u32; 2]>,
     },
     Null,
     Local {

@@ -33,7 +33,7 @@ pub(super) fn all(
             ("shader", folder.add("", &launch.kernel, "wgsl", shader.wgsl.as_bytes())),
             ("entryPoint", js::string(&manifest.entry_point)),
             ("repeat", launch.repeat.to_string()),
-            ("bindings", js::lines(manifest.bindings.iter().map(|it| step.binding(it)), 2)),
+            ("bindings", js::lines(manifest.bindings.iter().map(|it| step.binding(it, folder)), 2)),
             (
                 "dispatches",
                 js::lines(dispatches.iter().map(|it| step.dispatch(it, &manifest.bindings)), 2),
@@ -45,7 +45,7 @@ pub(super) fn all(
 }
 
 impl Step<'_> {
-    fn binding(&self, binding: &Binding) -> String {
+    fn binding(&self, binding: &Binding, folder: &mut Folder) -> String {
         let kind = match binding.access {
             Access::Uniform => "uniform",
             Access::Read => "read-only-storage",
@@ -53,11 +53,17 @@ impl Step<'_> {
         };
         let (mut buffer, mut holds, mut parts, mut size) =
             (None, None, None, u64::from(binding.min_bytes));
+        let mut data = None;
         match &binding.content {
             Content::Buffer { parameter } => buffer = self.buffer(*parameter),
             Content::Values { .. } => holds = Some("values"),
             Content::Printf => (holds, size) = (Some("printf"), PRINTF_BYTES),
             Content::Status => {}
+            Content::Tables { words } => {
+                let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+                size = size.max(bytes.len() as u64);
+                data = Some(folder.data(&binding.name, Scalar::U32, &bytes));
+            }
             Content::Pool { parts: pooled, bytes } => {
                 size = size.max(*bytes).next_multiple_of(4);
                 parts = Some(js::lines(pooled.iter().filter_map(|part| self.part(part)), 3));
@@ -70,6 +76,7 @@ impl Step<'_> {
             ("size", buffer.is_none().then(|| size.to_string())),
             ("buffer", buffer),
             ("parts", parts),
+            ("data", data),
         ])
     }
 

@@ -14,11 +14,15 @@ uint4 image_load_stored(pixels_t image, int pixel) {
     if (pixel == OUTSIDE) return stored;
     uint type = TYPE(image), bits = image_channel_bits(type);
     int channels = image_channels(ORDER(image)), first = pixel * channels;
-    stored.x = image_load_channel(image, first, bits);
-    if (channels > 1) stored.y = image_load_channel(image, first + 1, bits);
-    if (channels > 2) {
-        stored.z = image_load_channel(image, first + 2, bits);
-        stored.w = image_load_channel(image, first + 3, bits);
+    if (bits == 8 && channels == 4) {
+        stored = convert_uint4(as_uchar4(image[FIRST_WORD + pixel]));
+    } else {
+        stored.x = image_load_channel(image, first, bits);
+        if (channels > 1) stored.y = image_load_channel(image, first + 1, bits);
+        if (channels > 2) {
+            stored.z = image_load_channel(image, first + 2, bits);
+            stored.w = image_load_channel(image, first + 3, bits);
+        }
     }
     bool is_signed = type < CLK_UNORM_INT8 || type == CLK_SIGNED_INT8 || type == CLK_SIGNED_INT16;
     return is_signed ? as_uint4(as_int4(stored << 32 - bits) >> (int)(32 - bits)) : stored;

@@ -108,6 +108,17 @@ pub fn rename_variables(block: &mut [Stmt], rename: &mut dyn FnMut(VarId) -> Var
     });
 }
 
+/// Puts something else in place of each mention of these variables.
+pub fn replace_variables(block: &mut [Stmt], by: &FxHashMap<VarId, ExprKind>) {
+    walk_exprs_mut(block, &mut |expr| {
+        if let ExprKind::Var(var) = expr.kind
+            && let Some(kind) = by.get(&var)
+        {
+            expr.kind = kind.clone();
+        }
+    });
+}
+
 /// Gives a copied block variables of its own. The result maps the old ones to them.
 pub fn declare_afresh(block: &mut [Stmt], vars: &mut Arena<Var>) -> FxHashMap<VarId, VarId> {
     let mut fresh = FxHashMap::default();

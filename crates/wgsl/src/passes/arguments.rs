@@ -4,7 +4,7 @@
 //! kernel f(global int *p, int n) { … n … }   →   kernel f() { global int *p = &P[0]; … params.n … }
 //! ```
 
-use crate::ir_ext::{construct, type_contains};
+use crate::ir_ext::{construct, replace_variables, type_contains};
 use crate::layout::matches_c;
 use crate::survey::Form;
 use crate::unit::{Home, Unit};
@@ -47,13 +47,7 @@ pub fn run(unit: &mut Unit) {
         }
     }
     unit.edit_body(entry, |_, body| {
-        walk_exprs_mut(body, &mut |expr| {
-            if let ExprKind::Var(var) = expr.kind
-                && let Some(member) = replaced.get(&var)
-            {
-                expr.kind = member.clone();
-            }
-        });
+        replace_variables(body, &replaced);
         body.splice(..0, prologue);
     });
 }
@@ -62,7 +56,7 @@ fn argument(unit: &Unit, index: usize) -> Option<Argument> {
     unit.options.launch.as_ref()?.arguments.get(index).copied()
 }
 
-fn pointer_into(unit: &mut Unit, global: GlobalId, offset: u64, ty: TypeId) -> Expr {
+pub fn pointer_into(unit: &mut Unit, global: GlobalId, offset: u64, ty: TypeId) -> Expr {
     let bytes =
         unit.module.types.pointer(unit.module.globals[global].space, TypeId::scalar(Scalar::U8));
     let start = unit.address_of(unit.global(global)).convert(bytes);
@@ -114,7 +108,7 @@ fn distinct_buffers(unit: &mut Unit, used: &[usize]) -> Vec<Buffer> {
     for &index in used {
         let kind = unit.kernel.params[index].kind;
         let (id, bytes) = match argument(unit, index) {
-            Some(Argument::Buffer { id, bytes }) => (id, Some(bytes)),
+            Some(Argument::Buffer { id, bytes, .. }) => (id, Some(bytes)),
             None if matches!(kind, ParameterKind::Buffer { .. } | ParameterKind::Image { .. }) => {
                 unit.assume("a buffer of its own for each pointer");
                 (index as u32, None)

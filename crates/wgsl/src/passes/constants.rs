@@ -13,7 +13,7 @@ pub struct Constants {
     values: FxHashMap<VarId, Expr>,
 }
 
-fn is_literal(expr: &Expr) -> bool {
+pub fn is_literal(expr: &Expr) -> bool {
     match &expr.kind {
         ExprKind::Constant(_) | ExprKind::Zero => true,
         ExprKind::Splat(lane) => is_literal(lane),

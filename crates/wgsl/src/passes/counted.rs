@@ -150,7 +150,7 @@ pub fn all_loops_end(unit: &Unit) -> bool {
 }
 
 /// `expr` as something plus a constant.
-fn split_constant(expr: &Expr) -> (&Expr, i32) {
+pub fn split_constant(expr: &Expr) -> (&Expr, i32) {
     match &expr.kind {
         ExprKind::Binary(op @ (Add | Subtract), rest, constant)
             if constant.as_constant().is_some() =>

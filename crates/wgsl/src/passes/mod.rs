@@ -8,11 +8,14 @@ mod cancellation;
 mod conditionals;
 mod constants;
 pub mod counted;
+mod division;
 mod emulate;
 pub mod extract;
 mod flows;
 pub mod gang;
 mod hardware_math;
+mod image_formats;
+mod initializers;
 mod inline_results;
 pub mod launch;
 mod legalize;
@@ -24,6 +27,7 @@ mod printf;
 mod simplify;
 mod spill;
 mod stride;
+mod tables;
 mod tidy;
 mod unroll;
 mod watchdog;
@@ -36,11 +40,14 @@ pub const PIPELINE: &[fn(&mut Unit)] = &[
     printf::add_ids,
     spill::run,
     launch::run,
+    initializers::run,
+    tables::run,
     arguments::run,
     hardware_math::run,
     normalize::run,
     simplify::run,
     cancellation::run,
+    division::run,
     // Operations that WGSL lacks.
     emulate::split::run,
     emulate::floats::run,
@@ -49,6 +56,7 @@ pub const PIPELINE: &[fn(&mut Unit)] = &[
     emulate::long::run,
     // Pointers.
     memory::run,
+    image_formats::run,
     printf::run,
     // Types that WGSL lacks.
     simplify::run,

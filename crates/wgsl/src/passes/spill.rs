@@ -17,8 +17,8 @@ use std::collections::BTreeSet;
 const MAX_GROUP_BYTES: u64 = 2 << 20;
 /// What every device can bind.
 const MAX_BUFFER_BYTES: u64 = 128 << 20;
-/// For the kernel's own buffers, pooled if need be, `printf` and the status word.
-const KEPT_BINDINGS: usize = 3;
+/// For the kernel's own buffers, pooled if need be, its tables, `printf` and the status word.
+const KEPT_BINDINGS: usize = 4;
 
 /// A `__local` variable, or the memory of a `__local` parameter.
 #[derive(Clone, Copy)]

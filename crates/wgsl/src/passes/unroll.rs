@@ -16,6 +16,8 @@ use crate::usage::Usage;
 use clport_ir::*;
 
 const MAX_PASSES: usize = 32;
+/// A private array stays in registers only if every index into it is a constant.
+const MAX_PASSES_OVER_PRIVATE_ARRAY: usize = 128;
 /// In expression nodes, once unrolled, with what the loop calls. Drivers compile slowly past this.
 const MAX_WEIGHT: usize = 1200;
 const MAX_WEIGHT_IN_LARGE_LAUNCH: usize = 40_000;
@@ -94,7 +96,12 @@ impl Unroller<'_, '_> {
         }
         let budget =
             if self.unit.is_worth_tuning() { MAX_WEIGHT_IN_LARGE_LAUNCH } else { MAX_WEIGHT };
-        let limit = MAX_PASSES.min(budget / self.weights.block(&parts.body).max(1));
+        let most = if indexes_private_array(&parts.body, counter) {
+            MAX_PASSES_OVER_PRIVATE_ARRAY
+        } else {
+            MAX_PASSES
+        };
+        let limit = most.min(budget / self.weights.block(&parts.body).max(1));
         let fold = |node: &mut Expr| _ = self.constants.fold(self.unit, node);
         let mut values = match self.constants.value(self.unit, start) {
             Some(start) => counted.values(&start, limit, &fold)?,
@@ -123,4 +130,12 @@ impl Unroller<'_, '_> {
         }
         body
     }
+}
+
+fn indexes_private_array(body: &Block, counter: VarId) -> bool {
+    let mut found = false;
+    walk_exprs(body, &mut |node| {
+        found |= matches!(&node.kind, ExprKind::Index(array, index) if root_var(array).is_some() && mentions(index, counter));
+    });
+    found
 }

@@ -10,7 +10,7 @@ use clport_ir::*;
 use clport_source::{Code, Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-const LARGE_LAUNCH_ITEMS: u128 = 1 << 21;
+const LARGE_LAUNCH_ITEMS: u128 = 1 << 16;
 
 pub struct Unit<'a> {
     pub module: Module,
@@ -32,6 +32,8 @@ pub struct Unit<'a> {
     pub vote: Option<FunctionId>,
     /// The helpers that store a part of a buffer's word atomically: the buffer, and the part.
     pub piece_stores: FxHashMap<FunctionId, (GlobalId, Scalar)>,
+    /// Those that load a part, likewise.
+    pub piece_loads: FxHashMap<FunctionId, (GlobalId, Scalar)>,
     /// Why the WGSL for a piece of source reads as it does.
     pub reasons: FxHashMap<Span, &'static str>,
     /// What the shader takes for granted of a launch that it has not seen.
@@ -82,6 +84,7 @@ impl<'a> Unit<'a> {
             gang: None,
             vote: None,
             piece_stores: Default::default(),
+            piece_loads: Default::default(),
             reasons: Default::default(),
             assumptions: Vec::new(),
             diagnostics: Vec::new(),
@@ -93,18 +96,16 @@ impl<'a> Unit<'a> {
     }
 
     /// Whether the launch is so large that longer code, and the time to compile it, pay for themselves.
-    /// It also has the work-items to fill a large device several times over.
     pub fn is_worth_tuning(&self) -> bool {
-        let items = |launch: &Launch| {
-            launch.global.iter().map(|&extent| u128::from(extent)).product::<u128>()
-        };
         self.options.optimize
             && !self.options.target.compiles_slowly
-            && self
-                .options
-                .launch
-                .as_ref()
-                .is_some_and(|launch| items(launch) >= LARGE_LAUNCH_ITEMS)
+            && self.work_items() >= LARGE_LAUNCH_ITEMS
+    }
+
+    /// 0 with no launch.
+    pub fn work_items(&self) -> u128 {
+        let items = |launch: &Launch| launch.global.iter().copied().map(u128::from).product();
+        self.options.launch.as_ref().map_or(0, items)
     }
 
     /// The invocations in one of the device's groups.

@@ -43,6 +43,7 @@ export async function run(given = {}) {
   const [inputs, values] = [given.buffers, given.values].map((it) => new Map(Object.entries(it ?? {})));
   const contents = await Promise.all(buffers.map((it) => inputs.get(it.name) ?? load(it.data)));
   const shaders = await Promise.all(launches.map(async (it) => (await download(it.shader)).text()));
+  const tables = await Promise.all(launches.map((it) => Promise.all(it.bindings.map(({ data }) => load(data)))));
   /** @type {GPUBuffer[]} */
   const made = [];
   /** @type {Allocate} */
@@ -54,7 +55,7 @@ export async function run(given = {}) {
     device.pushErrorScope("out-of-memory");
     device.pushErrorScope("validation");
     const memory = new Map(buffers.map((it, at) => [it.name, upload(device, allocate, it, contents[at])]));
-    const printed = launches.map((it, at) => launch({ device, allocate, memory, values }, it, shaders[at]));
+    const printed = launches.map((it, at) => launch({ device, allocate, memory, values }, it, shaders[at], tables[at]));
     const [invalid, full] = await Promise.all([device.popErrorScope(), device.popErrorScope()]);
     if (full ?? invalid) throw new Error((full ?? invalid)?.message);
 
@@ -98,10 +99,10 @@ function upload(device, allocate, { name, type, length, size, header }, content)
 
 /**
  * @param {{device: GPUDevice, allocate: Allocate, memory: Map<string, GPUBuffer>, values: Map<string, ArrayBufferView>}} context
- * @param {Launch} launch @param {string} code
+ * @param {Launch} launch @param {string} code @param {(Numbers | undefined)[]} tables the data of each binding
  * @returns {GPUBuffer | undefined} its printf records, if it prints
  */
-function launch({ device, allocate, memory, values }, { entryPoint, repeat, bindings, dispatches }, code) {
+function launch({ device, allocate, memory, values }, { entryPoint, repeat, bindings, dispatches }, code, tables) {
   const visibility = GPUShaderStage.COMPUTE;
   const entries = bindings.map(({ binding, type }) => ({ binding, visibility, buffer: { type } }));
   const layout = device.createBindGroupLayout({ entries });
@@ -111,6 +112,7 @@ function launch({ device, allocate, memory, values }, { entryPoint, repeat, bind
   });
   const named = (/** @type {string} */ name) => /** @type {GPUBuffer} */ (memory.get(name));
   const bound = bindings.map(({ buffer, size = 4 }) => (buffer === undefined ? allocate(size) : named(buffer)));
+  tables.forEach((data, at) => data && device.queue.writeBuffer(bound[at], 0, Uint8Array.from(bytesOf(data))));
   const pooled = bindings.flatMap(({ parts = [] }, at) => parts.map((part) => ({ ...part, pool: bound[at] })));
   const groups = dispatches.map((dispatch) => {
     const entries = bindings.map(({ binding, holds, size = 0 }, at) => {
@@ -167,6 +169,7 @@ async function read(device, allocate, buffer) {
  * @property {GPUBufferBindingType} type
  * @property {string} [buffer] one of `buffers`; with none, `size` bytes of zeros
  * @property {number} [size]
+ * @property {Numbers | string} [data] in place of the zeros: the kernel's constant tables
  * @property {"values" | "printf"} [holds]
  * @property {{buffer: string, offset: number, size: number}[]} [parts] buffers that share this binding
  *

@@ -34,8 +34,18 @@ pub fn share_other_dimensions(
     });
 }
 
-pub fn declare(replicator: &mut Replicator, ids: &[(Query, VarId)]) -> Block {
+/// `number` is the variable that counts the members, if there is one.
+pub fn declare(
+    replicator: &mut Replicator,
+    ids: &[(Query, VarId)],
+    number: Option<VarId>,
+) -> Block {
     let (gang, mut block) = (replicator.gang, Vec::new());
+    for (var, member) in number.iter().flat_map(|&var| (0..gang.size).map(move |at| (var, at))) {
+        block.push(
+            StmtKind::Declare(replicator.copy_of(var, member), Some(Expr::u32(member))).into(),
+        );
+    }
     let extent = replicator.unit.group_size[gang.dimension].size;
     let dimension = gang.dimension as u8;
     for &(query, var) in ids {

@@ -47,9 +47,19 @@ fn body_of_call(
         Some(Stmt { kind: StmtKind::Return(Some(value)), .. }) => value,
         _ => Expr::zero(ty),
     };
-    let bind = |(param, argument): (VarId, Expr)| {
-        StmtKind::Declare(renamed[param.index()], Some(argument)).into()
-    };
-    let result = result.map(|var| StmtKind::Declare(var, Some(value)).into());
-    params.into_iter().zip(arguments).map(bind).chain(body).chain(result).collect()
+    body.extend(result.map(|var| StmtKind::Declare(var, Some(value)).into()));
+    // No variable can hold a pointer. One always names a whole variable, so it can stand in place.
+    let given = params.iter().map(|param| renamed[param.index()]).zip(arguments);
+    let (pointers, values): (Vec<_>, Vec<_>) =
+        given.partition(|(_, argument)| unit.module.types.pointee(argument.ty).is_some());
+    replace_variables(&mut body, &pointers.into_iter().map(|(var, to)| (var, to.kind)).collect());
+    walk_exprs_mut(&mut body, &mut |expr| {
+        if let ExprKind::Deref(pointer) = &mut expr.kind
+            && let ExprKind::AddressOf(place) = &mut pointer.kind
+        {
+            *expr = place.take();
+        }
+    });
+    let bind = |(param, argument)| StmtKind::Declare(param, Some(argument)).into();
+    values.into_iter().map(bind).chain(body).collect()
 }

@@ -11,7 +11,9 @@ mod inline;
 mod merge;
 pub mod plan;
 mod replicate;
+mod runs;
 mod sharing;
+mod state;
 
 use super::barriers::Barriers;
 use crate::unit::Unit;
@@ -28,13 +30,15 @@ pub struct Gang {
 
 pub fn run(unit: &mut Unit) {
     let Some(gang) = unit.gang else { return };
+    let number = state::separate(unit, gang);
     let (barriers, survey) = (Barriers::of(unit), unit.survey(unit.entry));
     unit.edit_body(unit.entry, |unit, body| {
         let ids = ids::member_ids(unit);
         ids::share_other_dimensions(unit, gang, &ids, body);
-        let sharing = sharing::Sharing::of(&survey.usage, body, &ids, &barriers);
+        let personal: Vec<_> = ids.iter().map(|id| id.1).chain(number).collect();
+        let sharing = sharing::Sharing::of(&survey.usage, body, &personal, &barriers);
         let mut replicator = replicate::Replicator::new(unit, gang, &sharing);
-        let prologue = ids::declare(&mut replicator, &ids);
+        let prologue = ids::declare(&mut replicator, &ids, number);
         replicator.block(body, 0);
         body.splice(..0, prologue);
     });

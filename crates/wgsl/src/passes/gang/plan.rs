@@ -2,6 +2,7 @@
 
 use super::Gang;
 use super::inline::inline_barriers;
+use super::state::private_globals;
 use crate::ir_ext::any_stmt;
 use crate::passes::barriers::remove_returns;
 use crate::passes::launch::{fits, too_large};
@@ -10,6 +11,8 @@ use crate::unit::Unit;
 use clport_ir::*;
 
 const MAX_SIZE: u32 = 16;
+/// So many fill a large device several times over, even in gangs.
+const PLENTY_OF_ITEMS: u128 = 1 << 21;
 /// A group keeps enough invocations to fill the widest SIMD unit.
 const MIN_INVOCATIONS: u32 = 32;
 /// The sizes that are chosen for speed, and the heaviest kernel that each suits, in expression nodes.
@@ -22,7 +25,8 @@ pub fn run(unit: &mut Unit) {
     }
     let (size, target) = (unit.group_size.map(|extent| extent.size), &unit.options.target);
     let gang = if fits(size, target) {
-        unit.is_worth_tuning().then(|| for_speed(unit, size)).flatten()
+        let has_plenty = unit.is_worth_tuning() && unit.work_items() >= PLENTY_OF_ITEMS;
+        (has_plenty && private_globals(unit).is_empty()).then(|| for_speed(unit, size)).flatten()
     } else {
         let sizes = (2..=MAX_SIZE).flat_map(|size| {
             (0..3).rev().map(move |dimension| Gang { size, dimension, adjacent: false })
@@ -31,7 +35,7 @@ pub fn run(unit: &mut Unit) {
             .into_iter()
             .find(|gang| gang.invocations(size).is_some_and(|fewer| fits(fewer, target)))
     };
-    unit.gang = gang.filter(|_| !has_module_scope_state(unit) && inline_barriers(unit));
+    unit.gang = gang.filter(|_| inline_barriers(unit));
     match unit.gang {
         Some(_) => unit.edit_body(unit.entry, |unit, body| remove_returns(unit, unit.entry, body)),
         None if !fits(size, target) => unit.report(too_large(size, target)),
@@ -62,12 +66,4 @@ fn for_speed(unit: &Unit, size: [u32; 3]) -> Option<Gang> {
         gang.invocations(size).is_some_and(|fewer| fewer.iter().product::<u32>() >= MIN_INVOCATIONS)
     };
     neighbours.into_iter().chain(spread).find(is_wide)
-}
-
-/// A `var<private>` would be shared by the whole gang.
-fn has_module_scope_state(unit: &Unit) -> bool {
-    unit.module
-        .globals
-        .iter()
-        .any(|(id, global)| global.space == Space::Private && unit.written.contains(&id))
 }

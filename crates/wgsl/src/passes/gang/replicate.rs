@@ -2,6 +2,7 @@
 
 use super::Gang;
 use super::merge::merge_stores;
+use super::runs::{self, Run};
 use super::sharing::Sharing;
 use crate::ir_ext::*;
 use crate::unit::Unit;
@@ -34,7 +35,16 @@ impl<'a, 'b> Replicator<'a, 'b> {
     }
 
     pub fn block(&mut self, block: &mut Block, depth: u32) {
-        for mut stmt in std::mem::take(block) {
+        let mut rest = std::mem::take(block).into_iter();
+        loop {
+            if let Some(run) =
+                self.gang.adjacent.then(|| runs::find(self.unit, rest.as_slice())).flatten()
+            {
+                let stmts = rest.by_ref().take(run.len).collect();
+                self.run_of_stores(&run, stmts, block);
+                continue;
+            }
+            let Some(mut stmt) = rest.next() else { return };
             if self.sharing.is_shared(&stmt) {
                 stmt.exprs_mut(|expr| self.for_gang(expr));
                 stmt.blocks_mut(|inner| self.block(inner, depth));
@@ -55,6 +65,17 @@ impl<'a, 'b> Replicator<'a, 'b> {
                 _ => block.extend(each),
             }
         }
+    }
+
+    fn run_of_stores(&mut self, run: &Run, stmts: Block, out: &mut Block) {
+        let others = stmts.iter().enumerate().filter(|(at, _)| !run.stores.contains(at));
+        let mut others: Block = others.map(|(_, stmt)| stmt.clone()).collect();
+        self.block(&mut others, 0);
+        out.append(&mut others);
+        let order =
+            (0..self.gang.size).flat_map(|member| run.stores.iter().map(move |&at| (at, member)));
+        let each = order.map(|(at, member)| self.stmt_for(&stmts[at], member)).collect();
+        out.extend(merge_stores(self.unit, run.function, each));
     }
 
     fn touches_buffer(&self, block: &Block) -> bool {

@@ -15,10 +15,10 @@ pub struct Sharing<'a> {
 }
 
 impl<'a> Sharing<'a> {
-    pub fn of(usage: &Usage, body: &Block, ids: &[(Query, VarId)], barriers: &'a Barriers) -> Self {
+    pub fn of(usage: &Usage, body: &Block, ids: &[VarId], barriers: &'a Barriers) -> Self {
         let pointed_at = usage.iter().filter(|(_, used)| used.address_taken).map(|(var, _)| var);
         let mut sharing =
-            Sharing { barriers, personal: ids.iter().map(|id| id.1).chain(pointed_at).collect() };
+            Sharing { barriers, personal: ids.iter().copied().chain(pointed_at).collect() };
         let mut flows = Flows::of(body);
         loop {
             flows.spread(&mut sharing.personal);

@@ -26,6 +26,8 @@ mod tables;
 mod types;
 mod words;
 
+pub use tables::constant_bytes;
+
 use crate::unit::Unit;
 
 pub fn run(unit: &mut Unit) {

@@ -175,17 +175,14 @@ impl Rewriter<'_, '_> {
     fn content(&self, id: GlobalId, ty: TypeId) -> Option<Expr> {
         let module = &self.unit.module;
         let global = Some(&module.globals[id]).filter(|global| global.space == Space::Constant)?;
-        let mut bytes = vec![0; module.types.size(global.ty) as usize];
+
         let address = |pointer: &Expr| match split_pointer(module, pointer) {
             (Base::Global(id), offset) => {
                 (self.base_of(Target::Global(id)) + offset.constant) as u64
             }
             _ => 0,
         };
-        global
-            .init
-            .iter()
-            .for_each(|init| tables::write(&module.types, init, &mut bytes, &address));
+        let bytes = tables::constant_bytes(&module.types, global, &address);
         Some(tables::read(&module.types, ty, &bytes))
     }
 }

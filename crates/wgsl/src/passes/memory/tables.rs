@@ -2,8 +2,15 @@
 
 use clport_ir::*;
 
-/// Writes a folded initialiser over zeroed `bytes`. `address` gives the bits of a pointer.
-pub fn write(types: &Types, value: &Expr, bytes: &mut [u8], address: &dyn Fn(&Expr) -> u64) {
+/// `address` gives the bits of a pointer.
+pub fn constant_bytes(types: &Types, global: &Global, address: &dyn Fn(&Expr) -> u64) -> Vec<u8> {
+    let mut bytes = vec![0; types.size(global.ty) as usize];
+    global.init.iter().for_each(|init| write(types, init, &mut bytes, address));
+    bytes
+}
+
+/// Writes a folded initialiser over zeroed `bytes`.
+fn write(types: &Types, value: &Expr, bytes: &mut [u8], address: &dyn Fn(&Expr) -> u64) {
     let mut part = |at: u32, value: &Expr| {
         write(types, value, bytes.get_mut(at as usize..).unwrap_or_default(), address);
     };

@@ -108,14 +108,21 @@ impl Words {
         }
     }
 
+    fn buffer(&self, unit: &Unit) -> Option<GlobalId> {
+        root_global(&self.array).filter(|&id| unit.module.globals[id].space == Space::Global)
+    }
+
     fn load_body(&self, unit: &mut Unit, id: FunctionId, offset: Offset, ty: TypeId) -> Block {
         let part =
             |unit: &mut Unit, at: u32, ty| self.load(unit, offset.clone().plus(at.into()), ty);
         returning(match parts(&unit.module.types, ty, &offset, self.word) {
-            Parts::Single(scalar) => piece_of(
-                self.element(offset.clone()).binary(ShiftRight, bit_position(offset)),
-                scalar,
-            ),
+            Parts::Single(scalar) => {
+                unit.piece_loads.extend(self.buffer(unit).map(|buffer| (id, (buffer, scalar))));
+                piece_of(
+                    self.element(offset.clone()).binary(ShiftRight, bit_position(offset)),
+                    scalar,
+                )
+            }
             Parts::Bits(bits) => part(unit, 0, bits).bitcast(ty),
             Parts::Halves(half) => {
                 let [low, high] = [0, half.size()]
@@ -232,9 +239,7 @@ impl Words {
         unit.module.functions[id].comment = vec![
             "The rest of the word may be another work-item's, so it changes atomically.".into(),
         ];
-        let buffer =
-            root_global(&self.array).filter(|&id| unit.module.globals[id].space == Space::Global);
-        unit.piece_stores.extend(buffer.map(|buffer| (id, (buffer, scalar))));
+        unit.piece_stores.extend(self.buffer(unit).map(|buffer| (id, (buffer, scalar))));
         // Bits that stay set are never cleared, so work-items that store one value cannot disturb it.
         for (op, operand) in
             [(AtomicOp::And, others.binary(Or, bits.clone())), (AtomicOp::Or, bits)]

@@ -1,6 +1,7 @@
 //! Runs programs through the `clport` command, as a user would.
 
 use crate::Program;
+use rayon::prelude::*;
 use serde_json::Value;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -93,7 +94,11 @@ impl Judge {
         let is_alike =
             |verdict| matches!(verdict, Verdict::Failed(found) if kind(&found) == kind(fault));
         program.shrink(|smaller| {
-            self.verdicts(smaller).unwrap_or_default().into_iter().map(is_alike).collect()
+            let share = smaller.len().div_ceil(rayon::current_num_threads()).max(1);
+            let judged = smaller.par_chunks(share).flat_map(|programs| {
+                self.verdicts(programs).unwrap_or_else(|_| vec![Verdict::Agreed; programs.len()])
+            });
+            judged.map(is_alike).collect()
         })
     }
 }

@@ -24,6 +24,10 @@ export function bindAll(device: GPUDevice, pipeline: GPUComputePipeline, plan: P
   const shared = (binding: Binding): GPUBuffer | undefined => {
     if (binding.content === "buffer") return memory.argument(binding.parameter, binding);
     if (binding.content === "pool") return memory.pool(binding);
+    if (binding.content === "tables") {
+      const bytes = new Uint8Array(Uint32Array.from(binding.words).buffer);
+      return memory.allocate(Math.max(bytes.length, binding.min_bytes), bytes);
+    }
     return { status, printf, values: undefined }[binding.content];
   };
   const [buffers, layout] = [bindings.map(shared), pipeline.getBindGroupLayout(0)];

@@ -71,6 +71,7 @@ export interface Shader {
 export type Binding = { binding: number; name: string; access: "uniform" | "read" | "read_write"; min_bytes: number } & (
   | { content: "buffer"; parameter: number }
   | { content: "pool"; parts: { parameter: number; offset: number }[]; bytes: number }
+  | { content: "tables"; words: number[] }
   | { content: "values"; fields: Field[] }
   | { content: "printf" | "status" }
 );

@@ -18,6 +18,7 @@ pub struct Device {
 impl Device {
     pub fn target(&self) -> Target {
         Target {
+            inverts_divisors: !self.is_software,
             // Any other software adapter may be an old lavapipe.
             cuts_loops: self.is_software && !self.is_swift_shader,
             compiles_slowly: self.is_software,

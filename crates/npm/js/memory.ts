@@ -34,7 +34,7 @@ export class Memory {
   ) {}
 
   /** It starts as zeros, with `content` at its start. */
-  allocate(bytes: number, content: number[] = [], usage = Usage.STORAGE | Usage.COPY_SRC): GPUBuffer {
+  allocate(bytes: number, content: ArrayLike<number> = [], usage = Usage.STORAGE | Usage.COPY_SRC): GPUBuffer {
     const buffer = this.device.createBuffer({ size: wholeWords(Math.max(bytes, 1)), usage: usage | Usage.COPY_DST });
     this.#made.push(buffer);
     if (content.length > 0) this.device.queue.writeBuffer(buffer, 0, Uint8Array.from(content));

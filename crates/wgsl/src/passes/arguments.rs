@@ -129,8 +129,8 @@ fn take_surplus(unit: &Unit, buffers: &mut Vec<Buffer>) -> Vec<Buffer> {
     let options = unit.options;
     let prints = unit.has(Form::Printf);
     let reports = options.loop_budget.is_some() || options.target.cuts_loops;
-    let spilled = unit.homes.values().filter(|home| matches!(home, Home::Storage { .. })).count();
-    let taken = u32::from(prints) + u32::from(reports) + spilled as u32;
+
+    let taken = u32::from(prints) + u32::from(reports) + unit.storage_bindings() as u32;
     let room = options.target.max_storage_buffers.saturating_sub(taken);
     if options.launch.is_none() || buffers.len() <= room as usize {
         return Vec::new();

@@ -37,11 +37,13 @@ fn guard(unit: &mut Unit, expr: &mut Expr) {
     let divide = |_: &mut Unit, operands: Vec<Expr>| {
         let size = Expr::math(MathOp::Abs, vec![operands[1].clone()]);
         let is_huge = by(size, Greater, LARGEST_SAFE.to_bits().into());
-        let [x, y] = [0, 1].map(|at| {
-            let quarter = by(operands[at].clone(), Multiply, 0.25f32.to_bits().into());
-            is_huge.clone().select(quarter, operands[at].clone())
-        });
-        x.binary(Divide, y)
+        let scaled = |value: &Expr, factor| {
+            is_huge.clone().select(value.clone().binary(Multiply, factor), value.clone())
+        };
+        let quarter = Expr::constant(ty, 0.25f32.to_bits().into());
+        // Given a constant divisor, NVIDIA's driver would cancel two factors that it can see.
+        let hidden = Expr::math(MathOp::Opaque, vec![quarter.clone()]);
+        scaled(&operands[0], quarter).binary(Divide, scaled(&operands[1], hidden))
     };
     *expr = unit.outline("divide", vec![dividend.take(), divisor.take()], ty, divide).at(span);
 }

@@ -38,10 +38,11 @@ use crate::unit::Unit;
 pub const PIPELINE: &[fn(&mut Unit)] = &[
     // The launch.
     printf::add_ids,
-    spill::run,
-    launch::run,
     initializers::run,
+    spill::private::run,
     tables::run,
+    spill::local::run,
+    launch::run,
     arguments::run,
     hardware_math::run,
     normalize::run,

@@ -3,6 +3,7 @@
 mod bodies;
 mod helpers;
 
+use crate::ir_ext::{assign, by};
 use crate::passes::gang::Gang;
 use crate::{Content, Launch, Options, Value};
 use bodies::Surveys;
@@ -28,6 +29,8 @@ pub struct Unit<'a> {
     /// The entry point's parameters.
     pub builtins: FxHashMap<Query, VarId>,
     pub gang: Option<Gang>,
+    /// The buffer that stands in for large private variables.
+    pub private_scratch: Option<GlobalId>,
     /// The function that tells whether a condition holds for any work-item.
     pub vote: Option<FunctionId>,
     /// The helpers that store a part of a buffer's word atomically: the buffer, and the part.
@@ -82,6 +85,7 @@ impl<'a> Unit<'a> {
             natives: Default::default(),
             builtins: Default::default(),
             gang: None,
+            private_scratch: None,
             vote: None,
             piece_stores: Default::default(),
             piece_loads: Default::default(),
@@ -134,6 +138,22 @@ impl<'a> Unit<'a> {
         place.at(span)
     }
 
+    /// `for (uint i = 0; i < len; i++) body(i)`.
+    pub fn counted_loop(
+        &mut self,
+        function: FunctionId,
+        len: u32,
+        body: impl FnOnce(&mut Self, Expr) -> Block,
+    ) -> Block {
+        let mut block = Vec::new();
+        let index = self.bind(function, "i", Expr::u32(0), &mut block);
+        let condition = Some(by(index.clone(), BinaryOp::Less, len.into()));
+        let step = vec![assign(index.clone(), by(index.clone(), BinaryOp::Add, 1))];
+        let parts = Loop { condition, body: body(self, index), step, ..Loop::default() };
+        block.push(StmtKind::Loop(Box::new(parts)).into());
+        block
+    }
+
     pub fn add_global(
         &mut self,
         name: &str,
@@ -145,6 +165,10 @@ impl<'a> Unit<'a> {
         let id = self.module.globals.add(global);
         self.homes.extend(home.map(|home| (id, home)));
         id
+    }
+
+    pub fn storage_bindings(&self) -> usize {
+        self.homes.values().filter(|home| matches!(home, Home::Storage { .. })).count()
     }
 
     pub fn global(&self, id: GlobalId) -> Expr {

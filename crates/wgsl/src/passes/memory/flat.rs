@@ -22,7 +22,10 @@ impl Tag {
 
 pub fn assign_tags(unit: &mut Unit, objects: &BTreeSet<GlobalId>) -> FxHashMap<GlobalId, Tag> {
     // A buffer may be given for a `__constant` pointer and a `__global` one.
-    let space = |id: &GlobalId| unit.module.globals[*id].space.min(Space::Global);
+    let space = |id: &GlobalId| match unit.private_scratch == Some(*id) {
+        true => Space::Private,
+        false => unit.module.globals[*id].space.min(Space::Global),
+    };
     let mut tags = FxHashMap::default();
     for wanted in [Space::Private, Space::Local, Space::Global] {
         let members: Vec<_> = objects.iter().filter(|id| space(id) == wanted).collect();

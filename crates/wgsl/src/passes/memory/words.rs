@@ -316,12 +316,8 @@ fn for_each_element(
     start: Offset,
     body: impl FnOnce(&mut Unit, Expr, Offset) -> Block,
 ) -> Block {
-    let mut block = Vec::new();
-    let index = unit.bind(function, "i", Expr::u32(0), &mut block);
-    let offset = start.then(Offset::scaled(index.clone(), unit.module.types.size(element)));
-    let condition = Some(by(index.clone(), Less, len.into()));
-    let step = vec![assign(index.clone(), by(index.clone(), Add, 1))];
-    let parts = Loop { condition, body: body(unit, index, offset), step, ..Loop::default() };
-    block.push(StmtKind::Loop(Box::new(parts)).into());
-    block
+    unit.counted_loop(function, len, |unit, index| {
+        let offset = start.then(Offset::scaled(index.clone(), unit.module.types.size(element)));
+        body(unit, index, offset)
+    })
 }

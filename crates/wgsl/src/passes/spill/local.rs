@@ -6,19 +6,17 @@
 //! ```
 //! All of it moves or none, since a pointer's tag tells apart only objects of one address space.
 
-use crate::ir_ext::by;
-use crate::unit::{Home, Unit};
-use crate::{Argument, Content, Launch};
+use super::{MAX_BUFFER_BYTES, add_scratch, group_number};
+use crate::unit::Unit;
+use crate::{Argument, Launch};
 use clport_ir::*;
 use clport_source::{Code, Diagnostic, Span};
 use std::collections::BTreeSet;
 
 /// No driver offers a group more.
 const MAX_GROUP_BYTES: u64 = 2 << 20;
-/// What every device can bind.
-const MAX_BUFFER_BYTES: u64 = 128 << 20;
-/// For the kernel's own buffers, pooled if need be, its tables, `printf` and the status word.
-const KEPT_BINDINGS: usize = 4;
+/// For the kernel's own buffers, pooled if need be, `printf` and the status word.
+const KEPT_BINDINGS: usize = 3;
 
 /// A `__local` variable, or the memory of a `__local` parameter.
 #[derive(Clone, Copy)]
@@ -36,7 +34,8 @@ pub fn run(unit: &mut Unit) {
         launch.groups().iter().fold(1, |all: u64, &count| all.saturating_mul(count.into()));
     if !(u64::from(limit) + 1..=MAX_GROUP_BYTES).contains(&needed)
         || sizes().any(|size| size.saturating_mul(groups) > MAX_BUFFER_BYTES)
-        || objects.len() + KEPT_BINDINGS > target.max_storage_buffers as usize
+        || objects.len() + unit.storage_bindings() + KEPT_BINDINGS
+            > target.max_storage_buffers as usize
     {
         return;
     }
@@ -84,25 +83,13 @@ fn objects(unit: &mut Unit, launch: &Launch) -> Vec<(Object, TypeId)> {
 }
 
 fn add_buffer(unit: &mut Unit, (name, span): (&str, Span), part: TypeId, groups: u64) -> Expr {
-    let bytes = (groups * u64::from(unit.module.types.size(part))).next_multiple_of(16);
-    let home =
-        Home::Storage { content: Content::Pool { parts: Vec::new(), bytes }, bytes: Some(bytes) };
-    let ty = unit.module.types.array(part, 0);
-    let id = unit.add_global(name, Space::Global, ty, Some(home));
+    let id = add_scratch(unit, name, part, groups * u64::from(unit.module.types.size(part)));
     unit.module.globals[id].span = span;
     unit.explain(
         span,
         "the device has too little local memory, so each group has a part of a buffer",
     );
     unit.global(id)
-}
-
-fn group_number(launch: &Launch) -> Expr {
-    let id = |dimension| Expr::new(ExprKind::WorkItem(Query::GroupId, dimension), TypeId::U32);
-    let counts = (0..3).zip(launch.groups()).rev().filter(|&(_, count)| count > 1);
-    counts.fold(Expr::u32(0), |outer, (dimension, count)| {
-        by(outer, BinaryOp::Multiply, count.into()).binary(BinaryOp::Add, id(dimension))
-    })
 }
 
 fn replace(unit: &mut Unit, object: Object, part: Expr) {

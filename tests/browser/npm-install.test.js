@@ -39,10 +39,10 @@ describe("the npm package, installed", () => {
     assert.deepEqual(lines, expected);
   }
 
-  /** @param {string} code The body of an async function that has the package as `clport`. */
-  function inNode(code) {
+  /** @param {string} code The body of an async function that has the package as `clport`. @param {string[]} flags */
+  function inNode(code, ...flags) {
     const script = `import * as clport from "clport"; console.log(JSON.stringify(await (async () => { ${code} })()));`;
-    return JSON.parse(execFileSync(process.execPath, ["--input-type=module"], { cwd: root, input: script, encoding: "utf8" }));
+    return JSON.parse(execFileSync(process.execPath, ["--input-type=module", ...flags], { cwd: root, input: script, encoding: "utf8" }));
   }
 
   /** @param {string[]} args */
@@ -102,10 +102,22 @@ describe("the npm package, installed", () => {
     wanted.forEach((pattern, at) => assert.match(thrown[at], pattern));
   });
 
-  test("a source that is nested too deeply harms no later call", () => {
-    const [deep, later] = inNode(`
-      const source = (depth) => "kernel void f(global int *x) { *x = " + "-(".repeat(depth) + "x[1]" + ")".repeat(depth) + "; }";
-      return [await clport.translate(source(100000)), await clport.translate(source(50))];`);
-    assert.deepEqual([deep.diagnostics[0].code, later.ok], ["limit", true]);
+  const NESTED = `const nested = (depth) => "kernel void f(global int *x) { *x = " + "max(*x, ".repeat(depth) + "1" + ")".repeat(depth) + "; }";`;
+
+  test("the stack holds the deepest source that is allowed", () => {
+    const [deepest, deeper] = inNode(`${NESTED} return Promise.all([250, 100000].map((depth) => clport.translate(nested(depth))));`);
+    assert.deepEqual([deepest.ok, deeper.diagnostics[0].code], [true, "limit"]);
+  });
+
+  test("a crash of the compiler is an error, and harms no other call", () => {
+    const code = `${NESTED}
+      const [earlier, message] = [await clport.compile(nested(1)), (error) => error.message];
+      const crash = await clport.translate(nested(250)).catch(message);
+      const launch = await earlier.run({ queue: {}, limits: {} }, { kernel: "g" }).catch(message);
+      return [crash, launch, (await clport.translate(nested(1))).ok];`;
+    const [crash, launch, ok] = inNode(code, "--stack-size=100");
+    assert.match(crash, /\[engine\]: the compiler stopped/);
+    assert.match(launch, /no kernel `g`.*`f`/s);
+    assert.ok(ok);
   });
 });

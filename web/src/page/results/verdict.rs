@@ -44,18 +44,21 @@ fn summary(checked: &Checked) -> (&'static str, &'static str, String) {
         [engine] => format!("Ran on {engine}"),
         several => format!("{} agree", listed(several, "and")),
     };
-    let first_error = checked.problems.iter().find(|problem| problem.severity == Severity::Error);
-    match (first_error, warnings) {
-        (None, 0) => ("good", icons::CHECK, agreement),
-        (None, _) => (
+    let mut codes = Vec::new();
+    for problem in checked.problems.iter().filter(|problem| problem.severity == Severity::Error) {
+        codes.extend(Some(problem.code.name()).filter(|code| !codes.contains(code)));
+    }
+    match (errors, warnings) {
+        (0, 0) => ("good", icons::CHECK, agreement),
+        (0, _) => (
             "warning",
             icons::WARNING,
             format!("{agreement}, with {}", counted(warnings as u64, "warning")),
         ),
-        (Some(first), _) => (
+        _ => (
             "error",
             icons::CLOSE,
-            format!("{}: {}", counted(errors as u64, "error"), first.code.name()),
+            format!("{}: {}", counted(errors as u64, "error"), codes.join(", ")),
         ),
     }
 }

@@ -82,7 +82,10 @@ impl Gpu {
         shader: &Shader,
         memory: &[Resident<'_>],
     ) -> Result<BoundKernel, Diagnostic> {
-        let loops = if plan.untrusted { Loops::Counted } else { Loops::Trusted };
+        // SwiftShader zeroes what a work-item loaded in its last pass while its neighbours go on,
+        // unless the loop can also be left at its top. A counter is such an exit.
+        let may_lose_loads = self.target(false).compiles_slowly && !shader.loops_are_finite;
+        let loops = if plan.untrusted || may_lose_loads { Loops::Counted } else { Loops::Trusted };
         let pipeline = self.pipelines.get(&self.device, shader, loops).await?;
         let values = values_of(launch);
         let arguments: Vec<_> = (launch.arguments.iter().zip(&values))

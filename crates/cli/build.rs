@@ -1,5 +1,5 @@
-//! With the feature `bundle`, builds the playground for `src/assets.rs` to embed. `CLPORT_DIST` names
-//! one that is built already.
+//! Sets how the command is linked. With the feature `bundle`, also builds the playground for
+//! `src/assets.rs` to embed; `CLPORT_DIST` names one that is built already.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -10,6 +10,13 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
+    let is_static = env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|it| it.contains("crt-static"));
+    if env::var("TARGET")?.contains("linux-gnu") && !is_static {
+        // At a fixed address, the loader need not patch 20,000 pointers each time that we start.
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+        // With its own copy of the unwinder, it has one library less to load.
+        println!("cargo::rustc-link-arg-bins=-Wl,--whole-archive,-lgcc_eh,--no-whole-archive");
+    }
     if !cfg!(feature = "bundle") {
         return Ok(());
     }

@@ -84,11 +84,15 @@ pub fn write_all<'a>(files: impl IntoIterator<Item = (PathBuf, &'a [u8])>) -> Re
 
 /// A temporary file with `bytes`, and the place beside it that `path` leads to.
 fn stage(path: &Path, bytes: &[u8]) -> io::Result<(TempPath, PathBuf)> {
-    let linked = || fs::read_link(path).map(|target| path.with_file_name("").join(target));
-    let place = fs::canonicalize(path).or_else(|_| linked()).unwrap_or_else(|_| path.into());
+    let place = match fs::read_link(path) {
+        Ok(target) => {
+            fs::canonicalize(path).unwrap_or_else(|_| path.with_file_name("").join(target))
+        }
+        Err(_) => path.into(),
+    };
     let folder = place.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    let create = || tempfile::Builder::new().make_in(folder, |path| File::create_new(path));
+    let mut file = create().or_else(|_| fs::create_dir_all(folder).and_then(|()| create()))?;
     file.as_file_mut().write_all(bytes)?;
     fs::metadata(&place).map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
     Ok((file.into_temp_path(), place))

@@ -4,7 +4,7 @@ use clap::builder::{FalseyValueParser, PossibleValuesParser, TypedValueParser};
 use clport_job::{Engine, Inference};
 use std::time::Duration;
 
-/// Which kernel of a source, and how to build it.
+// Which kernel of a source, and how to build it.
 #[derive(clap::Args, Clone, Debug, Default, PartialEq)]
 #[command(next_help_heading = "For a bare kernel")]
 pub struct SourceFlags {
@@ -25,7 +25,7 @@ pub struct SourceFlags {
     options: Vec<String>,
 }
 
-/// What the user says of a bare kernel's launch.
+// What the user says of a bare kernel's launch.
 #[derive(clap::Args, Clone, Debug, Default, PartialEq)]
 #[command(next_help_heading = "For a bare kernel")]
 pub struct BareFlags {
@@ -42,7 +42,7 @@ pub struct BareFlags {
     args: Vec<(String, String)>,
 }
 
-/// What WGSL is written.
+// What WGSL is written.
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Shader")]
 pub struct ShaderFlags {

@@ -19,26 +19,48 @@ mod signals;
 mod status;
 
 use clap::Parser;
+use commands::Command;
 use status::Status;
 use std::process::ExitCode;
+use std::thread;
 
-/// The compiler's limits on nesting are set for an optimised build, whose frames are small.
+/// The compiler makes many small objects, and the system's allocator would take a third of its time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// The limits on nesting are set for an optimised build, whose frames are small.
 const STACK_BYTES: usize = 64 << 20;
 
 fn main() -> ExitCode {
-    let work = || {
-        if child::is_this_process() {
-            return child::serve();
-        }
-        signals::install();
-        panics::keep_quiet();
-        panics::caught(|| commands::Command::parse_from(flags::command_line()).run())
+    if child::is_this_process() {
+        return on_large_stack(child::serve).into();
+    }
+    signals::install();
+    panics::keep_quiet();
+    let run = |command: Command| {
+        panics::caught(|| command.run())
             .unwrap_or_else(|fault| Err(fault.into()))
             .unwrap_or_else(|failure| failure.show())
     };
-    let status = match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work) {
-        Ok(thread) => thread.join().unwrap_or(Status::Failed),
-        Err(_) => work(),
+    let status = match Command::parse_from(flags::command_line()) {
+        // To start a thread would be a twentieth of its time.
+        Command::Translate(args)
+            if cfg!(all(unix, not(debug_assertions))) && args.needs_little_stack() =>
+        {
+            run(Command::Translate(args))
+        }
+        command => on_large_stack(|| run(command)),
     };
     status.into()
+}
+
+/// Where no thread starts, on this one.
+fn on_large_stack(work: impl FnOnce() -> Status + Send) -> Status {
+    let mut work = Some(work);
+    let mut run = || work.take().map_or(Status::Failed, |work| work());
+    let finished = thread::scope(|scope| {
+        let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, &mut run);
+        thread.map(|thread| thread.join().unwrap_or(Status::Failed))
+    });
+    finished.unwrap_or_else(|_| run())
 }

@@ -8,6 +8,9 @@ use clport_source::{Diagnostic, Sources};
 use clport_wgsl::{Shader, Target};
 use serde_json::{Value, json};
 
+/// In kernels times functions. Less is done before a second thread would have started.
+const WORTH_THREADS: usize = 64;
+
 /// How [`translate`] reads a source and what it writes.
 #[derive(Clone, Debug)]
 pub struct TranslateOptions {
@@ -81,8 +84,12 @@ pub fn translate(
     let TranslateOptions { target, optimize, .. } = *options;
     let options = clport_wgsl::Options { target, optimize, ..Default::default() };
     let mut diagnostics = Vec::new();
-    for result in parallel::map(kernels, |kernel| clport_wgsl::translate(module, kernel, &options))
-    {
+    let translate = |kernel: &Kernel| clport_wgsl::translate(module, kernel, &options);
+    let results = match kernels.len() * module.functions.len() {
+        ..WORTH_THREADS => kernels.iter().map(translate).collect(),
+        _ => parallel::map(kernels, translate),
+    };
+    for result in results {
         match result {
             Ok(shader) => {
                 diagnostics.extend_from_slice(&shader.warnings);

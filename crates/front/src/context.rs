@@ -141,7 +141,11 @@ impl<'a> Context<'a> {
                 self.diagnostics.push(Diagnostic::note(Code::Limit, message).at(last));
             }
             _ if self.is_silent() => {}
-            Some(file) => self.diagnostics.push(library::own_fault(file, &diagnostic)),
+            Some(file) => self.diagnostics.push(library::own_fault(
+                file,
+                &self.body.function.name,
+                &diagnostic,
+            )),
             None => self.diagnostics.push(diagnostic),
         }
         Failed

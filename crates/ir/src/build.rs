@@ -9,6 +9,7 @@ impl Expr {
         Expr { kind, ty, span: Span::NONE }
     }
 
+    #[inline]
     pub fn at(self, span: Span) -> Expr {
         Expr { span, ..self }
     }
@@ -116,12 +117,14 @@ impl Expr {
     }
 
     /// Moves the expression out, for the caller to put another in its place.
+    #[inline]
     pub fn take(&mut self) -> Expr {
         std::mem::replace(self, Expr::new(ExprKind::Zero, TypeId::VOID))
     }
 }
 
 impl StmtKind {
+    #[inline]
     pub fn at(self, span: Span) -> Stmt {
         Stmt { kind: self, span }
     }

@@ -169,16 +169,19 @@ pub enum Query {
 }
 
 impl Expr {
+    #[inline]
     pub fn is_place(&self) -> bool {
         matches!(self.root().kind, ExprKind::Var(_) | ExprKind::Global(_) | ExprKind::Deref(_))
     }
 
     /// What a chain of `Field` and `Index` starts from.
+    #[inline]
     pub fn root(&self) -> &Expr {
-        match &self.kind {
-            ExprKind::Field(base, _) | ExprKind::Index(base, _) => base.root(),
-            _ => self,
+        let mut root = self;
+        while let ExprKind::Field(base, _) | ExprKind::Index(base, _) = &root.kind {
+            root = base;
         }
+        root
     }
 
     pub fn as_constant(&self) -> Option<u64> {
@@ -189,6 +192,7 @@ impl Expr {
     }
 
     /// The value of a constant of an integer type, or `Bool`.
+    #[inline]
     pub fn as_integer(&self) -> Option<i128> {
         let scalar = self.ty.lane().filter(|scalar| !scalar.is_float())?;
         Some(scalar.integer_value(self.as_constant()?))

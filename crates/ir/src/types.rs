@@ -67,8 +67,9 @@ impl TypeId {
     }
 
     /// The width of a vector; 1 for any other type.
+    #[inline]
     pub fn lanes(self) -> u8 {
-        self.lane().map_or(1, |_| WIDTHS[self.index() % WIDTHS.len()])
+        if self < TypeId::VOID { WIDTHS[self.index() % WIDTHS.len()] } else { 1 }
     }
 
     /// As many lanes, of another type.
@@ -123,6 +124,7 @@ impl Types {
         self.intern(Type::Record(id))
     }
 
+    #[inline]
     pub fn record(&self, ty: TypeId) -> Option<&Record> {
         match self[ty] {
             Type::Record(id) => Some(&self.records[id]),
@@ -130,6 +132,7 @@ impl Types {
         }
     }
 
+    #[inline]
     pub fn pointee(&self, ty: TypeId) -> Option<(Space, TypeId)> {
         match self[ty] {
             Type::Pointer(space, pointee) => Some((space, pointee)),
@@ -188,6 +191,7 @@ impl Space {
 
 impl std::ops::Index<TypeId> for Types {
     type Output = Type;
+    #[inline]
     fn index(&self, id: TypeId) -> &Type {
         &self.types[id]
     }

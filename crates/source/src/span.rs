@@ -31,6 +31,7 @@ impl Span {
     }
 
     /// The range that covers both, where they share a file.
+    #[inline]
     pub fn to(self, other: Span) -> Span {
         if self.file != other.file {
             return if self.is_none() { other } else { self };

@@ -39,6 +39,11 @@ pub fn parse(input: Input, sources: &mut Sources) -> (ast::Unit, Vec<Diagnostic>
     parse::run(preprocessed, sources)
 }
 
+/// Parses what [`preprocess`] gave, at less cost than [`parse`]. Spans count in `text`.
+pub fn parse_preprocessed(text: &str) -> (ast::Unit, Vec<Diagnostic>) {
+    parse::run(preprocess::already_done(text), &Sources::default())
+}
+
 /// The tokens that the parser would see, with a space between each two.
 pub fn preprocess(input: Input, sources: &mut Sources) -> (String, Vec<Diagnostic>) {
     let out = preprocess::run(input, sources);

@@ -40,6 +40,7 @@ pub fn translate(
         debug_assert!(unit.surveys_are_current());
     }
     limits::check(&unit)?;
+    unit.diagnostics.extend(limits::check_inlined_size(&unit));
     let interface = Interface::of(&unit);
     unit.diagnostics.extend(interface.check_local_memory(&unit));
     unit.first_error()?;

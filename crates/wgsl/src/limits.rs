@@ -29,15 +29,20 @@ pub fn check(unit: &Unit) -> Result<(), Diagnostic> {
             return Err(error.hint("keep it in a `__global` buffer"));
         }
     }
-    if Weights::of(unit).function(unit.entry) > INLINED_NODES {
-        let message =
-            format!("with its calls inlined, the kernel has over {INLINED_NODES} operations");
-        let error = Diagnostic::error(Code::DeviceLimit, message);
-        return Err(
-            error.hint("a driver copies a function for each call of it: call it from a loop")
-        );
-    }
     Ok(())
+}
+
+/// With no launch there is no driver yet, so this is a warning.
+pub fn check_inlined_size(unit: &Unit) -> Option<Diagnostic> {
+    if Weights::of(unit).function(unit.entry) <= INLINED_NODES {
+        return None;
+    }
+    let message = format!("with its calls inlined, the kernel has over {INLINED_NODES} operations");
+    let diagnostic = match unit.options.launch {
+        Some(_) => Diagnostic::error(Code::DeviceLimit, message),
+        None => Diagnostic::warning(Code::DeviceLimit, message),
+    };
+    Some(diagnostic.hint("a driver copies a function for each call of it: call it from a loop"))
 }
 
 /// The first statement past the limit, in a block at this depth.

@@ -23,7 +23,8 @@ Exit status: 0 all is well; 1 an error or a mismatch; 2 a wrong call, or a job t
 
 /// Port OpenCL C kernels to WebGPU, checked against native OpenCL
 #[derive(clap::Parser)]
-#[command(name = "clport", version, after_help = AFTER_HELP)]
+// With `defer`, a doc comment on a struct of arguments would replace the command's own line.
+#[command(name = "clport", version, after_help = AFTER_HELP, defer = true)]
 pub enum Command {
     /// Write a kernel as WGSL
     Translate(translate::Args),

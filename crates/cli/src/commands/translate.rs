@@ -11,6 +11,7 @@ use clport_gpu::layout::Translator;
 use clport_job::Reported;
 use clport_job::text::alternatives;
 use clport_source::Code;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -61,6 +62,11 @@ pub fn run(args: Args) -> Result<Status, Failure> {
 }
 
 impl Args {
+    /// The compiler bounds its own depth, to fit the page's small stack. naga does not.
+    pub fn needs_little_stack(&self) -> bool {
+        !self.validate
+    }
+
     fn folder(&self) -> Option<&Path> {
         let ends_in_slash = |out: &Path| out.to_string_lossy().ends_with(std::path::is_separator);
         self.output.as_deref().filter(|out| ends_in_slash(out) || out.is_dir())
@@ -127,15 +133,18 @@ impl Args {
             }
             None => {}
         }
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         translation.shaders.retain(|shader| seen.insert(shader.wgsl.clone()));
         Ok(translation)
     }
 
     fn write(&self, shaders: &[Shader]) -> Result<(), Failure> {
         if let Some(folder) = self.folder() {
-            return disk::write_all(shaders.iter().enumerate().map(|(at, shader)| {
-                (folder.join(file_name(&shaders[..at], shader)), shader.wgsl.as_bytes())
+            let mut counts = HashMap::new();
+            return disk::write_all(shaders.iter().map(|shader| {
+                let kernel = &shader.manifest.kernel;
+                let count = counts.entry(kernel).and_modify(|count| *count += 1).or_insert(1);
+                (folder.join(file_name(kernel, *count)), shader.wgsl.as_bytes())
             }));
         }
         let Some(first) = shaders.first().filter(|_| !self.takes_several()) else { return Ok(()) };
@@ -150,10 +159,6 @@ impl Args {
 }
 
 /// `KERNEL.wgsl`, or `KERNEL.2.wgsl` where a job launches one kernel in several shapes.
-fn file_name(earlier: &[Shader], shader: &Shader) -> String {
-    let kernel = &shader.manifest.kernel;
-    match earlier.iter().filter(|other| other.manifest.kernel == *kernel).count() {
-        0 => format!("{kernel}.wgsl"),
-        count => format!("{kernel}.{}.wgsl", count + 1),
-    }
+fn file_name(kernel: &str, count: usize) -> String {
+    if count == 1 { format!("{kernel}.wgsl") } else { format!("{kernel}.{count}.wgsl") }
 }

@@ -1,7 +1,7 @@
 //! The built-ins as an editor shows them.
 
 use super::signature::{Gentype, Overload};
-use super::{macros, names};
+use super::{macro_table, macros, names};
 
 /// A built-in function or a predefined macro.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub struct Description {
 /// What to show for `name`, if OpenCL C defines it.
 pub fn describe(name: &str) -> Option<Description> {
     let Some((overloads, suffixes)) = names::find(name) else {
-        let (value, doc) = macros::find(name)?;
+        let (value, doc) = macro_table::find(name)?;
         let signature = format!("#define {name} {value}");
         return Some(Description { name: name.into(), signature, doc, is_function: false });
     };

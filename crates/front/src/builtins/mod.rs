@@ -12,6 +12,7 @@ mod group;
 mod image;
 mod integer;
 mod lowering;
+mod macro_table;
 mod macros;
 mod math;
 mod mismatch;
@@ -59,6 +60,8 @@ const TABLES: [&[Builtin]; 12] = [
 struct Builtin {
     gentype: Gentype,
     signature: &'static str,
+    /// Where in `signature` the name starts and ends.
+    name: (u8, u8),
     doc: &'static str,
     lower: fn(&mut Call) -> Expr,
 }
@@ -69,7 +72,14 @@ const fn row(
     doc: &'static str,
     lower: fn(&mut Call) -> Expr,
 ) -> Builtin {
-    Builtin { gentype, signature, doc, lower }
+    let (bytes, mut start, mut end) = (signature.as_bytes(), 0, 0);
+    while bytes[end] != b'(' {
+        end += 1;
+        if bytes[end - 1] == b' ' {
+            start = end;
+        }
+    }
+    Builtin { gentype, signature, name: (start as u8, end as u8), doc, lower }
 }
 
 /// True also of the functions that are refused by name.

@@ -134,7 +134,13 @@ const REFUSED: [(&str, &str); 7] = [
 ];
 
 pub fn refused_feature(name: &str) -> Option<&'static str> {
-    let name = name.trim_end_matches("_explicit");
+    static KNOWN: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
+        let each = |(feature, names): (_, &'static str)| {
+            names.split_ascii_whitespace().map(move |name| (name, feature))
+        };
+        REFUSED.into_iter().flat_map(each).collect()
+    });
+    let name = name.strip_suffix("_explicit").unwrap_or(name);
     let fits = |known: &str| name == known || (known.ends_with('_') && name.starts_with(known));
-    REFUSED.iter().find(|(_, names)| names.split(' ').any(fits)).map(|&(feature, _)| feature)
+    KNOWN.iter().find(|(known, _)| fits(known)).map(|&(_, feature)| feature)
 }

@@ -79,8 +79,7 @@ pub enum Slot {
 
 impl Builtin {
     pub fn name(&self) -> &'static str {
-        let head = self.signature.split('(').next().unwrap_or_default();
-        head.rsplit(' ').next().unwrap_or_default()
+        &self.signature[self.name.0.into()..self.name.1.into()]
     }
 
     pub fn parse(&'static self) -> Overload {

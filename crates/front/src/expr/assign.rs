@@ -170,8 +170,7 @@ impl Context<'_> {
     }
 
     fn has_const_part(&self, object: Qualified) -> bool {
-        let members = if let Ty::Record(id) = object.ty { self.member_types(id) } else { &[] };
-        object.is_const || members.iter().any(|member| member.is_const)
+        object.is_const || matches!(object.ty, Ty::Record(id) if self.has_const_member(id))
     }
 
     /// The declaration of the variable that `target` is, or is an element of.

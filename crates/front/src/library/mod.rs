@@ -1,15 +1,22 @@
 //! The functions that we supply, written in OpenCL C in the crate's `library` folder.
 
-mod files;
-
 use crate::context::{Body, Context};
 use crate::scope::{FileScope, Symbol};
-use crate::{BuildOptions, Options, builtins};
+use crate::{BuildOptions, Options};
 use clport_ir::{Expr, Function, FunctionId, Module, TypeId};
 use clport_source::{Code, Diagnostic, Sources};
-use clport_syntax::ast::{Item, Unit};
+
+use clport_syntax::ast::Item;
 use std::collections::hash_map::Entry;
+use std::ops::Range;
 use std::sync::OnceLock;
+
+/// A function or a table, as parts of `TEXT`. The build script lists them in order of name.
+struct Definition {
+    name: Range<u32>,
+    code: Range<u32>,
+    file: u16,
+}
 
 include!(concat!(env!("OUT_DIR"), "/library.rs"));
 
@@ -22,7 +29,7 @@ pub fn link(module: &mut Module, name: &str) -> Option<FunctionId> {
 
 /// The names of the library's functions and tables, in order.
 pub fn names() -> impl Iterator<Item = &'static str> {
-    INDEX.iter().map(|(name, _)| *name)
+    DEFINITIONS.iter().map(|definition| text(&definition.name))
 }
 
 fn link_and_report(module: &mut Module, name: &str) -> (Option<FunctionId>, Vec<Diagnostic>) {
@@ -33,19 +40,23 @@ fn link_and_report(module: &mut Module, name: &str) -> (Option<FunctionId>, Vec<
     (cx.library_function(name), cx.diagnostics)
 }
 
-fn parsed(file: usize) -> &'static (Unit, Sources) {
-    static PARSED: [OnceLock<(Unit, Sources)>; FILES.len()] = [const { OnceLock::new() }; _];
-    PARSED[file].get_or_init(|| {
-        let (options, mut sources) = (BuildOptions::default(), Sources::default());
-        let predefined = |name: &str| builtins::predefined(name, &options, 32);
-        (files::parse(&FILES, file, &options, &predefined, &mut sources).0, sources)
+fn text(range: &Range<u32>) -> &'static str {
+    &TEXT[range.start as usize..range.end as usize]
+}
+
+/// The types of a definition's file, and then the definition.
+fn parsed(index: usize) -> &'static [Item] {
+    static PARSED: [OnceLock<Vec<Item>>; DEFINITIONS.len()] = [const { OnceLock::new() }; _];
+    PARSED[index].get_or_init(|| {
+        let Definition { code, file, .. } = &DEFINITIONS[index];
+        let types = &FILES[usize::from(*file)].1;
+        clport_syntax::parse_preprocessed(&[text(types), text(code)].concat()).0.items
     })
 }
 
 /// A fault in the library is ours, and has no place in the user's source.
-pub(crate) fn own_fault(file: usize, diagnostic: &Diagnostic) -> Diagnostic {
-    let place = diagnostic.span().map(|span| files::place(&parsed(file).1, span));
-    let place = place.unwrap_or_default();
+pub(crate) fn own_fault(file: usize, function: &str, diagnostic: &Diagnostic) -> Diagnostic {
+    let place = format!("library/{}, in `{function}`", FILES[file].0);
     Diagnostic::error(Code::Engine, format!("fault in clport's {place}: {}", diagnostic.message))
 }
 
@@ -83,23 +94,18 @@ impl Context<'_> {
     }
 
     pub(crate) fn library_symbol(&mut self, name: &str) -> Option<Symbol> {
-        let file = INDEX[INDEX.binary_search_by_key(&name, |(name, _)| name).ok()?].1;
-        let items = &parsed(file).0.items;
+        let index =
+            DEFINITIONS.binary_search_by_key(&name, |definition| text(&definition.name)).ok()?;
+        let (file, (item, types)) = (DEFINITIONS[index].file.into(), parsed(index).split_last()?);
         self.within(Body::new(Some(file)), |cx| {
             if let Entry::Vacant(scope) = cx.files.entry(Some(file)) {
                 scope.insert(FileScope::default());
-                items.iter().filter(|item| declares_types(item)).for_each(|item| cx.item(item));
+                types.iter().for_each(|item| cx.item(item));
             }
             if cx.lookup_declared(name).is_none() {
-                let defines = |item: &&Item| files::defined_names(item).any(|it| *it.name == *name);
-                cx.item(items.iter().find(defines)?);
+                cx.item(item);
             }
             cx.lookup_declared(name)
         })
     }
-}
-
-fn declares_types(item: &Item) -> bool {
-    matches!(item, Item::Declaration(list) if list.declarators.is_empty()
-        || list.specifiers.storage == Some(clport_syntax::ast::Storage::Typedef))
 }

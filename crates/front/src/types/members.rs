@@ -20,6 +20,7 @@ pub struct Members {
     pub is_named_by_typedef: bool,
     /// It holds a pointer or a `size_t`, at any depth.
     pub has_address: bool,
+    pub has_const: bool,
     /// A member was dropped for an error.
     pub is_poisoned: bool,
 }
@@ -38,6 +39,10 @@ impl Context<'_> {
 
     pub fn member_types(&self, id: RecordId) -> &[Qualified] {
         self.types.records.get(&id).map_or(&[], |members| &members.types)
+    }
+
+    pub fn has_const_member(&self, id: RecordId) -> bool {
+        self.types.records.get(&id).is_some_and(|members| members.has_const)
     }
 
     /// Whether the layout of `ty` depends on the width of addresses.

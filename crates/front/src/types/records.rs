@@ -171,6 +171,7 @@ impl Context<'_> {
         members.types.push(ty);
         members.depth = members.depth.max(self.type_depth(ty.ty) + 1);
         members.count = members.count.saturating_add(1 + self.members_within(ty));
+        members.has_const |= ty.is_const;
         members.has_address |= self.holds_address(ty);
         Ok(())
     }

@@ -20,9 +20,11 @@ pub(crate) struct Symbols {
 }
 
 impl Symbols {
-    pub fn new() -> Symbols {
-        let by_text = FxHashMap::with_capacity_and_hasher(400, Default::default());
-        let mut symbols = Symbols { by_text, names: Vec::new() };
+    /// With room for what a source of this many bytes usually has.
+    pub fn new(bytes: usize) -> Symbols {
+        let room = (bytes / 6).clamp(28, 448);
+        let by_text = FxHashMap::with_capacity_and_hasher(room, Default::default());
+        let mut symbols = Symbols { by_text, names: Vec::with_capacity(room) };
         symbols.intern("");
         symbols
     }

@@ -30,6 +30,9 @@ impl Text {
 
     /// Where the bytes `start..end` were written. `cursor` saves searching: calls go forward.
     pub fn written(&self, start: usize, end: usize, cursor: &mut usize) -> (u32, u32) {
+        if self.removed.is_empty() {
+            return (start as u32, end as u32);
+        }
         let mut removed_before = |offset: usize| {
             while self.removed.get(*cursor).is_some_and(|&(from, _)| from as usize <= offset) {
                 *cursor += 1;

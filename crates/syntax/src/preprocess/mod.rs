@@ -9,10 +9,10 @@ mod files;
 mod pragma;
 mod substitute;
 
-use crate::lex::{Kind, Symbol, Symbols, Token, pasted};
+use crate::lex::{Kind, Symbol, Symbols, Token, pasted, scan};
 use crate::report::{Report, syntax_error, truncated};
 use crate::{Input, limits};
-use clport_source::{Sources, Span};
+use clport_source::{FileId, Sources, Span};
 use define::Macro;
 use files::Files;
 use std::rc::Rc;
@@ -55,7 +55,7 @@ struct Word {
 pub(crate) fn run(input: Input, sources: &mut Sources) -> Preprocessed {
     let out = Preprocessed {
         tokens: Vec::with_capacity((input.text.len() / 3).min(limits::TOKENS)),
-        symbols: Symbols::new(),
+        symbols: Symbols::new(input.text.len()),
         packing: Vec::new(),
         report: Report::default(),
     };
@@ -64,7 +64,7 @@ pub(crate) fn run(input: Input, sources: &mut Sources) -> Preprocessed {
         sources,
         out,
         files: Files::default(),
-        words: Vec::new(),
+        words: Vec::with_capacity(64),
         pending: Vec::new(),
         pragmas: pragma::State::default(),
         argument_depth: 0,
@@ -76,6 +76,28 @@ pub(crate) fn run(input: Input, sources: &mut Sources) -> Preprocessed {
     preprocessor.open_main();
     preprocessor.emit_all();
     preprocessor.out
+}
+
+/// For text that holds only valid tokens, with at most a space between two.
+pub(crate) fn already_done(text: &str) -> Preprocessed {
+    let (mut tokens, mut symbols) = (Vec::with_capacity(text.len() / 2), Symbols::new(text.len()));
+    let mut at = 0;
+    while tokens.last().is_none_or(|last: &Token| last.kind != Kind::End) {
+        if text.as_bytes().get(at) == Some(&b' ') {
+            at += 1;
+        }
+        let (kind, length) = scan::token(&text[at..]);
+        let spelling = &text[at..at + length];
+        let symbol = if kind.has_text() { symbols.intern(spelling) } else { Symbol::EMPTY };
+        let kind = if kind == Kind::Word { Kind::of_word(spelling) } else { kind };
+        tokens.push(Token::new(
+            kind,
+            symbol,
+            Span::new(FileId(0), at as u32, (at + length) as u32),
+        ));
+        at += length;
+    }
+    Preprocessed { tokens, symbols, packing: Vec::new(), report: Report::default() }
 }
 
 impl Preprocessor<'_, '_> {

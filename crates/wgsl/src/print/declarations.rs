@@ -114,7 +114,8 @@ impl Printer<'_> {
     ) -> Option<(String, String, Vec<ValueField>)> {
         interface.values.first()?;
         let (block, ty) = (self.names.give("params"), self.names.give("Params"));
-        let (mut names, mut members, mut fields) = (Names::new(), Vec::new(), Vec::new());
+        let (mut names, mut members, mut fields) =
+            (Names::with_room(interface.values.len()), Vec::new(), Vec::new());
         for (index, member) in interface.values.iter().enumerate() {
             let global = &self.module.globals[member.global];
             let name = names.give(&global.name);

@@ -22,6 +22,8 @@ use std::rc::Rc;
 
 const INDENT: &str = "    ";
 const LINE_WIDTH: usize = 100;
+/// A generous guess.
+const BYTES_PER_NODE: usize = 12;
 
 struct Printer<'a> {
     unit: &'a Unit<'a>,
@@ -44,14 +46,15 @@ struct Printer<'a> {
 }
 
 pub fn print(unit: &Unit, interface: &Interface) -> (String, Vec<MappedLine>, Manifest) {
+    let nodes: usize = unit.functions().iter().map(|(_, survey)| survey.nodes).sum();
     let mut printer = Printer {
         unit,
         module: &unit.module,
-        text: String::new(),
+        text: String::with_capacity(BYTES_PER_NODE * nodes),
         lines: 0,
         depth: 0,
         source_map: Vec::new(),
-        names: Names::new(),
+        names: Names::with_room(100),
         globals: FxHashMap::default(),
         functions: FxHashMap::default(),
         records: FxHashMap::default(),

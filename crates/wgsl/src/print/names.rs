@@ -18,14 +18,16 @@ pub struct Names {
 }
 
 pub fn is_taken(name: &str) -> bool {
-    static SET: std::sync::LazyLock<FxHashSet<&str>> =
-        std::sync::LazyLock::new(|| TAKEN.split_whitespace().collect());
+    static SET: std::sync::LazyLock<FxHashSet<&str>> = std::sync::LazyLock::new(|| {
+        Vec::from_iter(TAKEN.split_ascii_whitespace()).into_iter().collect()
+    });
     SET.contains(name)
 }
 
 impl Names {
-    pub fn new() -> Self {
-        Names { in_use: FxHashSet::default(), stack: Vec::new(), next_suffix: FxHashMap::default() }
+    pub fn with_room(room: usize) -> Self {
+        let in_use = FxHashSet::with_capacity_and_hasher(room, Default::default());
+        Names { in_use, stack: Vec::with_capacity(room), next_suffix: FxHashMap::default() }
     }
 
     /// A name that hides no other.

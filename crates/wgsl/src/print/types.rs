@@ -49,7 +49,7 @@ impl Printer<'_> {
         };
         let record = &types.records[id];
         record.fields.iter().for_each(|field| self.declare_records(field.ty, shared));
-        let mut members = Names::new();
+        let mut members = Names::with_room(record.fields.len());
         let fields: Vec<_> = record.fields.iter().map(|field| members.give(&field.name)).collect();
         let name = self.names.give(&type_word(types, ty));
         let is_shared = shared.contains(&ty);

@@ -4,7 +4,7 @@ use super::Unit;
 use crate::ir_ext::callees_first;
 use crate::survey::{Form, Survey};
 use clport_ir::*;
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 pub type Surveyed = Rc<[(FunctionId, Rc<Survey>)]>;
@@ -12,23 +12,37 @@ pub type Surveyed = Rc<[(FunctionId, Rc<Survey>)]>;
 #[derive(Default)]
 pub struct Surveys {
     by_function: RefCell<Vec<Option<Rc<Survey>>>>,
-    reached: OnceCell<Surveyed>,
+    /// It outlives an edit that leaves the calls as they were, as most do.
+    reached: RefCell<Surveyed>,
+    is_stale: Cell<bool>,
 }
 
 impl Unit<'_> {
     /// The functions that the entry point reaches, each after those it calls, as they are now.
     pub fn functions(&self) -> Surveyed {
-        let reached = self.surveys.reached.get_or_init(|| {
+        let mut reached = self.surveys.reached.borrow_mut();
+        if self.surveys.is_stale.take() {
+            let renewed: Surveyed = reached.iter().map(|&(id, _)| (id, self.survey(id))).collect();
+            let same_calls = renewed
+                .iter()
+                .zip(&**reached)
+                .all(|((_, new), (_, old))| Rc::ptr_eq(new, old) || new.callees == old.callees);
+            *reached = if same_calls { renewed } else { Surveyed::default() };
+        }
+        if reached.is_empty() {
             let callees = |id, found: &mut Vec<_>| found.extend(&self.survey(id).callees);
-            let order = callees_first(self.entry, &callees).into_iter();
-            order.filter(|id| !self.natives.contains(id)).map(|id| (id, self.survey(id))).collect()
-        });
+            let mut order = callees_first(self.entry, &callees);
+            order.retain(|id| !self.natives.contains(id));
+            *reached = order.into_iter().map(|id| (id, self.survey(id))).collect();
+        }
         reached.clone()
     }
 
     pub fn survey(&self, id: FunctionId) -> Rc<Survey> {
         let mut known = self.surveys.by_function.borrow_mut();
-        known.resize(self.module.functions.len(), None);
+        if known.len() <= id.index() {
+            known.resize(self.module.functions.len(), None);
+        }
         let Function { body, vars, .. } = &self.module.functions[id];
         known[id.index()].get_or_insert_with(|| Rc::new(Survey::of(body, vars))).clone()
     }
@@ -51,7 +65,7 @@ impl Unit<'_> {
         let mut body = std::mem::take(&mut self.module.functions[id].body);
         if edit(self, &mut body) {
             self.surveys.by_function.get_mut().get_mut(id.index()).map(Option::take);
-            self.surveys.reached.take();
+            self.surveys.is_stale.set(true);
         }
         self.module.functions[id].body = body;
     }

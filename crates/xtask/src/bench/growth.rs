@@ -23,12 +23,14 @@ pub fn run(filters: &[&str]) -> Result<()> {
         fs::write(&files[0], shape.source(shape.size))?;
         fs::write(&files[1], shape.source(shape.size * 10))?;
         for flag in ["", "-O"] {
-            let commands = files.each_ref().map(|file| {
-                let mut translate = command(&clport, &format!("translate --json {flag}"));
-                translate.arg(file);
-                translate
-            });
-            let [small, large] = compare(commands, RUNS)?;
+            let commands = |_| {
+                files.each_ref().map(|file| {
+                    let mut translate = command(&clport, &format!("translate --json {flag}"));
+                    translate.arg(file);
+                    translate
+                })
+            };
+            let [small, large] = compare(RUNS, commands)?;
             print!("{:22} {flag:2} {:5}", shape.name, shape.size);
             let pairs = [(small.cpu_ms, large.cpu_ms), (small.peak_mib, large.peak_mib)];
             for ((small, large), worst) in pairs.into_iter().zip(&mut worst) {

@@ -54,10 +54,10 @@ fn measure(command: &mut Command) -> Result<Cost> {
 }
 
 /// The median costs of two commands that take turns, so that both meet the same load.
-fn compare(mut commands: [Command; 2], runs: usize) -> Result<[Cost; 2]> {
+fn compare(runs: usize, commands: impl Fn(usize) -> [Command; 2]) -> Result<[Cost; 2]> {
     let mut costs = [Vec::new(), Vec::new()];
-    for _ in 0..runs {
-        for (command, costs) in commands.iter_mut().zip(&mut costs) {
+    for run in 0..runs {
+        for (command, costs) in commands(run).iter_mut().zip(&mut costs) {
             costs.push(measure(command)?);
         }
     }

@@ -20,12 +20,14 @@ pub fn run(list: &Path) -> Result<()> {
         let path = list.with_file_name(file);
         let options =
             shlex::split(options).with_context(|| format!("a quote is open in: {line}"))?;
-        let mut ours = command(&clport, "translate -o");
-        ours.arg(out.join(format!("{number}/"))).args(&options).arg(&path);
-        let mut theirs = command("clang", "-x cl -target spir -O2 -emit-llvm -c -o");
-        theirs.arg(out.join(format!("{number}.bc"))).args(&options).arg(&path);
-
-        let [ours, theirs] = compare([ours, theirs], RUNS)?;
+        let commands = |run: usize| {
+            let mut ours = command(&clport, "translate -o");
+            ours.arg(out.join(format!("{number}-{run}/"))).args(&options).arg(&path);
+            let mut theirs = command("clang", "-x cl -target spir -O2 -emit-llvm -c -o");
+            theirs.arg(out.join(format!("{number}-{run}.bc"))).args(&options).arg(&path);
+            [ours, theirs]
+        };
+        let [ours, theirs] = compare(RUNS, commands)?;
         let [wall, cpu] = [theirs.wall_ms / ours.wall_ms, theirs.cpu_ms / ours.cpu_ms];
         println!("{:9.1} {:9.1} {wall:14.1} {cpu:12.1}  {file}", ours.wall_ms, theirs.wall_ms);
         ratios.push([wall, cpu]);

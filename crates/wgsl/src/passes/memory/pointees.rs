@@ -75,20 +75,22 @@ impl Pointees {
 
     /// True if that changed it.
     pub fn include(&mut self, other: &Pointees) -> bool {
-        let mut joined = if self.targets.is_empty() && !other.targets.is_empty() {
-            other.clone()
-        } else {
-            self.clone()
-        };
+        let outline = |it: &Pointees| (it.targets.len(), it.null, it.stride, it.residue);
+        let before = outline(self);
+        self.null |= other.null;
         if !other.targets.is_empty() {
-            let apart = joined.residue.abs_diff(other.residue);
-            joined = joined.blurred(gcd(other.stride.into(), apart));
-            joined.targets.extend(&other.targets);
-            joined.targets.sort_unstable();
-            joined.targets.dedup();
+            if self.targets.is_empty() {
+                (self.stride, self.residue) = (other.stride, other.residue);
+            }
+            for target in &other.targets {
+                if let Err(at) = self.targets.binary_search(target) {
+                    self.targets.insert(at, *target);
+                }
+            }
+            let apart = self.residue.abs_diff(other.residue);
+            *self = std::mem::take(self).blurred(gcd(other.stride.into(), apart));
         }
-        joined.null = self.null || other.null;
-        std::mem::replace(self, joined) != *self
+        outline(self) != before
     }
 
     /// Forgets any part of the stride that is coarser than whole elements and whole pointees.

@@ -165,8 +165,11 @@ impl Solver<'_> {
 
     fn widen(&mut self, instance: InstanceId, var: VarId, pointees: &Pointees) {
         let known = self.facts.instances[instance].vars.entry(var).or_default();
+        let was_flat = known.is_flat() && !known.targets.is_empty();
         if known.include(pointees) {
-            let known = known.clone();
+            // What it held before has its tags already.
+            let known =
+                if was_flat { Pointees { null: true, ..pointees.clone() } } else { known.clone() };
             let readers =
                 self.readers[&self.facts.instances[instance].function].of.get(&Fact::Var(var));
             self.pending.extend(readers.into_iter().flatten().map(|&at| (instance, at)));

@@ -8,10 +8,12 @@ pub struct PlainTypes(FxHashMap<TypeId, TypeId>);
 
 impl PlainTypes {
     /// A pointer becomes an integer, and a union an array of words or bytes.
+    #[inline]
     pub fn get(&mut self, types: &mut Types, ty: TypeId) -> TypeId {
-        if ty.lane().is_some() {
-            return ty;
-        }
+        if ty <= TypeId::VOID { ty } else { self.derived(types, ty) }
+    }
+
+    fn derived(&mut self, types: &mut Types, ty: TypeId) -> TypeId {
         if let Some(&known) = self.0.get(&ty) {
             return known;
         }

@@ -14,6 +14,8 @@ const JOBS = [
   "core/float3-layout",
   "core/same-buffer-twice",
   "core/infinity-identity",
+  "backend/large-tables",
+  "backend/value-from-last-pass",
   "export/large-local-memory",
   "export/printf-formats",
   "export/many-buffers-and-groups",

@@ -69,6 +69,14 @@ describe("the npm package's launches", () => {
     return read(out).then((all) => [all[0], all[511], all[512], all[1023]]);
   });
 
+  gives("a table that is too long to list in WGSL", [7, 0, 9], async ({ run, buffer, read }) => {
+    const source = `constant int table[3001] = { 7, [3000] = 9 };
+      kernel void f(global int *out) { out[get_global_id(0)] = table[1500 * get_global_id(0)]; }`;
+    const out = buffer(12);
+    await run(source, { global: 3, args: [out] });
+    return read(out);
+  });
+
   gives("more groups than one dispatch takes", true, async ({ run, buffer, read }) => {
     const out = buffer(4 * 70_001);
     await run("kernel void f(global int *out) { out[get_global_id(0)] += get_group_id(0) + get_num_groups(0); }", { global: 70_001, local: 1, args: [out] });

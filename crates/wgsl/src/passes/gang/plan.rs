@@ -11,8 +11,8 @@ use crate::unit::Unit;
 use clport_ir::*;
 
 const MAX_SIZE: u32 = 16;
-/// So many fill a large device several times over, even in gangs.
-const PLENTY_OF_ITEMS: u128 = 1 << 21;
+/// So many fill a large device, even in gangs. Merged bytes pay from there; all else from twice that.
+const ENOUGH_ITEMS: u128 = 1 << 20;
 /// A group keeps enough invocations to fill the widest SIMD unit.
 const MIN_INVOCATIONS: u32 = 32;
 /// The sizes that are chosen for speed, and the heaviest kernel that each suits, in expression nodes.
@@ -25,8 +25,8 @@ pub fn run(unit: &mut Unit) {
     }
     let (size, target) = (unit.group_size.map(|extent| extent.size), &unit.options.target);
     let gang = if fits(size, target) {
-        let has_plenty = unit.is_worth_tuning() && unit.work_items() >= PLENTY_OF_ITEMS;
-        (has_plenty && private_globals(unit).is_empty()).then(|| for_speed(unit, size)).flatten()
+        let is_large = unit.is_worth_tuning() && unit.work_items() >= ENOUGH_ITEMS;
+        (is_large && private_globals(unit).is_empty()).then(|| for_speed(unit, size)).flatten()
     } else {
         let sizes = (2..=MAX_SIZE).flat_map(|size| {
             (0..3).rev().map(move |dimension| Gang { size, dimension, adjacent: false })
@@ -65,5 +65,6 @@ fn for_speed(unit: &Unit, size: [u32; 3]) -> Option<Gang> {
     let is_wide = |gang: &Gang| {
         gang.invocations(size).is_some_and(|fewer| fewer.iter().product::<u32>() >= MIN_INVOCATIONS)
     };
-    neighbours.into_iter().chain(spread).find(is_wide)
+    let has_plenty = unit.work_items() >= 2 * ENOUGH_ITEMS;
+    neighbours.into_iter().chain(spread.filter(|_| has_plenty)).find(is_wide)
 }

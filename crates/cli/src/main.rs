@@ -1,5 +1,6 @@
 //! The `clport` command.
 
+mod allocator;
 mod assets;
 #[cfg(target_os = "linux")]
 mod capture;
@@ -23,10 +24,6 @@ use commands::Command;
 use status::Status;
 use std::process::ExitCode;
 use std::thread;
-
-/// The compiler makes many small objects, and the system's allocator would take a third of its time.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// The limits on nesting are set for an optimised build, whose frames are small.
 const STACK_BYTES: usize = 64 << 20;

@@ -35,6 +35,7 @@ pub struct Context<'a> {
     pub strings: FxHashMap<Vec<u8>, GlobalId>,
     implied_values: u64,
     pub initialized_bytes: u64,
+    pub table_depths: FxHashMap<GlobalId, u32>,
     pub body: Body,
 }
 
@@ -105,6 +106,7 @@ impl<'a> Context<'a> {
             strings: FxHashMap::default(),
             implied_values: 0,
             initialized_bytes: 0,
+            table_depths: FxHashMap::default(),
             body: Body::new(None),
         }
     }

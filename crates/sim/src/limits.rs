@@ -7,8 +7,8 @@ use clport_source::{Code, Diagnostic};
 
 const MAX_GROUP_SIZE: u64 = 1 << 16;
 const MAX_LOCAL_BYTES: u64 = 16 << 20;
-/// For a whole group, registers included; also for one `__constant` table.
-pub const MAX_PRIVATE_BYTES: u64 = 256 << 20;
+/// For a whole group, registers included.
+const MAX_PRIVATE_BYTES: u64 = 256 << 20;
 /// Each place that copies a struct lists its scalars.
 pub const MAX_COPIED_BYTES: u64 = 16 << 20;
 /// Past so many, a finding is kept only if it is of a new kind.
@@ -21,8 +21,6 @@ pub const MAX_PRINTED_BYTES: usize = 4 << 20;
 pub fn check(exe: &Executable) -> Result<(), Diagnostic> {
     let items = exe.launch.local.iter().fold(1u64, |items, &n| items.saturating_mul(n.into()));
 
-    let tables = exe.objects.iter().filter(|object| matches!(object.home, Home::Constant(_)));
-    let largest = tables.fold(0, |largest, table| largest.max(table.size));
     let needs = [
         ("work-items in a group", items, MAX_GROUP_SIZE),
         ("bytes of local memory", exe.bytes_in(Home::Local), MAX_LOCAL_BYTES),
@@ -31,7 +29,6 @@ pub fn check(exe: &Executable) -> Result<(), Diagnostic> {
             exe.private_bytes().saturating_mul(items),
             MAX_PRIVATE_BYTES,
         ),
-        ("bytes in one table", largest.into(), MAX_PRIVATE_BYTES),
         ("bytes of structs copied whole", exe.copied_bytes, MAX_COPIED_BYTES),
         ("variables in memory", exe.objects.len() as u64, MAX_OBJECTS as u64),
     ];

@@ -5,7 +5,7 @@ use crate::limits;
 use crate::scope::Declared;
 use crate::types::{Qualified, Ty};
 use crate::value::Value;
-use clport_ir::{Expr, ExprKind, Scalar, TypeId};
+use clport_ir::{Expr, ExprKind, Scalar, Space, TypeId};
 use clport_source::{Code, Diagnostic, Span};
 use clport_syntax::ast::{self, Initializer, InitializerItem, InitializerList};
 
@@ -22,7 +22,7 @@ impl Context<'_> {
         };
         let ty = declared.ty.ty;
         if let Some(text) = self.string_value(ty, expr) {
-            return self.counted(text, expr.span);
+            return self.counted(text, declared.ty, expr.span);
         }
         let value = self.rvalue(expr)?;
         if let Ty::Array(..) = ty {
@@ -33,15 +33,16 @@ impl Context<'_> {
 
     /// The value of a variable or of a compound literal.
     pub fn object_value(&mut self, ty: Qualified, list: &InitializerList) -> Lowered<Value> {
-        self.list_value(ty, list).and_then(|value| self.counted(value, list.span))
+        self.list_value(ty, list).and_then(|value| self.counted(value, ty, list.span))
     }
 
-    fn counted(&mut self, value: Value, span: Span) -> Lowered<Value> {
+    fn counted(&mut self, value: Value, ty: Qualified, span: Span) -> Lowered<Value> {
         let has_content = |node: &Expr| {
             !matches!(node.kind, ExprKind::Zero | ExprKind::Construct(_) | ExprKind::Variant(..))
                 && node.as_constant() != Some(0)
         };
-        if !matches!(value.ty, Ty::Array(..) | Ty::Record(_)) || !value.expr.any(&has_content) {
+        let is_spelt = || ty.space() == Space::Constant || value.expr.any(&has_content);
+        if !matches!(value.ty, Ty::Array(..) | Ty::Record(_)) || !is_spelt() {
             return Ok(value);
         }
         self.initialized_bytes += u64::from(self.size_of(value.ty));

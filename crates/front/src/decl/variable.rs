@@ -1,6 +1,7 @@
 //! Where a variable is kept, and those that are not private.
 
 use crate::context::{Context, Lowered};
+use crate::limits;
 use crate::scope::{Declared, Symbol};
 use crate::types::{Qualified, Ty};
 use clport_ir::{Expr, ExprKind, Global, GlobalId, Space};
@@ -125,7 +126,21 @@ impl Context<'_> {
             return Err(self.fail(error.label(span, "not known at compile time")));
         };
         declared.ty.ty = value.ty;
-        self.declare_global(name, declared, Some(init));
+        let mut depth = 1;
+        init.walk(&mut |node| {
+            if let ExprKind::Global(id) = node.kind {
+                depth = depth.max(1 + self.table_depths.get(&id).unwrap_or(&1));
+            }
+        });
+        let id = self.declare_global(name, declared, Some(init));
+        if depth > limits::TABLE_DEPTH {
+            let message = format!(
+                "`__constant` variables point to one another more than {} deep",
+                limits::TABLE_DEPTH
+            );
+            return Err(self.error(Code::Limit, name.span, message));
+        }
+        self.table_depths.insert(id, depth);
         Ok(())
     }
 
@@ -163,7 +178,7 @@ impl Context<'_> {
         Ok(())
     }
 
-    fn declare_global(&mut self, name: &Ident, declared: Declared, init: Option<Expr>) {
+    fn declare_global(&mut self, name: &Ident, declared: Declared, init: Option<Expr>) -> GlobalId {
         let (ty, space) = (self.ir_type(declared.ty.ty), declared.ty.space());
         let global = self.add_global(Global {
             name: name.name.to_string(),
@@ -176,6 +191,7 @@ impl Context<'_> {
             name,
             Symbol::Object(Rc::new(declared), Expr::new(ExprKind::Global(global), ty)),
         );
+        global
     }
 
     /// A table of the library is added once, however often the library is linked.

@@ -61,9 +61,12 @@ fn huge_types_and_values_are_refused() {
     let pointers = numbered(100, |i| format!("typedef t{i} *t{};", i + 1));
     let records = numbered(100, |i| format!("typedef struct {{ t{i} a; }} t{};", i + 1));
     let doubled = numbered(40, |i| format!("typedef struct {{ t{i} a, b; }} t{};", i + 1));
+    let chain = numbered(300, |i| format!("__constant void *__constant p{} = &p{i};", i + 1));
     for text in [
+        &format!("__constant int p0 = 1; {chain}"),
         "__constant char a[1000000000] = { 1 };",
         "__constant char a[1000000000] = \"a\";",
+        "__constant char a[1000000000] = { 0 };",
         "void f() { union { char a, b[1000000000]; } u = { 1 }; }",
         "void f() { (int[200000000]){ 1 }; }",
         "void f() { printf(\"%4096d\", 1); }",

@@ -14,7 +14,7 @@ pub(crate) fn check_size(text: &str) -> Result<(), Diagnostic> {
     let (mut tokens, mut values, mut keys) = (0, 0, 0);
     // The depth within each open bracket, and the dots of the entry that is being read.
     let (mut depths, mut dots) = (Vec::new(), 0);
-    for token in toml_parser::Source::new(text).lex() {
+    for token in toml_parser::Source::new(text).lex().take(limits::JOB_TOKENS as usize + 1) {
         tokens += 1;
         let depth = depths.last().unwrap_or(&0) + dots;
         match token.kind() {
@@ -36,5 +36,5 @@ pub(crate) fn check_size(text: &str) -> Result<(), Diagnostic> {
     }
     check(values, "listed values", limits::LISTED_VALUES)?;
     check(keys, "keys, lists and tables", limits::KEYS)?;
-    check(tokens, "tokens", limits::JOB_TOKENS)
+    check(tokens, "or more tokens", limits::JOB_TOKENS)
 }

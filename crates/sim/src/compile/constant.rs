@@ -1,7 +1,6 @@
 //! `__local` and `__constant` variables, and the bytes of the latter.
 
 use super::Compiler;
-use crate::limits::MAX_PRIVATE_BYTES;
 use crate::object::{Home, pointer};
 use crate::parts::constructed_parts;
 use clport_ir::{Expr, ExprKind, GlobalId, Space, eval};
@@ -17,7 +16,7 @@ impl Compiler<'_> {
         let object = self.add_object(&global.name, home, global.ty, global.span);
         self.globals.insert(id, object);
         let size = self.types.size(global.ty);
-        if global.space != Space::Local && u64::from(size) <= MAX_PRIVATE_BYTES {
+        if global.space != Space::Local {
             let mut bytes = vec![0; size as usize];
             global.init.iter().for_each(|init| self.lay_out(init, &mut bytes));
             *self.exe.objects.home_mut(object) = Home::Constant(bytes);

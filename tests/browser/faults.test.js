@@ -49,6 +49,21 @@ describe("with WebGPU", () => {
     assertFailed(await browser.tab.paste(`__kernel void deep(__global int *out) { *out = ${nested}; }`), /error: limit/);
   });
 
+  test("a source nested to just inside the limit runs", async () => {
+    const body = `${"{".repeat(120)} *out = ${"(".repeat(120)}1${")".repeat(120)}; ${"}".repeat(120)}`;
+    assertPassed(await browser.tab.paste(`__kernel void inside(__global int *out) { ${body} }`));
+  });
+
+  test("a deeply nested job does not overflow the stack", async () => {
+    const nested = `a = ${`{ ${"a.".repeat(70)}a = `.repeat(70)}1${"}".repeat(70)}`;
+    assertFailed(await browser.tab.run(() => browser.tab.drop("deep.toml", nested)), /limit.*nesting/s);
+  });
+
+  test("a job with too many launches is refused by name", async () => {
+    const job = `code = ""\n${"[[launch]]\nglobal = 1\n".repeat(65_537)}`;
+    assertFailed(await browser.tab.run(() => browser.tab.drop("many.toml", job)), /limit.*launches/s);
+  });
+
   test("a lost device is opened again", async () => {
     const { tab } = browser;
     await tab.open("example=saxpy");
@@ -65,6 +80,16 @@ describe("with WebGPU", () => {
     }
     assertFailed(await tab.run(() => tab.page.click("#run")), /error: engine/);
     assertPassed(await tab.run(() => tab.page.click("#run")));
+  });
+
+  test("a translation that never ends gives way to the next text", async () => {
+    const { tab } = browser;
+    await tab.open("example=saxpy");
+    for (const worker of tab.page.workers()) await worker.evaluate(() => void (globalThis.postMessage = () => {}));
+    await tab.append("// first");
+    await tab.append("\nint second = ;");
+    await tab.shows("#problems", "error: syntax");
+    await tab.load("example=saxpy");
   });
 
   test("a worker that crashes is replaced, and the text is kept", async () => {

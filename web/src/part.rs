@@ -19,16 +19,11 @@ pub fn is_data(file_name: &str) -> bool {
     clport_job::check_file_name(file_name).is_ok()
 }
 
-/// How many a job file has.
-pub fn launches(job: &str) -> usize {
-    (0..).take_while(|n: &usize| !edit::keys(job, &["launch", &n.to_string()]).is_empty()).count()
-}
-
 impl Part {
     /// The kernel sources and their headers, the first launch's first.
     pub fn sources(bundle: &Bundle) -> Vec<Part> {
-        let inline =
-            [None].into_iter().chain((0..launches(&bundle.text)).map(Some)).map(Part::Code);
+        let own = edit::launches_have_code(&bundle.text).into_iter().enumerate();
+        let own = own.filter_map(|(launch, has_code)| has_code.then_some(Part::Code(Some(launch))));
         let mut files: Vec<&String> = bundle.files.keys().filter(|name| !is_data(name)).collect();
         files.sort_by_key(|name| {
             (extension(name) == "h", bundle.text.find(*name).unwrap_or(usize::MAX))
@@ -40,10 +35,10 @@ impl Part {
                 .into_iter()
                 .chain([Part::File(name.clone())])
         });
-        inline
-            .chain(files)
-            .filter(|part| matches!(part, Part::File(_)) || part.read(bundle).is_some())
-            .collect()
+        let is_there = |part: &Part| {
+            matches!(part, Part::File(_) | Part::Code(Some(_))) || part.read(bundle).is_some()
+        };
+        [Part::Code(None)].into_iter().chain(own).chain(files).filter(is_there).collect()
     }
 
     pub fn label(&self) -> String {

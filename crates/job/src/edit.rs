@@ -73,6 +73,16 @@ pub fn code(job: &str) -> Option<String> {
     get_string(job, &["code"])
 }
 
+/// For each launch, whether it has inline source of its own.
+pub fn launches_have_code(job: &str) -> Vec<bool> {
+    let Ok(mut job) = parse(job) else { return Vec::new() };
+    let has_code = |at: usize| {
+        let launch = find(job.as_item_mut(), &["launch", &at.to_string()])?;
+        Some(launch.get("code").is_some_and(Item::is_str))
+    };
+    (0..).map_while(has_code).collect()
+}
+
 /// Makes `code` the job's source, in place of any other.
 pub fn set_code(job: &str, code: &str) -> Result<String, Diagnostic> {
     let mut document = parse(job)?;

@@ -45,3 +45,10 @@ fn any_code_reads_back() {
         assert!(job.starts_with("# About\ncode = "), "{job}");
     }
 }
+
+#[test]
+fn launches_are_listed_however_they_are_written() {
+    for job in ["launch = [{ global = 1 }, { code = '' }]", "[[launch]]\n[[launch]]\ncode = ''"] {
+        assert_eq!(clport_job::edit::launches_have_code(job), [false, true]);
+    }
+}

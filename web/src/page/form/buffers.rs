@@ -1,7 +1,7 @@
 //! The buffers and what they hold at the start.
 
 use super::field::{Field, Spelling};
-use super::{aside, captioned, row};
+use super::{MOST_ENTRIES, aside, captioned, row};
 use crate::page::browser;
 use crate::page::state::{App, CONTENTS};
 use crate::page::widgets::{file_button, menu};
@@ -15,10 +15,14 @@ pub fn buffers(app: App) -> AnyView {
         Field::new(app, &["buffers", &name.unwrap_or_default()])
             .set(Spelling::Value, "{ type = \"float\", len = 256 }");
     };
+    let rows = move || match names.get() {
+        names if names.len() > MOST_ENTRIES => aside("So many are edited in the job file.".into()),
+        names => names.into_iter().map(|name| buffer(app, name)).collect_view().into_any(),
+    };
     view! {
         <fieldset>
             <legend>"Buffers"</legend>
-            {move || names.get().into_iter().map(|name| buffer(app, name)).collect_view()}
+            {rows}
             <div><button on:click=add>"Add a buffer"</button></div>
         </fieldset>
     }

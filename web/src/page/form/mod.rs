@@ -9,6 +9,9 @@ use super::widgets::empty;
 use field::{Field, Spelling};
 use leptos::prelude::*;
 
+/// Launches, and likewise buffers. Each control reads the whole job file.
+const MOST_ENTRIES: usize = 200;
+
 pub fn form(app: App) -> AnyView {
     let launches = move || {
         let signatures = app.signatures.get();
@@ -18,6 +21,9 @@ pub fn form(app: App) -> AnyView {
             );
         }
         let count = signatures.len();
+        if count > MOST_ENTRIES {
+            return empty("So many launches are edited in the job file.");
+        }
         let launch = |(index, signature)| launch::launch(app, index, count, signature);
         signatures.into_iter().enumerate().map(launch).collect_view().into_any()
     };

@@ -4,19 +4,35 @@ use super::{App, channel, refresh};
 use crate::page::{browser, host};
 use crate::protocol::{Analysis, Infer, Reply, Request};
 use leptos::prelude::*;
+use std::time::Duration;
+
+/// For the analysis of a text that has changed since.
+const PATIENCE: Duration = Duration::from_secs(10);
 
 impl App {
     pub fn analyse(self) {
         if self.is_analysing.get_untracked() {
+            let outdated = self.analyses.get_value();
+            set_timeout(move || self.give_up(outdated), PATIENCE);
             return self.analysis_is_outdated.set_value(true);
         }
         self.is_analysing.set(true);
+        self.analyses.update_value(|count| *count += 1);
         self.ask_compiler(&Request::Analyse {
             bundle: self.bundle.get_untracked(),
             infer: self.infer.get_untracked(),
             launch: self.shown_launch.get_untracked(),
             optimize: self.optimize.get_untracked(),
         });
+    }
+
+    /// One text that takes for ever to translate must not hold up those after it.
+    fn give_up(self, analysis: u32) {
+        if self.analyses.get_value() == analysis {
+            self.compiler.end();
+            self.ask_compiler(&Request::Builtins);
+            self.accept(Analysis::default());
+        }
     }
 
     pub fn export(self) {

@@ -52,6 +52,8 @@ pub struct State {
 
     compiler: Channel,
     pub is_analysing: RwSignal<bool>,
+    /// How many have been asked for.
+    analyses: StoredValue<u32>,
     /// The job changed after the analysis under way was asked for.
     analysis_is_outdated: StoredValue<bool>,
     run_after_analysis: StoredValue<bool>,

@@ -11,7 +11,7 @@ pub fn refit(job: String, old: Size, new: Size) -> Result<String, Diagnostic> {
     for buffer in edit::keys(&refit.job, &["buffers"]) {
         refit.buffer(&buffer)?;
     }
-    for launch in 0..crate::part::launches(&refit.job) {
+    for launch in 0..edit::launches_have_code(&refit.job).len() {
         refit.launch(&launch.to_string())?;
     }
     Ok(refit.job)

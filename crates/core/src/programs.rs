@@ -10,6 +10,7 @@ pub(crate) struct Opened {
     pub job: Job,
     pub programs: Vec<Program>,
     /// The mistakes of any host program that a kernel was lifted from.
+    #[cfg_attr(not(feature = "engines"), expect(dead_code))]
     pub lifted: Vec<Reported>,
 }
 

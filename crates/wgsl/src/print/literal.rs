@@ -10,8 +10,9 @@ pub fn literal(out: &mut String, scalar: Scalar, bits: u64, typed: bool, as_bits
         Scalar::Bool => out.push_str(if bits == 1 { "true" } else { "false" }),
         Scalar::F32 => float(out, f32::from_bits(bits as u32)),
         Scalar::F64 => _ = write!(out, "{:?}lf", f64::from_bits(bits)),
-        // The literal is the number without its sign, which is one too large here.
-        Scalar::I64 if value == scalar.least() => _ = write!(out, "({}li - 1li)", i64::MIN + 1),
+        // The literal is the number without its sign, which is one too large here. In a `const`, naga
+        // can subtract only abstract integers.
+        Scalar::I64 if value == scalar.least() => _ = write!(out, "i64({} - 1)", i64::MIN + 1),
         _ => {
             match value {
                 0..=9 => out.push(char::from(b'0' + value as u8)),

@@ -60,7 +60,16 @@ fn legalize(unit: &mut Unit, constants: &Constants, bounds: &Bounds, expr: &mut 
                 return false;
             }
             // Only the new nodes are simplified: those below are legal already, and must stay so.
-            let unsigned = simplified(count.take().convert(ty.with_lane(Scalar::U32)));
+            let mut unsigned = simplified(count.take().convert(ty.with_lane(Scalar::U32)));
+            // The conversion may have sunk to a named constant, which naga refuses to cut short.
+            unsigned.walk_mut(&mut |node| {
+                if let ExprKind::Convert(value) = &mut node.kind
+                    && value.ty.lane().is_some_and(|lane| lane.is_integer() && lane.size() == 8)
+                    && constants.resolve(unit, value)
+                {
+                    eval::fold(node);
+                }
+            });
             **count = if in_range { unsigned } else { simplified(by(unsigned, And, last)) };
         }
         ExprKind::Binary(op @ (Equal | NotEqual), a, b)

@@ -1,5 +1,5 @@
-//! Sets how the command is linked. With the feature `bundle`, also builds the playground for
-//! `src/assets.rs` to embed; `CLPORT_DIST` names one that is built already.
+//! Sets how the command is linked, and lowers the OpenCL C library. With the feature `bundle`, also
+//! builds the playground for `src/assets.rs` to embed; `CLPORT_DIST` names one that is built already.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -17,12 +17,14 @@ fn main() -> Result<()> {
         // With its own copy of the unwinder, it has one library less to load.
         println!("cargo::rustc-link-arg-bins=-Wl,--whole-archive,-lgcc_eh,--no-whole-archive");
     }
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(out.join("library.ir"), clport_front::library::Lowered::write()?)?;
     if !cfg!(feature = "bundle") {
         return Ok(());
     }
     println!("cargo::rerun-if-env-changed=CLPORT_DIST");
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("../..");
-    let out = PathBuf::from(env::var("OUT_DIR")?);
+
     let (folder, inputs) = match env::var_os("CLPORT_DIST").map(|built| root.join(built)) {
         Some(built) => (built.clone(), vec![built]),
         None => {

@@ -9,7 +9,7 @@ use clport_wgsl::{Shader, Target};
 use serde_json::{Value, json};
 
 /// In kernels times functions. Less is done before a second thread would have started.
-const WORTH_THREADS: usize = 64;
+const WORTH_THREADS: usize = 40;
 
 /// How [`translate`] reads a source and what it writes.
 #[derive(Clone, Debug)]

@@ -1,12 +1,14 @@
 use crate::{FunctionId, GlobalId, TypeId, VarId};
 use clport_source::Span;
+use serde::{Deserialize, Serialize};
 
 /// A tree without side effects. Some are *places* ([`Expr::is_place`]): they name memory, and are
 /// read wherever a value is wanted. Nothing converts implicitly, and arrays do not decay.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Expr {
     pub kind: ExprKind,
     pub ty: TypeId,
+    #[serde(skip)]
     pub span: Span,
 }
 
@@ -17,7 +19,7 @@ impl PartialEq for Expr {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ExprKind {
     /// A scalar's bits, zero-extended.
     Constant(u64),
@@ -66,14 +68,14 @@ pub enum ExprKind {
     Call(FunctionId, Vec<Expr>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum UnaryOp {
     Negate,
     /// Bitwise on integers, logical on `Bool`.
     Not,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum BinaryOp {
     /// Integer arithmetic wraps.
     Add,
@@ -112,7 +114,7 @@ impl BinaryOp {
 
 /// What hardware does directly. Every other built-in is a library function made from these.
 /// The result has the operands' type, lane by lane, unless noted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum MathOp {
     /// Floats and signed integers; the least integer stays as it is.
     Abs,
@@ -154,7 +156,7 @@ pub enum MathOp {
     NativePow,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Query {
     /// With the global offset added.
     GlobalId,

@@ -2,6 +2,8 @@
 //!
 //! It is typed, with structured control flow. Expressions are trees without side effects, and
 //! memory is typed pointers with C's layout. It knows neither C's syntax nor WGSL's.
+//!
+//! Functions and globals serialise without their spans, which only the library can spare.
 
 mod arena;
 mod build;
@@ -10,6 +12,7 @@ mod expr;
 pub mod image;
 mod module;
 pub mod printf;
+mod renumber;
 mod scalar;
 mod stmt;
 mod text;
@@ -23,6 +26,7 @@ pub use module::{
     Function, FunctionId, Global, GlobalId, Kernel, Module, Parameter, ParameterKind, Var, VarId,
 };
 pub use printf::Format;
+pub use renumber::Renumbering;
 pub use scalar::Scalar;
 pub use stmt::{AtomicOp, Block, Case, Fences, Loop, Stmt, StmtKind};
 pub use types::{Field, Record, RecordId, Space, Type, TypeId, Types};

@@ -1,6 +1,7 @@
 use crate::image::{ImageAccess, ImageShape};
 use crate::{Arena, Block, Expr, ExprKind, Format, Id, Space, StmtKind, TypeId, Types, walk_stmts};
 use clport_source::Span;
+use serde::{Deserialize, Serialize};
 
 pub type FunctionId = Id<Function>;
 pub type GlobalId = Id<Global>;
@@ -19,17 +20,18 @@ pub struct Module {
 }
 
 /// A `__constant` or `__local` variable, wherever it was declared. String literals too.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Global {
     pub name: String,
     pub space: Space,
     pub ty: TypeId,
     /// For a `__constant`: a folded expression, which may hold addresses of other globals.
     pub init: Option<Expr>,
+    #[serde(skip)]
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Function {
     pub name: String,
     /// Parameters are variables: they may be assigned to, and have their address taken.
@@ -43,16 +45,18 @@ pub struct Function {
     pub library: bool,
     /// The lines of the comment above it.
     pub comment: Vec<String>,
+    #[serde(skip)]
     pub span: Span,
 }
 
 /// A variable in private memory.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Var {
     pub name: String,
     pub ty: TypeId,
     /// The compiler made it, so a later pass may fold it away.
     pub temporary: bool,
+    #[serde(skip)]
     pub span: Span,
 }
 

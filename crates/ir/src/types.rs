@@ -1,10 +1,11 @@
 use crate::{Arena, Id, Scalar};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 pub type TypeId = Id<Type>;
 pub type RecordId = Id<Record>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Space {
     Private,
     Local,
@@ -12,7 +13,7 @@ pub enum Space {
     Constant,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Type {
     Void,
     Scalar(Scalar),
@@ -109,6 +110,11 @@ impl Types {
             Type::Vector(scalar, lanes) => TypeId::vector(scalar, lanes),
             _ => *self.derived.entry(ty).or_insert_with(|| self.types.add(ty)),
         }
+    }
+
+    /// Every type, in order of id.
+    pub fn all(&self) -> &Arena<Type> {
+        &self.types
     }
 
     pub fn pointer(&mut self, space: Space, pointee: TypeId) -> TypeId {

@@ -18,6 +18,12 @@ pub struct Span {
     pub expansion: Option<ExpansionId>,
 }
 
+impl Default for Span {
+    fn default() -> Self {
+        Span::NONE
+    }
+}
+
 impl Span {
     /// For code that nobody wrote: the built-in library, and what passes make.
     pub const NONE: Span = Span::new(FileId(u32::MAX), 0, 0);

@@ -19,7 +19,9 @@ impl Context<'_> {
             self.signatures.iter().filter(|(_, signature)| signature.definition.is_none());
         let mut undefined: FxHashSet<_> =
             signatures.filter_map(|(_, signature)| signature.function).collect();
-        let mut visits = vec![Visit::Pending; self.module.functions.len()];
+        let start =
+            |(_, it): (_, &Function)| if it.library { Visit::Closed } else { Visit::Pending };
+        let mut visits: Vec<Visit> = self.module.functions.iter().map(start).collect();
         let mut recursive = FxHashSet::default();
         for root in self.module.functions.ids() {
             let mut path = Vec::new();

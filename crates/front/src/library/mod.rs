@@ -1,5 +1,9 @@
 //! The functions that we supply, written in OpenCL C in the crate's `library` folder.
 
+mod lowered;
+
+pub use lowered::Lowered;
+
 use crate::context::{Body, Context};
 use crate::scope::{FileScope, Symbol};
 use crate::{BuildOptions, Options};
@@ -22,9 +26,7 @@ include!(concat!(env!("OUT_DIR"), "/library.rs"));
 
 /// Adds the library function `name`, and what it calls, to `module`, unless it is there already.
 pub fn link(module: &mut Module, name: &str) -> Option<FunctionId> {
-    let (function, diagnostics) = link_and_report(module, name);
-    debug_assert!(diagnostics.is_empty(), "{diagnostics:#?}");
-    function.filter(|_| diagnostics.is_empty())
+    with_context(module, |cx| cx.library_function(name).filter(|_| !cx.has_errors()))
 }
 
 /// The names of the library's functions and tables, in order.
@@ -32,12 +34,18 @@ pub fn names() -> impl Iterator<Item = &'static str> {
     DEFINITIONS.iter().map(|definition| text(&definition.name))
 }
 
-fn link_and_report(module: &mut Module, name: &str) -> (Option<FunctionId>, Vec<Diagnostic>) {
+fn with_context<T>(module: &mut Module, lower: impl FnOnce(&mut Context) -> T) -> T {
     let address_bits = module.types.address_size * 8;
     let options = Options { build: BuildOptions::default(), address_bits };
     let sources = Sources::default();
     let mut cx = Context::new(module, &options, &sources);
-    (cx.library_function(name), cx.diagnostics)
+    let result = lower(&mut cx);
+    debug_assert!(cx.diagnostics.is_empty(), "{:#?}", cx.diagnostics);
+    result
+}
+
+fn definition(name: &str) -> Option<usize> {
+    DEFINITIONS.binary_search_by_key(&name, |definition| text(&definition.name)).ok()
 }
 
 fn text(range: &Range<u32>) -> &'static str {
@@ -65,6 +73,9 @@ impl Context<'_> {
     pub fn library_function(&mut self, name: &str) -> Option<FunctionId> {
         if let Some(&function) = self.library_functions.get(name) {
             return Some(function);
+        }
+        if let Some(link) = lowered::INSTALLED.get() {
+            return definition(name).and_then(|_| link(self, name));
         }
         self.library_symbol(name)?;
         self.library_functions.get(name).copied()
@@ -94,8 +105,7 @@ impl Context<'_> {
     }
 
     pub(crate) fn library_symbol(&mut self, name: &str) -> Option<Symbol> {
-        let index =
-            DEFINITIONS.binary_search_by_key(&name, |definition| text(&definition.name)).ok()?;
+        let index = definition(name)?;
         let (file, (item, types)) = (DEFINITIONS[index].file.into(), parsed(index).split_last()?);
         self.within(Body::new(Some(file)), |cx| {
             if let Entry::Vacant(scope) = cx.files.entry(Some(file)) {

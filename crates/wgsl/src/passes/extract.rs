@@ -20,7 +20,7 @@ pub fn extract(source: &Module, kernel: &Kernel) -> (Module, Kernel) {
             ..Module::new(source.types.address_size * 8)
         },
     };
-    order.into_iter().for_each(|id| copier.function(id));
+    order.into_iter().for_each(|id| copier.copy_function(id));
     let kernel = copier.kernel(kernel);
     copier.finish_records();
     (copier.module, kernel)
@@ -49,27 +49,24 @@ impl Copier<'_> {
         kernel
     }
 
-    fn function(&mut self, id: FunctionId) {
+    fn copy_function(&mut self, id: FunctionId) {
         let mut function = self.source.functions[id].clone();
-        function.result = self.ty(function.result);
-        function.vars.values_mut().for_each(|var| var.ty = self.ty(var.ty));
-        walk_stmts_mut(&mut function.body, &mut |stmt| {
-            if let StmtKind::Call { function, .. } = &mut stmt.kind {
-                *function = self.functions[function];
-            }
-            stmt.exprs_mut(|expr| self.renumber(expr));
-        });
+        self.renumber_function(&mut function);
         self.module.functions.add(function);
     }
 
-    fn renumber(&mut self, expr: &mut Expr) {
-        expr.ty = self.ty(expr.ty);
-        expr.operands_mut(|operand| self.renumber(operand));
-        match &mut expr.kind {
-            ExprKind::Call(function, _) => *function = self.functions[function],
-            ExprKind::Global(global) => *global = self.global(*global),
-            _ => {}
+    fn finish_records(&mut self) {
+        while let Some(id) = self.unfinished_records.pop() {
+            let mut fields = std::mem::take(&mut self.module.types.records[id].fields);
+            fields.iter_mut().for_each(|field| field.ty = self.ty(field.ty));
+            self.module.types.records[id].fields = fields;
         }
+    }
+}
+
+impl Renumbering for Copier<'_> {
+    fn function(&mut self, old: FunctionId) -> FunctionId {
+        self.functions[&old]
     }
 
     fn global(&mut self, old: GlobalId) -> GlobalId {
@@ -81,14 +78,10 @@ impl Copier<'_> {
         let new = self.module.globals.add(global);
         self.globals.insert(old, new);
         if let Some(mut init) = self.module.globals[new].init.take() {
-            self.renumber(&mut init);
+            self.renumber_expr(&mut init);
             self.module.globals[new].init = Some(init);
         }
         new
-    }
-
-    fn ty(&mut self, old: TypeId) -> TypeId {
-        if old <= TypeId::VOID { old } else { self.derived_type(old) }
     }
 
     fn derived_type(&mut self, old: TypeId) -> TypeId {
@@ -108,13 +101,5 @@ impl Copier<'_> {
         let new = self.module.types.intern(ty);
         self.types.insert(old, new);
         new
-    }
-
-    fn finish_records(&mut self) {
-        while let Some(id) = self.unfinished_records.pop() {
-            let mut fields = std::mem::take(&mut self.module.types.records[id].fields);
-            fields.iter_mut().for_each(|field| field.ty = self.ty(field.ty));
-            self.module.types.records[id].fields = fields;
-        }
     }
 }

@@ -2,11 +2,6 @@
 
 #include "layout.h"
 
-int image_channels(uint order) {
-    if (order >= CLK_RGBA && order <= CLK_ARGB) return 4;
-    return order == CLK_RG || order == CLK_RA || order == CLK_RGx ? 2 : 1;
-}
-
 // A packed pixel counts as one channel.
 uint image_channel_bits(uint type) {
     switch (type) {
@@ -17,6 +12,12 @@ uint image_channel_bits(uint type) {
     default:
         return 16;
     }
+}
+
+int image_pixel_bytes(uint order, uint type) {
+    int bytes = image_channel_bits(type) >> 3;
+    if (order >= CLK_RGBA && order <= CLK_ARGB) return 4 * bytes;
+    return order == CLK_RG || order == CLK_RA || order == CLK_RGx ? 2 * bytes : bytes;
 }
 
 // The lowest bits of red, green and blue in a packed pixel, and the bit above red.

@@ -5,8 +5,11 @@
 
 #define ADDRESSING(mode) (mode & 0xeu)
 
-int image_locate(pixels_t image, uint mode, int3 at, int axes) {
-    int3 size = SIZE(image);
+int3 image_size(pixels_t image) {
+    return as_int3((uint3)(image[0], image[1], image[2]));
+}
+
+int image_locate(int3 size, uint mode, int3 at, int axes) {
     int3 edge = clamp(at, (int3)0, size - 1);
     if (ADDRESSING(mode) == CLK_ADDRESS_REPEAT) {
         at = select(select(at, at + size, at < 0), at - size, at >= size);
@@ -19,8 +22,8 @@ int image_locate(pixels_t image, uint mode, int3 at, int axes) {
 }
 
 // In pixels, with their centres at the halves.
-float3 image_position(pixels_t image, uint mode, float3 at, int axes) {
-    float3 size = convert_float3(SIZE(image));
+float3 image_position(int3 pixels, uint mode, float3 at, int axes) {
+    float3 size = convert_float3(pixels);
     float3 position = at;
     if (ADDRESSING(mode) == CLK_ADDRESS_REPEAT) position = at - floor(at);
     if (ADDRESSING(mode) == CLK_ADDRESS_MIRRORED_REPEAT) {
@@ -31,21 +34,22 @@ float3 image_position(pixels_t image, uint mode, float3 at, int axes) {
     return select(layer, clamp(position, (float3)-1.0f, size + 1.0f), (int3)(0, 1, 2) < axes);
 }
 
-int image_nearest(pixels_t image, uint mode, float3 at, int axes) {
-    return image_locate(image, mode, convert_int3_rtn(image_position(image, mode, at, axes)), axes);
+int image_nearest(int3 size, uint mode, float3 at, int axes) {
+    return image_locate(size, mode, convert_int3_rtn(image_position(size, mode, at, axes)), axes);
 }
 
 float4 image_sample(pixels_t image, uint mode, float3 at, int axes) {
+    int3 size = image_size(image);
     if (!(mode & CLK_FILTER_LINEAR)) {
-        return image_load_f32(image, image_nearest(image, mode, at, axes));
+        return image_load_f32(image, image_nearest(size, mode, at, axes));
     }
-    float3 position = image_position(image, mode, at, axes) - 0.5f;
+    float3 position = image_position(size, mode, at, axes) - 0.5f;
     float3 fraction = position - floor(position);
     float4 color = 0.0f;
     for (int corner = 0; corner < 1 << axes; corner++) {
         int3 side = (int3)(corner, corner >> 1, corner >> 2) & 1;
         float3 weight = select(1.0f - fraction, fraction, side == 1);
-        int pixel = image_locate(image, mode, convert_int3_rtn(position) + side, axes);
+        int pixel = image_locate(size, mode, convert_int3_rtn(position) + side, axes);
         color += weight.x * weight.y * weight.z * image_load_f32(image, pixel);
     }
     return color;

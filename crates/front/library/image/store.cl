@@ -2,30 +2,32 @@
 
 #include "layout.h"
 
-void image_store_channel(pixels_t image, int index, uint bits, uint value) {
-    if (bits == 32) {
-        image[FIRST_WORD + index] = value;
-    } else if (bits == 16) {
-        ((__global ushort *)image)[2 * FIRST_WORD + index] = value;
-    } else {
-        ((__global uchar *)image)[4 * FIRST_WORD + index] = value;
-    }
+// A pixel's bytes, and anything after them.
+uint4 image_pack(uint order, uint type, uint4 color) {
+    uint4 words = image_from_color(order, color);
+    uint bits = image_channel_bits(type);
+    if (bits == 16) return words.xzxz & 0xffffu | words.ywyw << 16;
+    if (bits == 8) return as_uint(convert_uchar4(words));
+    return words;
 }
 
 void image_store_color(pixels_t image, int pixel, uint4 color) {
     if (pixel == OUTSIDE) return;
-    uint4 stored = image_from_color(ORDER(image), color);
-    uint bits = image_channel_bits(TYPE(image));
-    int channels = image_channels(ORDER(image)), first = pixel * channels;
-    if (bits == 8 && channels == 4) {
-        image[FIRST_WORD + pixel] = as_uint(convert_uchar4(stored));
-        return;
+    uint order = ORDER(image), type = TYPE(image);
+    uint4 words = image_pack(order, type, color);
+    int bytes = image_pixel_bytes(order, type);
+    int first = FIRST_WORD + pixel * (bytes >> 2);
+    if (bytes == 1) {
+        ((__global uchar *)image)[4 * FIRST_WORD + pixel] = words.x;
+    } else if (bytes == 2) {
+        ((__global ushort *)image)[2 * FIRST_WORD + pixel] = words.x;
+    } else {
+        image[first] = words.x;
     }
-    image_store_channel(image, first, bits, stored.x);
-    if (channels > 1) image_store_channel(image, first + 1, bits, stored.y);
-    if (channels > 2) {
-        image_store_channel(image, first + 2, bits, stored.z);
-        image_store_channel(image, first + 3, bits, stored.w);
+    if (bytes > 4) image[first + 1] = words.y;
+    if (bytes > 8) {
+        image[first + 2] = words.z;
+        image[first + 3] = words.w;
     }
 }
 
@@ -38,19 +40,19 @@ void image_store_i32(pixels_t image, int pixel, int4 color) {
     image_store_color(image, pixel, as_uint4(clamp(color, ~greatest, greatest)));
 }
 
-void image_store_f32(pixels_t image, int pixel, float4 color) {
-    uint type = TYPE(image);
-    uint4 bits = as_uint4(color);
-    if (type == CLK_HALF_FLOAT) {
-        bits = convert_uint4(as_ushort4(convert_half4(color)));
-    } else if (type <= CLK_UNORM_INT_101010) {
-        int4 scale = as_int4(image_full_scale(type));
-        int4 least = type < CLK_UNORM_INT8 ? ~scale : 0;
-        bits = as_uint4(clamp(convert_int4_sat_rte(color * convert_float4(scale)), least, scale));
-        if (type >= CLK_UNORM_SHORT_565) {
-            bits <<= image_packing(type);
-            bits.x |= bits.y | bits.z;
-        }
+uint4 image_encode_f32(uint type, float4 color) {
+    if (type == CLK_HALF_FLOAT) return convert_uint4(as_ushort4(convert_half4(color)));
+    if (type > CLK_UNORM_INT_101010) return as_uint4(color);
+    int4 scale = as_int4(image_full_scale(type));
+    int4 least = type < CLK_UNORM_INT8 ? ~scale : 0;
+    uint4 bits = as_uint4(clamp(convert_int4_sat_rte(color * convert_float4(scale)), least, scale));
+    if (type >= CLK_UNORM_SHORT_565) {
+        bits <<= image_packing(type);
+        bits.x |= bits.y | bits.z;
     }
-    image_store_color(image, pixel, bits);
+    return bits;
+}
+
+void image_store_f32(pixels_t image, int pixel, float4 color) {
+    image_store_color(image, pixel, image_encode_f32(TYPE(image), color));
 }

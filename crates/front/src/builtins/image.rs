@@ -8,6 +8,7 @@ use clport_ir::Scalar::{self, F16, F32, I32, U32};
 use clport_ir::image::{ImageShape, sampler};
 use clport_ir::{Expr, TypeId};
 use clport_source::{Code, Diagnostic};
+use std::iter::once;
 
 #[rustfmt::skip]
 pub(super) const TABLE: &[Builtin] = &[
@@ -106,9 +107,10 @@ fn read(call: &mut Call, lane: Scalar) -> Expr {
     let name = format!("{verb}_image{}_{}", shape_name(shape), lane.suffix());
     call.function(&name, &["image", "mode", "at"], args, |call| {
         let [image, sampler, at] = call.take();
-        let args = [image.clone(), sampler].into_iter().chain(place(at, shape));
-        let Some(find) = find else { return call.library("image_sample", args) };
-        let pixel = call.library(find, args);
+        let how = [sampler].into_iter().chain(place(at, shape));
+        let Some(find) = find else { return call.library("image_sample", once(image).chain(how)) };
+        let size = call.library("image_size", [image.clone()]);
+        let pixel = call.library(find, once(size).chain(how));
         call.library(&format!("image_load_{}", lane.suffix()), [image, pixel])
     })
 }
@@ -118,8 +120,8 @@ fn write(call: &mut Call, lane: Scalar) -> Expr {
     let name = format!("write_image{}_{}", shape_name(shape), lane.suffix());
     call.function(&name, &["image", "at", "color"], vec![image, at, color.to(lane)], |call| {
         let [image, at, color] = call.take();
-        let args =
-            [image.clone(), Expr::u32(sampler::ADDRESS_NONE)].into_iter().chain(place(at, shape));
+        let size = call.library("image_size", [image.clone()]);
+        let args = [size, Expr::u32(sampler::ADDRESS_NONE)].into_iter().chain(place(at, shape));
         let pixel = call.library("image_locate", args);
         call.library(&format!("image_store_{}", lane.suffix()), [image, pixel, color])
     })

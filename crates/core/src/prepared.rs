@@ -138,7 +138,7 @@ impl Prepared {
         said.extend(shaders.iter().flat_map(|shader| shader.warnings.clone()));
         let mut diagnostics = self.remarks.clone();
         said.iter().for_each(|it| self.place(it, compiled).add_to(&mut diagnostics));
-        Translation { shaders, diagnostics, sources: compiled.sources.clone() }
+        Translation { shaders, diagnostics, sources: compiled.sources.clone(), modules: Vec::new() }
     }
 
     /// Holds the runs against `[expect]` and each other, and gathers every diagnostic.

@@ -2,14 +2,11 @@
 
 use crate::compiled::check_address_bits;
 use crate::{Compiled, parallel, programs};
-use clport_ir::{Kernel, Module};
+use clport_ir::{Kernel, Module, ParameterKind};
 use clport_job::{Files, Report, Reported, choose_kernel};
 use clport_source::{Diagnostic, Sources};
 use clport_wgsl::{Shader, Target};
 use serde_json::{Value, json};
-
-/// In kernels times functions. Less is done before a second thread would have started.
-const WORTH_THREADS: usize = 40;
 
 /// How [`translate`] reads a source and what it writes.
 #[derive(Clone, Debug)]
@@ -55,6 +52,9 @@ pub struct Translation {
     /// What the spans of each shader's source map refer to.
     #[doc(hidden)]
     pub sources: Sources,
+    /// The IR is kept so that a command that is about to exit need not free it.
+    #[doc(hidden)]
+    pub modules: Vec<Module>,
 }
 
 /// Translates the kernels of `source`, OpenCL C or a C host program that holds some. `name` is its
@@ -85,11 +85,7 @@ pub fn translate(
     let options = clport_wgsl::Options { target, optimize, ..Default::default() };
     let mut diagnostics = Vec::new();
     let translate = |kernel: &Kernel| clport_wgsl::translate(module, kernel, &options);
-    let results = match kernels.len() * module.functions.len() {
-        ..WORTH_THREADS => kernels.iter().map(translate).collect(),
-        _ => parallel::map(kernels, translate),
-    };
-    for result in results {
+    for result in parallel::map(kernels, |kernel| likely_micros(module, kernel), translate) {
         match result {
             Ok(shader) => {
                 diagnostics.extend_from_slice(&shader.warnings);
@@ -98,7 +94,15 @@ pub fn translate(
             Err(error) => diagnostics.push(error),
         }
     }
+    translation.modules = compiled.modules;
     translation.with(diagnostics)
+}
+
+/// A rough guess at the time that a kernel takes to translate.
+fn likely_micros(module: &Module, kernel: &Kernel) -> usize {
+    let has_image = kernel.params.iter().any(|it| matches!(it.kind, ParameterKind::Image { .. }));
+    let size = module.functions[kernel.function].vars.len() + module.functions.len();
+    80 + 10 * size + if has_image { 500 } else { 0 }
 }
 
 fn choose<'a>(module: &'a Module, kernels: &Kernels) -> Result<&'a [Kernel], Diagnostic> {

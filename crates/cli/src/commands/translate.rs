@@ -58,7 +58,10 @@ pub fn run(args: Args) -> Result<Status, Failure> {
     let status =
         |error: &Reported| if error.code == Code::Job { Status::WrongCall } else { Status::Failed };
     let errors = translation.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
-    Ok(errors.map(status).fold(refusal, Status::max))
+    let status = errors.map(status).fold(refusal, Status::max);
+    // The system frees it faster.
+    std::mem::forget(translation);
+    Ok(status)
 }
 
 impl Args {

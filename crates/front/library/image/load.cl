@@ -45,7 +45,8 @@ int4 image_load_i32(pixels_t image, int pixel) {
 float4 image_decode_f32(uint order, uint type, int pixel, uint4 words) {
     uint4 stored = image_unpack(type, words);
     if (type == CLK_HALF_FLOAT) {
-        stored = as_uint4(convert_float4(as_half4(convert_ushort4(stored))));
+        stored = as_uint4((float4)(soft_f16_to_f32(stored.x), soft_f16_to_f32(stored.y),
+                                   soft_f16_to_f32(stored.z), soft_f16_to_f32(stored.w)));
     } else if (type <= CLK_UNORM_INT_101010) {
         uint4 scale = image_full_scale(type);
         if (type >= CLK_UNORM_SHORT_565) stored = words.xxxy >> image_packing(type) & scale;

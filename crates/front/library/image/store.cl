@@ -7,8 +7,9 @@ uint4 image_pack(uint order, uint type, uint4 color) {
     uint4 words = image_from_color(order, color);
     uint bits = image_channel_bits(type);
     if (bits == 16) return words.xzxz & 0xffffu | words.ywyw << 16;
-    if (bits == 8) return as_uint(convert_uchar4(words));
-    return words;
+    if (bits == 32) return words;
+    words &= 0xffu;
+    return words.x | words.y << 8 | words.z << 16 | words.w << 24;
 }
 
 void image_store_color(pixels_t image, int pixel, uint4 color) {
@@ -41,7 +42,10 @@ void image_store_i32(pixels_t image, int pixel, int4 color) {
 }
 
 uint4 image_encode_f32(uint type, float4 color) {
-    if (type == CLK_HALF_FLOAT) return convert_uint4(as_ushort4(convert_half4(color)));
+    if (type == CLK_HALF_FLOAT) {
+        return (uint4)(soft_f32_to_f16(color.x, 0), soft_f32_to_f16(color.y, 0),
+                       soft_f32_to_f16(color.z, 0), soft_f32_to_f16(color.w, 0));
+    }
     if (type > CLK_UNORM_INT_101010) return as_uint4(color);
     int4 scale = as_int4(image_full_scale(type));
     int4 least = type < CLK_UNORM_INT8 ? ~scale : 0;

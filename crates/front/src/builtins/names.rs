@@ -32,25 +32,23 @@ const MODES: [(&str, Rounding); 4] = [
     ("_rtn", Rounding::Down),
 ];
 
-#[derive(Default)]
-struct Entry {
-    rows: Vec<&'static Builtin>,
-    parsed: OnceLock<Vec<Overload>>,
+/// A name's overloads, read from its rows on first use. Few are, so the others take little room.
+type Entry = OnceLock<Box<[Overload]>>;
+
+fn rows() -> impl Iterator<Item = &'static Builtin> {
+    TABLES.into_iter().flatten()
 }
 
 static INDEX: LazyLock<FxHashMap<&str, Entry>> = LazyLock::new(|| {
-    let mut index = FxHashMap::<_, Entry>::with_capacity_and_hasher(256, Default::default());
-    for row in TABLES.into_iter().flatten() {
-        index.entry(row.name()).or_default().rows.push(row);
-    }
+    let mut index = FxHashMap::with_capacity_and_hasher(224, Default::default());
+    rows().for_each(|row| _ = index.insert(row.name(), Entry::new()));
     index
 });
 
 pub fn find(name: &str) -> Option<(&'static [Overload], Suffixes)> {
     let (pattern, suffixes) = pattern(name)?;
-    let entry = INDEX.get(&*pattern)?;
-    let overloads = entry.parsed.get_or_init(|| entry.rows.iter().map(|row| row.parse()).collect());
-    Some((overloads, suffixes))
+    let parse = || rows().filter(|row| row.name() == pattern).map(Builtin::parse).collect();
+    Some((INDEX.get(&*pattern)?.get_or_init(parse), suffixes))
 }
 
 /// The name as a row would have it.

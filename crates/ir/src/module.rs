@@ -2,6 +2,7 @@ use crate::image::{ImageAccess, ImageShape};
 use crate::{Arena, Block, Expr, ExprKind, Format, Id, Space, StmtKind, TypeId, Types, walk_stmts};
 use clport_source::Span;
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 pub type FunctionId = Id<Function>;
 pub type GlobalId = Id<Global>;
@@ -52,7 +53,8 @@ pub struct Function {
 /// A variable in private memory.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Var {
-    pub name: String,
+    /// Shared, since passes copy whole functions.
+    pub name: Arc<str>,
     pub ty: TypeId,
     /// The compiler made it, so a later pass may fold it away.
     pub temporary: bool,

@@ -43,8 +43,8 @@ void image_store_i32(pixels_t image, int pixel, int4 color) {
 
 uint4 image_encode_f32(uint type, float4 color) {
     if (type == CLK_HALF_FLOAT) {
-        return (uint4)(soft_f32_to_f16(color.x, 0), soft_f32_to_f16(color.y, 0),
-                       soft_f32_to_f16(color.z, 0), soft_f32_to_f16(color.w, 0));
+        return (uint4)(soft_nearest_f16(color.x), soft_nearest_f16(color.y),
+                       soft_nearest_f16(color.z), soft_nearest_f16(color.w));
     }
     if (type > CLK_UNORM_INT_101010) return as_uint4(color);
     int4 scale = as_int4(image_full_scale(type));

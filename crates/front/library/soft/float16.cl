@@ -11,6 +11,14 @@ float soft_f16_to_f32(uint bits) {
     return as_float((bits & 0x8000u) << 16 | wide);
 }
 
+// Adding 0.5 leaves a small number's bits, rounded, where a subnormal half has them.
+uint soft_nearest_f16(float x) {
+    uint size = as_uint(x) & 0x7fffffffu;
+    uint normal = min((size - 0x37fff001u + (size >> 13 & 1u)) >> 13, 0x7c00u);
+    uint bits = size < 0x38800000u ? as_uint(as_float(size) + 0.5f) & 0x7ffu : normal;
+    return as_uint(x) >> 16 & 0x8000u | (size > 0x7f800000u ? 0x7e00u : bits);
+}
+
 // mode: 0 to nearest even, 1 toward zero, 2 upward, 3 downward.
 uint soft_f32_to_f16(float x, int mode) {
     uint sign_bit = as_uint(x) >> 16 & 0x8000u;

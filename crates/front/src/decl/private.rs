@@ -17,7 +17,7 @@ impl Context<'_> {
     ) -> Lowered<()> {
         let ty = self.ir_type(declared.ty.ty);
         let var = self.body.function.vars.add(Var {
-            name: name.name.to_string(),
+            name: name.name.clone(),
             ty,
             temporary: false,
             span: name.span,

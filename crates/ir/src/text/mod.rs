@@ -17,7 +17,7 @@ pub struct Text<'a> {
 
 impl<'a> Text<'a> {
     pub fn new(module: &'a Module, function: &'a Function) -> Self {
-        let owners = function.vars.iter().rev().map(|(id, var)| (var.name.as_str(), id)).collect();
+        let owners = function.vars.iter().rev().map(|(id, var)| (&*var.name, id)).collect();
         Text { module, function, owners }
     }
 
@@ -30,8 +30,8 @@ impl<'a> Text<'a> {
             return format!("{id:?}");
         }
         let var = &self.function.vars[id];
-        if self.owners[var.name.as_str()] == id {
-            var.name.clone()
+        if self.owners[&*var.name] == id {
+            var.name.to_string()
         } else {
             format!("{}{id:?}", var.name)
         }

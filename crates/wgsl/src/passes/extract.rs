@@ -1,17 +1,14 @@
 //! Copies one kernel, and only what it reaches, out of its module.
 
-use crate::ir_ext::{callees_first, for_each_callee};
 use clport_ir::*;
 use rustc_hash::FxHashMap;
 
 /// The new module, and the kernel in its terms.
 pub fn extract(source: &Module, kernel: &Kernel) -> (Module, Kernel) {
-    let order = callees_first(kernel.function, &|id, found| {
-        for_each_callee(&source.functions[id].body, &mut |callee| found.push(callee))
-    });
     let mut copier = Copier {
         source,
-        functions: order.iter().enumerate().map(|(new, &old)| (old, Id::new(new))).collect(),
+        functions: FxHashMap::default(),
+        reached: Vec::new(),
         globals: FxHashMap::default(),
         types: FxHashMap::default(),
         unfinished_records: Vec::new(),
@@ -20,8 +17,8 @@ pub fn extract(source: &Module, kernel: &Kernel) -> (Module, Kernel) {
             ..Module::new(source.types.address_size * 8)
         },
     };
-    order.into_iter().for_each(|id| copier.copy_function(id));
     let kernel = copier.kernel(kernel);
+    copier.copy_functions();
     copier.finish_records();
     (copier.module, kernel)
 }
@@ -30,6 +27,8 @@ struct Copier<'a> {
     source: &'a Module,
     module: Module,
     functions: FxHashMap<FunctionId, FunctionId>,
+    /// The source's functions, by their new ids. Those past the new module's end wait to be copied.
+    reached: Vec<FunctionId>,
     globals: FxHashMap<GlobalId, GlobalId>,
     types: FxHashMap<TypeId, TypeId>,
     /// Their fields still have the source's types. They wait, as pointers may lead from one to any other.
@@ -38,7 +37,7 @@ struct Copier<'a> {
 
 impl Copier<'_> {
     fn kernel(&mut self, kernel: &Kernel) -> Kernel {
-        let mut kernel = Kernel { function: self.functions[&kernel.function], ..kernel.clone() };
+        let mut kernel = Kernel { function: self.function(kernel.function), ..kernel.clone() };
         for param in &mut kernel.params {
             use ParameterKind::*;
             if let Buffer { element: ty, .. } | Local { element: ty } | Value(ty) = &mut param.kind
@@ -49,10 +48,12 @@ impl Copier<'_> {
         kernel
     }
 
-    fn copy_function(&mut self, id: FunctionId) {
-        let mut function = self.source.functions[id].clone();
-        self.renumber_function(&mut function);
-        self.module.functions.add(function);
+    fn copy_functions(&mut self) {
+        while let Some(&id) = self.reached.get(self.module.functions.len()) {
+            let mut function = self.source.functions[id].clone();
+            self.renumber_function(&mut function);
+            self.module.functions.add(function);
+        }
     }
 
     fn finish_records(&mut self) {
@@ -66,7 +67,10 @@ impl Copier<'_> {
 
 impl Renumbering for Copier<'_> {
     fn function(&mut self, old: FunctionId) -> FunctionId {
-        self.functions[&old]
+        *self.functions.entry(old).or_insert_with(|| {
+            self.reached.push(old);
+            Id::new(self.reached.len() - 1)
+        })
     }
 
     fn global(&mut self, old: GlobalId) -> GlobalId {

@@ -40,7 +40,13 @@ fn shorten(unit: &mut Unit, function: FunctionId, survey: &Survey, body: &mut Bl
             && tables::is_large(unit, ty)
         {
             let Var { name, span, .. } = unit.module.functions[function].vars[var].clone();
-            let table = Global { name, space: Space::Constant, ty, init: Some(value.take()), span };
+            let table = Global {
+                name: name.to_string(),
+                space: Space::Constant,
+                ty,
+                init: Some(value.take()),
+                span,
+            };
             *value = Expr::new(ExprKind::Global(unit.module.globals.add(table)), ty);
             if !survey.usage.get(var).is_mutable() {
                 replaced.insert(var, value.kind.clone());

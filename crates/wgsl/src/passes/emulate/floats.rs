@@ -1,7 +1,7 @@
 //! `half` is computed in `float`; and two operations that WGSL's floats lack.
 //!
 //! ```text
-//! h * k         →   soft_f32_to_f16(soft_f16_to_f32(h) * soft_f16_to_f32(k))
+//! h * k         →   soft_nearest_f16(soft_f16_to_f32(h) * soft_f16_to_f32(k))
 //! fma(a, b, c)  →   soft_fma_f32(a, b, c)        where the device's does not round once
 //! opaque(x)     →   as_float(as_uint(x) ^ params.zero)
 //! ```
@@ -94,16 +94,15 @@ fn through_float(unit: &mut Unit, expr: &mut Expr) {
     if expr.ty != HALF {
         return;
     }
-    let (name, value) = match &mut expr.kind {
+    let to_nearest_even = Expr::i32(0);
+    let (name, arguments) = match &mut expr.kind {
         // Through `float`, a `double` would be rounded twice.
         ExprKind::Convert(value) if value.ty.lane() == Some(Scalar::F64) => {
-            ("soft_f64_to_f16", value.take())
+            ("soft_f64_to_f16", vec![value.take(), to_nearest_even])
         }
-        _ => ("soft_f32_to_f16", Expr { ty: TypeId::F32, ..expr.take() }),
+        _ => ("soft_nearest_f16", vec![Expr { ty: TypeId::F32, ..expr.take() }]),
     };
-    let to_nearest_even = Expr::i32(0);
-    *expr =
-        unit.soft(name, vec![value, to_nearest_even], TypeId::U32).convert(HALF_BITS).bitcast(HALF);
+    *expr = unit.soft(name, arguments, TypeId::U32).convert(HALF_BITS).bitcast(HALF);
 }
 
 fn opaque(unit: &mut Unit, value: Expr) -> Expr {

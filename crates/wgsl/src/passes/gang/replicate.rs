@@ -30,7 +30,10 @@ impl<'a, 'b> Replicator<'a, 'b> {
         }
         let vars = &mut self.unit.module.functions[self.unit.entry].vars;
         *self.copies.entry((var, member)).or_insert_with(|| {
-            vars.add(Var { name: format!("{}_{member}", vars[var].name), ..vars[var].clone() })
+            vars.add(Var {
+                name: format!("{}_{member}", vars[var].name).into(),
+                ..vars[var].clone()
+            })
         })
     }
 

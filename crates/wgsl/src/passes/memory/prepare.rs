@@ -47,8 +47,13 @@ pub fn move_to_module_scope(unit: &mut Unit, variables: &BTreeSet<(FunctionId, V
     let mut moved = FxHashMap::<FunctionId, FxHashMap<VarId, Expr>>::default();
     for &(function, var) in variables {
         let Var { name, ty, span, .. } = unit.module.functions[function].vars[var].clone();
-        let id =
-            unit.module.globals.add(Global { name, space: Space::Private, ty, init: None, span });
+        let id = unit.module.globals.add(Global {
+            name: name.to_string(),
+            space: Space::Private,
+            ty,
+            init: None,
+            span,
+        });
         unit.explain(span, "a pointer to this variable is stored or chosen at run time, so it lives at module scope");
         moved.entry(function).or_default().insert(var, unit.global(id).at(span));
     }

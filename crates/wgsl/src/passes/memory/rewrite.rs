@@ -118,7 +118,7 @@ impl<'a, 'b> Rewriter<'a, 'b> {
             if let Some(&ty) = instance.borrowed.get(&param) {
                 let stored = self.stored_type(ty);
                 let name = function.vars[param].name.clone();
-                function.vars[param].name.push_str("_at");
+                function.vars[param].name = format!("{name}_at").into();
                 let pointer = function
                     .add_param(&name, self.unit.module.types.pointer(Space::Private, stored));
                 self.lent.insert(param, pointer.wrap(stored, ExprKind::Deref));

@@ -18,7 +18,7 @@ fn main() -> Result<()> {
         println!("cargo::rustc-link-arg-bins=-Wl,--whole-archive,-lgcc_eh,--no-whole-archive");
     }
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    fs::write(out.join("library.ir"), clport_front::library::Lowered::write()?)?;
+    fs::write(out.join("library.ir"), clport_front::library::prebuild()?)?;
     if !cfg!(feature = "bundle") {
         return Ok(());
     }

@@ -19,7 +19,7 @@ mod signals;
 mod status;
 
 use clap::Parser;
-use clport_front::library::Lowered;
+
 use commands::Command;
 use status::Status;
 use std::process::ExitCode;
@@ -29,7 +29,7 @@ use std::thread;
 const STACK_BYTES: usize = 64 << 20;
 
 fn main() -> ExitCode {
-    Lowered::install(include_bytes!(concat!(env!("OUT_DIR"), "/library.ir")));
+    clport_front::library::install(include_bytes!(concat!(env!("OUT_DIR"), "/library.ir")));
     if child::is_this_process() {
         return on_large_stack(child::serve).into();
     }

@@ -72,7 +72,7 @@ pub fn translate(
             Err(error) => return translation.with([error]),
         };
     let program = programs::program(name, source, words, &mut translation.diagnostics);
-    let compiled = Compiled::reading(&mut [program], files, options.address_bits);
+    let compiled = Compiled::reading_lazily(&mut [program], files, options.address_bits);
     translation.sources = compiled.sources;
     translation = translation.with(compiled.diagnostics);
     let module = &compiled.modules[0];

@@ -32,8 +32,7 @@ pub struct Context<'a> {
     /// The user's source is `None`; the others are the library's files.
     pub files: FxHashMap<Option<usize>, FileScope>,
     pub library_functions: FxHashMap<String, FunctionId>,
-    /// From their ids in the lowered library.
-    pub lowered_tables: FxHashMap<GlobalId, GlobalId>,
+
     pub strings: FxHashMap<Vec<u8>, GlobalId>,
     implied_values: u64,
     pub initialized_bytes: u64,
@@ -105,7 +104,7 @@ impl<'a> Context<'a> {
             types: TypeTable::default(),
             signatures: Arena::default(),
             files: FxHashMap::default(),
-            lowered_tables: FxHashMap::default(),
+
             strings: FxHashMap::default(),
             implied_values: 0,
             initialized_bytes: 0,

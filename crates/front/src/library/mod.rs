@@ -1,8 +1,8 @@
 //! The functions that we supply, written in OpenCL C in the crate's `library` folder.
 
-mod lowered;
+mod prebuilt;
 
-pub use lowered::Lowered;
+pub use prebuilt::{install, prebuild};
 
 use crate::context::{Body, Context};
 use crate::scope::{FileScope, Symbol};
@@ -11,6 +11,7 @@ use clport_ir::{Expr, Function, FunctionId, Module, TypeId};
 use clport_source::{Code, Diagnostic, Sources};
 
 use clport_syntax::ast::Item;
+use prebuilt::INSTALLED;
 use std::collections::hash_map::Entry;
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -26,7 +27,24 @@ include!(concat!(env!("OUT_DIR"), "/library.rs"));
 
 /// Adds the library function `name`, and what it calls, to `module`, unless it is there already.
 pub fn link(module: &mut Module, name: &str) -> Option<FunctionId> {
-    with_context(module, |cx| cx.library_function(name).filter(|_| !cx.has_errors()))
+    let id = with_context(module, |cx| cx.library_function(name).filter(|_| !cx.has_errors()))?;
+    define(module, [id]);
+    Some(id)
+}
+
+/// Adds the bodies that [`crate::compile_lazily`] left out.
+pub fn fill_in(module: &mut Module) {
+    define(module, module.functions.ids());
+}
+
+fn define(module: &mut Module, among: impl IntoIterator<Item = FunctionId>) {
+    let Some(prebuilt) = INSTALLED.get() else { return };
+    let lacks_body =
+        |&id: &FunctionId| module.functions[id].library && module.functions[id].body.is_empty();
+    let declared: Vec<_> = among.into_iter().filter(lacks_body).collect();
+    if !declared.is_empty() {
+        prebuilt.define(module, &declared);
+    }
 }
 
 /// The names of the library's functions and tables, in order.
@@ -74,8 +92,10 @@ impl Context<'_> {
         if let Some(&function) = self.library_functions.get(name) {
             return Some(function);
         }
-        if let Some(link) = lowered::INSTALLED.get() {
-            return definition(name).and_then(|_| link(self, name));
+        if let Some(prebuilt) = INSTALLED.get() {
+            let function = definition(name).and_then(|_| prebuilt.declare(self.module, name))?;
+            self.library_functions.insert(name.into(), function);
+            return Some(function);
         }
         self.library_symbol(name)?;
         self.library_functions.get(name).copied()

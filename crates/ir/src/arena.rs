@@ -59,6 +59,10 @@ impl<T> Default for Arena<T> {
 }
 
 impl<T> Arena<T> {
+    pub fn with_room(items: usize) -> Self {
+        Arena(Vec::with_capacity(items))
+    }
+
     pub fn add(&mut self, item: T) -> Id<T> {
         self.0.push(item);
         Id::new(self.0.len() - 1)

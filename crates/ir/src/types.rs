@@ -91,7 +91,7 @@ pub struct Types {
 
 impl Types {
     pub fn new(address_bits: u32) -> Self {
-        let mut types = Arena::default();
+        let mut types = Arena::with_room(TypeId::VOID.index() + 24);
         for scalar in Scalar::ALL {
             types.add(Type::Scalar(scalar));
             for lanes in &WIDTHS[1..] {

@@ -13,6 +13,8 @@ pub struct Access {
     pub stride: u64,
     /// An atomic's result decides where some store goes, so the order of the content is left to chance.
     pub appends: bool,
+    /// What a pointer to mere bytes really holds, if all its stores agree on that.
+    pub behind_bytes: Option<Scalar>,
     /// What its stores are made of: `Some(None)` where they differ.
     stored: Option<Option<Scalar>>,
 }
@@ -26,19 +28,19 @@ impl Access {
                 access.follow(module, function, parameter, &mut pending);
             }
         }
+        if let Some(ParameterKind::Buffer { element, .. }) =
+            kernel.params.get(parameter).map(|it| it.kind)
+            && module.types.size(element) == 1
+        {
+            access.behind_bytes = access.agreed_store();
+        }
         access
     }
 
-    /// What a parameter that points to mere bytes really holds, if all its stores agree on that.
-    pub fn behind_bytes(module: &Module, kernel: &Kernel, parameter: usize) -> Option<Scalar> {
-        let ParameterKind::Buffer { element, .. } = kernel.params.get(parameter)?.kind else {
-            return None;
-        };
-        let is_bytes = element == TypeId::VOID || module.types.size(element) == 1;
-        let access = is_bytes.then(|| Access::of(module, kernel, parameter))?;
-        let stored = access.stored.flatten().filter(|scalar| scalar.size() > 1)?;
+    fn agreed_store(&self) -> Option<Scalar> {
+        let stored = self.stored.flatten().filter(|scalar| scalar.size() > 1)?;
         // A counter among floats must not get their tolerance.
-        Some(if access.is_atomic { stored.unsigned() } else { stored })
+        Some(if self.is_atomic { stored.unsigned() } else { stored })
     }
 
     /// Notes one function's uses of a parameter, and adds the calls that pass it on to `pending`.

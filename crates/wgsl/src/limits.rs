@@ -5,6 +5,8 @@ use crate::unit::Unit;
 use clport_ir::{Stmt, StmtKind};
 use clport_source::{Code, Diagnostic, Span};
 
+/// The elements that WGSL lets one array's constructor have.
+pub const MAX_LISTED: u32 = 2047;
 /// WGSL allows 127 levels of braces, and the printer adds a few of its own.
 const NESTING: u32 = 120;
 /// Expression nodes once every call is inlined, as drivers do.

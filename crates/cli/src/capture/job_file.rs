@@ -6,7 +6,7 @@ use super::{Folders, Recorded};
 use crate::status::Failure;
 use clport_capture::{Argument, Blob, Image, Launch, Region, Snapshot};
 use clport_ir::image::ImageAccess;
-use clport_ir::{Kernel, Module, Parameter, ParameterKind, Scalar};
+use clport_ir::{Module, Parameter, ParameterKind, Scalar};
 use clport_job::files::Names;
 use clport_job::{Access, JOB_VERSION};
 use toml_edit::{Key, Value};
@@ -26,22 +26,6 @@ struct Entry {
     typed: Typed,
     may_be_written: bool,
     is_unordered: bool,
-}
-
-/// What a kernel's stores show of a buffer.
-#[derive(Default)]
-struct Writing {
-    behind_bytes: Option<Scalar>,
-    appends: bool,
-}
-
-impl Writing {
-    fn of(module: &Module, kernel: &Kernel, parameter: usize) -> Writing {
-        Writing {
-            behind_bytes: Access::behind_bytes(module, kernel, parameter),
-            appends: Access::of(module, kernel, parameter).appends,
-        }
-    }
 }
 
 #[derive(Default)]
@@ -106,8 +90,8 @@ impl Buffers {
                 Argument::Memory(region) => {
                     let snapshot = buffers.iter().find(|snapshot| snapshot.region == *region);
                     let kernel = compiled.module.kernel(&launch.kernel.name);
-                    let writing = kernel.map(|kernel| Writing::of(&compiled.module, kernel, index));
-                    let name = snapshot.map(|it| self.name(it, known, writing.unwrap_or_default()));
+                    let access = kernel.map(|kernel| Access::of(&compiled.module, kernel, index));
+                    let name = snapshot.map(|it| self.name(it, known, access.unwrap_or_default()));
                     Value::from(name.unwrap_or("NULL")).to_string()
                 }
                 other => plain_argument(other, known),
@@ -120,7 +104,7 @@ impl Buffers {
     }
 
     /// Where the host changed a buffer between two launches, the job gets a new one.
-    fn name(&mut self, snapshot: &Snapshot, known: Known, writing: Writing) -> &str {
+    fn name(&mut self, snapshot: &Snapshot, known: Known, access: Access) -> &str {
         let continues =
             |it: &Entry| it.first.region == snapshot.region && it.last == snapshot.before;
         let index = self.entries.iter().rposition(continues).unwrap_or_else(|| {
@@ -140,10 +124,10 @@ impl Buffers {
         if may_write || !entry.may_be_written {
             let divides =
                 |scalar: &Scalar| snapshot.region.bytes.is_multiple_of(scalar.size().into());
-            let behind_bytes = writing.behind_bytes.filter(divides).map(Typed::scalar);
+            let behind_bytes = access.behind_bytes.filter(divides).map(Typed::scalar);
             entry.typed = behind_bytes.unwrap_or_else(|| type_of(snapshot.region, known));
         }
-        entry.is_unordered |= writing.appends;
+        entry.is_unordered |= access.appends;
         entry.may_be_written |= may_write;
         &entry.name
     }

@@ -110,7 +110,8 @@ impl<'a> Passed<'a> {
     /// What the kernel takes it for, whatever its parameter says.
     pub fn seen_as(self) -> (&'a Types, TypeId) {
         let Call { module, kernel, .. } = self.call;
-        let stored = kernel.and_then(|kernel| Access::behind_bytes(module, kernel, self.position));
+        let stored =
+            kernel.and_then(|kernel| Access::of(module, kernel, self.position).behind_bytes);
         (&module.types, stored.map_or(self.element, TypeId::scalar))
     }
 }

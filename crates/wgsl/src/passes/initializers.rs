@@ -8,13 +8,12 @@
 use super::constants::is_literal;
 use super::tables;
 use crate::ir_ext::*;
+use crate::limits::MAX_LISTED;
 use crate::survey::Survey;
 use crate::unit::Unit;
 use clport_ir::*;
 use rustc_hash::FxHashMap;
 
-/// WGSL's own limit.
-const MAX_LISTED: u32 = 2047;
 const MAX_LISTED_ZEROS: u32 = 64;
 
 pub fn run(unit: &mut Unit) {

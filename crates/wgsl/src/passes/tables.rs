@@ -10,13 +10,14 @@ use super::memory::constant_bytes;
 use crate::Content;
 use crate::ir_ext::{innermost, type_contains};
 use crate::layout::Layout;
+use crate::limits::MAX_LISTED;
 use crate::unit::{Home, Unit};
 use clport_ir::*;
 use clport_source::{Code, Diagnostic};
 use rustc_hash::FxHashMap;
 
 /// In WGSL's bytes, of which each element has four or more.
-const TOO_LONG_TO_LIST: u32 = 2048 * 4;
+const TOO_LONG_TO_LIST: u32 = (MAX_LISTED + 1) * 4;
 /// A smaller table often folds away once its loops are unrolled.
 const BETTER_IN_A_BUFFER: u32 = 1024;
 

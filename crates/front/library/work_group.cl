@@ -5,7 +5,7 @@
 
 #define SCAN(T, name, combine) \
     T name(__local T *sums, uint room, T x, T identity, int wanted) { \
-        uint count = get_local_size(0) * get_local_size(1) * get_local_size(2); \
+        uint count = (uint)get_local_size(0) * (uint)get_local_size(1) * (uint)get_local_size(2); \
         T carry = identity, result = identity; \
         for (uint first = 0; first < count; first += room) { \
             uint at = (uint)get_local_linear_id() - first, end = min(count - first, room); \

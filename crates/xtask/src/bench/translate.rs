@@ -20,11 +20,13 @@ pub fn run(list: &Path) -> Result<()> {
         let path = list.with_file_name(file);
         let options =
             shlex::split(options).with_context(|| format!("a quote is open in: {line}"))?;
+        let folders: Vec<_> = (0..RUNS).map(|run| out.join(format!("{number}-{run}"))).collect();
+        folders.iter().try_for_each(fs::create_dir)?;
         let commands = |run: usize| {
             let mut ours = command(&clport, "translate -o");
-            ours.arg(out.join(format!("{number}-{run}/"))).args(&options).arg(&path);
+            ours.arg(&folders[run]).args(&options).arg(&path);
             let mut theirs = command("clang", "-x cl -target spir -O2 -emit-llvm -c -o");
-            theirs.arg(out.join(format!("{number}-{run}.bc"))).args(&options).arg(&path);
+            theirs.arg(folders[run].join("out.bc")).args(&options).arg(&path);
             [ours, theirs]
         };
         let [ours, theirs] = compare(RUNS, commands)?;

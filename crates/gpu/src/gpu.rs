@@ -57,6 +57,7 @@ impl Gpu {
                 float64: false,
                 fused_fma: false,
                 precise_exp2: false,
+                precise_half: false,
                 ..self.target
             }
         } else {

@@ -84,7 +84,8 @@ impl Gpu {
     ) -> Result<BoundKernel, Diagnostic> {
         // SwiftShader zeroes what a work-item loaded in its last pass while its neighbours go on,
         // unless the loop can also be left at its top. A counter is such an exit.
-        let may_lose_loads = self.target(false).compiles_slowly && !shader.loops_are_finite;
+        let may_lose_loads =
+            !shader.loops_are_finite && crate::target::is_swiftshader(&self.device);
         let loops = if plan.untrusted || may_lose_loads { Loops::Counted } else { Loops::Trusted };
         let pipeline = self.pipelines.get(&self.device, shader, loops).await?;
         let values = values_of(launch);

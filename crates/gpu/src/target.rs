@@ -29,10 +29,11 @@ pub(crate) async fn of(device: &Device, queue: &Queue) -> Target {
         float64: features.contains(Features::SHADER_INT64 | Features::SHADER_F64) && !is_software,
         fused_fma: fuses && !is_software,
         precise_exp2: info.vendor == NVIDIA,
+        precise_half: info.vendor == NVIDIA && info.backend == Backend::Vulkan,
         inverts_divisors: !is_software,
+        loses_low_bits: info.vendor == NVIDIA,
         cuts_loops: is_software && finishes_long_loop(device, queue).await != Ok(true),
-        // That is SwiftShader, which a browser may leave unnamed.
-        compiles_slowly: is_software && !info.name.contains("llvmpipe"),
+        compiles_slowly: is_swiftshader(device),
         max_storage_buffers: limits.max_storage_buffers_per_shader_stage,
         max_group_items: limits.max_compute_invocations_per_workgroup,
         max_group_size: [
@@ -43,6 +44,12 @@ pub(crate) async fn of(device: &Device, queue: &Queue) -> Target {
         max_local_bytes: limits.max_compute_workgroup_storage_size,
         max_groups: limits.max_compute_workgroups_per_dimension,
     }
+}
+
+/// A browser may leave it unnamed.
+pub(crate) fn is_swiftshader(device: &Device) -> bool {
+    let info = device.adapter_info();
+    info.device_type == DeviceType::Cpu && !info.name.contains("llvmpipe")
 }
 
 async fn finishes_long_loop(device: &Device, queue: &Queue) -> Result<bool, Diagnostic> {

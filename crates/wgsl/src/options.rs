@@ -21,8 +21,12 @@ pub struct Target {
     pub fused_fma: bool,
     /// WGSL's `exp2` is known to be within 2 ULP for every argument.
     pub precise_exp2: bool,
+    /// WGSL's packed halves are known to round to nearest even, and to keep subnormals and infinities.
+    pub precise_half: bool,
     /// It may divide by multiplying with an inverse, which is flushed to zero for a huge divisor.
     pub inverts_divisors: bool,
+    /// The driver may misread a 64-bit integer's lowest bit in a shader that has a 64-bit division.
+    pub loses_low_bits: bool,
     /// The driver may end a long loop early, so the shader must check and set the status word.
     pub cuts_loops: bool,
     /// The driver takes minutes over code that others compile in a second, so it is kept short.
@@ -41,7 +45,9 @@ impl Default for Target {
             float64: false,
             fused_fma: false,
             precise_exp2: false,
+            precise_half: false,
             inverts_divisors: false,
+            loses_low_bits: false,
             cuts_loops: false,
             compiles_slowly: false,
             max_storage_buffers: 8,

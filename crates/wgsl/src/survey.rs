@@ -1,6 +1,7 @@
 //! What one walk over a body learns of it. A unit keeps that until the body changes, so a pass costs
 //! nothing in a function that has no work for it.
 
+use crate::ir_ext::is_vector_quotient;
 use crate::usage::Usage;
 use clport_ir::*;
 use std::cell::Cell;
@@ -22,6 +23,8 @@ pub enum Form {
     WorkItem,
     /// A `Bitcast` to another number of lanes.
     Reshape,
+    /// A division or remainder of integer vectors.
+    VectorQuotient,
 }
 
 #[derive(Default, PartialEq)]
@@ -121,6 +124,7 @@ impl Survey {
             ExprKind::Global(global) => self.globals.push(*global),
             ExprKind::Call(function, _) => self.callees.push(*function),
             ExprKind::Math(op, _) => self.math |= 1 << *op as u32,
+            ExprKind::Binary(..) if is_vector_quotient(expr) => self.note(Form::VectorQuotient),
             ExprKind::Select(..) => self.note(Form::Select),
             ExprKind::Variant(..) => self.note(Form::Variant),
             ExprKind::WorkItem(..) => self.note(Form::WorkItem),

@@ -131,3 +131,9 @@ pub fn not(condition: Expr) -> Expr {
     };
     Expr { kind, ty, span }
 }
+
+pub fn is_vector_quotient(expr: &Expr) -> bool {
+    matches!(expr.kind, ExprKind::Binary(BinaryOp::Divide | BinaryOp::Remainder, ..))
+        && expr.ty.lanes() > 1
+        && expr.ty.lane().is_some_and(Scalar::is_integer)
+}

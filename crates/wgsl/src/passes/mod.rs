@@ -19,6 +19,7 @@ mod initializers;
 mod inline_results;
 pub mod launch;
 mod legalize;
+mod low_bits;
 mod memory;
 mod normalize;
 mod parameters;
@@ -44,7 +45,7 @@ pub const PIPELINE: &[fn(&mut Unit)] = &[
     spill::local::run,
     launch::run,
     arguments::run,
-    hardware_math::run,
+    hardware_math::exponentials,
     normalize::run,
     simplify::run,
     cancellation::run,
@@ -58,6 +59,7 @@ pub const PIPELINE: &[fn(&mut Unit)] = &[
     // Pointers.
     memory::run,
     image_formats::run,
+    hardware_math::halves,
     printf::run,
     // Types that WGSL lacks.
     simplify::run,
@@ -80,6 +82,7 @@ pub const PIPELINE: &[fn(&mut Unit)] = &[
     gang::run,
     simplify::run,
     tidy::run,
+    low_bits::run,
     legalize::run,
     inline_results::run,
 ];

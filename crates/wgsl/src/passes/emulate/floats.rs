@@ -105,7 +105,7 @@ fn through_float(unit: &mut Unit, expr: &mut Expr) {
     *expr = unit.soft(name, arguments, TypeId::U32).convert(HALF_BITS).bitcast(HALF);
 }
 
-fn opaque(unit: &mut Unit, value: Expr) -> Expr {
+pub fn opaque(unit: &mut Unit, value: Expr) -> Expr {
     let (ty, scalar) = (value.ty, value.ty.lane().unwrap_or(Scalar::F32));
     if is_emulated(&unit.options.target, scalar) {
         return value;

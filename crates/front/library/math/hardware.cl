@@ -13,3 +13,8 @@ float hardware_exp_f32(float x) {
     float rough = native_exp2(power);
     return fabs(power) < 128.0f ? mad(rough, lost, rough) : rough;
 }
+
+float2 hardware_exact_product_f32(float a, float b) {
+    float product = __opaque(a * b);
+    return (float2)(product, __opaque(mad(a, b, -product)));
+}

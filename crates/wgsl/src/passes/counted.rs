@@ -80,6 +80,14 @@ impl<'a> Counted<'a> {
         Some(distances.into_iter().map(|distance| origin.clone().binary(Add, distance)).collect())
     }
 
+    /// What is added to the counter in each pass.
+    pub fn amount(&self) -> Option<&'a Expr> {
+        let ExprKind::Binary(Add, stepped, amount) = &unconverted(self.next).kind else {
+            return None;
+        };
+        (unconverted(stepped).kind == ExprKind::Var(self.counter)).then_some(amount)
+    }
+
     /// The counter and the bound of `for (…; i < bound; i++)`, in 32 bits.
     pub fn upward(&self) -> Option<(&'a Expr, &'a Expr)> {
         let ExprKind::Binary(Less, counter, bound) = &self.condition.kind else { return None };
@@ -160,5 +168,12 @@ pub fn split_constant(expr: &Expr) -> (&Expr, i32) {
             (origin, if *op == Add { inner.wrapping_add(outer) } else { inner.wrapping_sub(outer) })
         }
         _ => (expr, 0),
+    }
+}
+
+fn unconverted(expr: &Expr) -> &Expr {
+    match &expr.kind {
+        ExprKind::Convert(inner) => unconverted(inner),
+        _ => expr,
     }
 }

@@ -8,7 +8,9 @@ use super::emulate::floats::opaque;
 use crate::unit::Unit;
 use clport_ir::{Expr, ExprKind, Scalar, TypeId};
 
-pub fn exponentials(unit: &mut Unit) {
+const HAVE_SHORTER_FORMS: [&str; 3] = ["exp_f32", "exp2_f32", "exact_product_f32"];
+
+pub fn floats(unit: &mut Unit) {
     if !(unit.options.target.precise_exp2 && unit.options.target.fused_fma) {
         return;
     }
@@ -17,7 +19,7 @@ pub fn exponentials(unit: &mut Unit) {
         |unit, expr| {
             let ExprKind::Call(id, arguments) = &mut expr.kind else { return };
             let function = &unit.module.functions[*id];
-            if function.library && matches!(function.name.as_str(), "exp_f32" | "exp2_f32") {
+            if function.library && HAVE_SHORTER_FORMS.contains(&&*function.name) {
                 let name = format!("hardware_{}", function.name);
                 *expr = unit.soft(&name, std::mem::take(arguments), expr.ty).at(expr.span);
             }

@@ -45,7 +45,7 @@ pub const PIPELINE: &[fn(&mut Unit)] = &[
     spill::local::run,
     launch::run,
     arguments::run,
-    hardware_math::exponentials,
+    hardware_math::floats,
     normalize::run,
     simplify::run,
     cancellation::run,

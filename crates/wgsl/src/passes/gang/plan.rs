@@ -2,6 +2,7 @@
 
 use super::Gang;
 use super::inline::inline_barriers;
+use super::runs::strides_over_pieces;
 use super::state::private_globals;
 use crate::ir_ext::any_stmt;
 use crate::passes::barriers::remove_returns;
@@ -11,7 +12,8 @@ use crate::unit::Unit;
 use clport_ir::*;
 
 const MAX_SIZE: u32 = 16;
-/// So many fill a large device, even in gangs. Merged bytes pay from there; all else from twice that.
+/// So many fill a large device, even in gangs. Merged bytes pay from there, and sooner in a loop;
+/// all else from twice that.
 const ENOUGH_ITEMS: u128 = 1 << 20;
 /// A group keeps enough invocations to fill the widest SIMD unit.
 const MIN_INVOCATIONS: u32 = 32;
@@ -25,7 +27,10 @@ pub fn run(unit: &mut Unit) {
     }
     let (size, target) = (unit.group_size.map(|extent| extent.size), &unit.options.target);
     let gang = if fits(size, target) {
-        let is_large = unit.is_worth_tuning() && unit.work_items() >= ENOUGH_ITEMS;
+        let strides = |stmt: &Stmt| matches!(&stmt.kind, StmtKind::Loop(parts) if strides_over_pieces(unit, parts));
+        let is_large = unit.is_worth_tuning()
+            && (unit.work_items() >= ENOUGH_ITEMS
+                || any_stmt(&unit.module.functions[unit.entry].body, &strides));
         (is_large && private_globals(unit).is_empty()).then(|| for_speed(unit, size)).flatten()
     } else {
         let sizes = (2..=MAX_SIZE).flat_map(|size| {

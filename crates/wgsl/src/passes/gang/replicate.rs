@@ -2,7 +2,7 @@
 
 use super::Gang;
 use super::merge::merge_stores;
-use super::runs::{self, Run};
+use super::runs::{self, Run, strides_over_pieces};
 use super::sharing::Sharing;
 use crate::ir_ext::*;
 use crate::unit::Unit;
@@ -62,6 +62,12 @@ impl<'a, 'b> Replicator<'a, 'b> {
                 {
                     self.unanimous(yes, each, depth, block);
                 }
+                StmtKind::Loop(parts)
+                    if self.gang.adjacent && strides_over_pieces(self.unit, &parts) =>
+                {
+                    block.push(self.in_step(*parts, depth).at(stmt.span));
+                    block.extend(each);
+                }
                 StmtKind::Call { function, .. } if self.gang.adjacent => {
                     block.extend(merge_stores(self.unit, function, each))
                 }
@@ -103,6 +109,14 @@ impl<'a, 'b> Replicator<'a, 'b> {
         }
         self.block(&mut together, depth + 1);
         out.push(StmtKind::If(all, together, each).into());
+    }
+
+    /// The passes of a loop that all members make. Their own copies of it then do what is left.
+    fn in_step(&mut self, mut parts: Loop, depth: u32) -> StmtKind {
+        parts.condition = parts.condition.and_then(|own| self.for_each_member(&own, LogicalAnd));
+        self.block(&mut parts.body, depth + 1);
+        self.block(&mut parts.step, depth + 1);
+        StmtKind::Loop(Box::new(parts))
     }
 
     /// The members' own forms of `condition`, joined by `op`.

@@ -2,7 +2,7 @@
 //! member, and not statement by statement, they fill whole words.
 
 use crate::ir_ext::*;
-use crate::passes::counted::split_constant;
+use crate::passes::counted::{Counted, split_constant};
 use crate::unit::Unit;
 use clport_ir::*;
 
@@ -17,6 +17,8 @@ pub struct Run {
 /// No pixel or small vector has more parts.
 const MAX_STORES: usize = 16;
 const MAX_STATEMENTS: usize = 128;
+/// With a shorter step, a work-item walks its own row, far from its neighbour.
+const LEAST_STRIDE: i128 = 32;
 
 pub fn find(unit: &Unit, stmts: &[Stmt]) -> Option<Run> {
     let (function, first, _) = as_store(stmts.first()?)?;
@@ -48,6 +50,22 @@ pub fn find(unit: &Unit, stmts: &[Stmt]) -> Option<Run> {
     let is_dense = stores.windows(2).all(|pair| pair[0].0 + 1 == pair[1].0);
     let stores: Vec<_> = stores.into_iter().map(|(_, at)| at).collect();
     (is_dense && stores.len() > 1).then_some(Run { len, function, stores })
+}
+
+/// Whether this is `for (i = id; i < n; i += stride) bytes[i] = …`, where the stores of neighbouring
+/// work-items are neighbours in every pass.
+pub fn strides_over_pieces(unit: &Unit, parts: &Loop) -> bool {
+    let Some(counted) = Counted::of(parts).filter(|_| !has_loop_jump(&parts.body)) else {
+        return false;
+    };
+    let is_counter = |expr: &Expr| expr.any(&|node| node.kind == ExprKind::Var(counted.counter));
+    let stores_at_counter = |stmt: &Stmt| {
+        as_store(stmt).is_some_and(|(function, index, _)| {
+            unit.piece_stores.contains_key(&function) && is_counter(index)
+        })
+    };
+    counted.amount().is_some_and(|amount| amount.as_integer().is_none_or(|it| it >= LEAST_STRIDE))
+        && any_stmt(&parts.body, &stores_at_counter)
 }
 
 fn as_store(stmt: &Stmt) -> Option<(FunctionId, &Expr, &Expr)> {

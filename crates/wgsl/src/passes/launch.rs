@@ -5,10 +5,11 @@
 //! ```
 //! Afterwards `GlobalId`, `LocalId`, `GroupId` and `NumGroups` mean WGSL's own, and no other is left.
 
+use super::regroup::size_on_device;
 use crate::ir_ext::by;
 use crate::survey::Form;
 use crate::unit::{Extent, Home, Unit};
-use crate::{Launch, Target, Value};
+use crate::{Target, Value};
 use clport_ir::{BinaryOp::*, *};
 use clport_source::{Code, Diagnostic};
 
@@ -71,28 +72,6 @@ pub fn too_large([x, y, z]: [u32; 3], target: &Target) -> Diagnostic {
         target.max_group_items
     );
     Diagnostic::error(Code::DeviceLimit, message).hint("choose a smaller local size")
-}
-
-/// A group that is too large is run as several, if its work-items never meet. If they do, it is left
-/// to [`super::gang`].
-fn size_on_device(unit: &Unit, launch: &Launch) -> [u32; 3] {
-    let target = &unit.options.target;
-    let mut size = launch.local;
-    if fits(size, target) {
-        return size;
-    }
-    let has_local = unit.module.globals.iter().any(|(_, global)| global.space == Space::Local)
-        || unit.kernel.params.iter().any(|param| matches!(param.kind, ParameterKind::Local { .. }));
-    if has_local || unit.has(Form::Barrier) {
-        return size;
-    }
-    while !fits(size, target) {
-        let over = (0..3).find(|&d| size[d] > target.max_group_size[d]);
-        let Some(d) = over.or((0..3).rfind(|&d| size[d] > 1)) else { break };
-        let below = (size[d] / 2).min(target.max_group_size[d]);
-        size[d] = (1..=below).rfind(|&part| size[d].is_multiple_of(part)).unwrap_or(1);
-    }
-    size
 }
 
 /// The size of the device's groups in one dimension.

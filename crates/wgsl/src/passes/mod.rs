@@ -25,6 +25,7 @@ mod normalize;
 mod parameters;
 mod peephole;
 mod printf;
+mod regroup;
 mod simplify;
 mod spill;
 mod stride;
@@ -74,6 +75,7 @@ pub const PIPELINE: &[fn(&mut Unit)] = &[
     parameters::run,
     tidy::run,
     barriers::fences::run,
+    gang::runs::merge_whole_words,
     gang::plan::run,
     barriers::run,
     conditionals::run,

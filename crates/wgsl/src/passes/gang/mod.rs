@@ -11,7 +11,7 @@ mod inline;
 mod merge;
 pub mod plan;
 mod replicate;
-mod runs;
+pub mod runs;
 mod sharing;
 mod state;
 

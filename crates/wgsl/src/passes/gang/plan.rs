@@ -2,7 +2,7 @@
 
 use super::Gang;
 use super::inline::inline_barriers;
-use super::runs::strides_over_pieces;
+use super::runs::{mergeable_index, strides_over_pieces};
 use super::state::private_globals;
 use crate::ir_ext::any_stmt;
 use crate::passes::barriers::remove_returns;
@@ -12,8 +12,7 @@ use crate::unit::Unit;
 use clport_ir::*;
 
 const MAX_SIZE: u32 = 16;
-/// So many fill a large device, even in gangs. Merged bytes pay from there, and sooner in a loop;
-/// all else from twice that.
+/// So many fill a large device, even in gangs. Merged bytes pay from there; all else from twice that.
 const ENOUGH_ITEMS: u128 = 1 << 20;
 /// A group keeps enough invocations to fill the widest SIMD unit.
 const MIN_INVOCATIONS: u32 = 32;
@@ -27,10 +26,7 @@ pub fn run(unit: &mut Unit) {
     }
     let (size, target) = (unit.group_size.map(|extent| extent.size), &unit.options.target);
     let gang = if fits(size, target) {
-        let strides = |stmt: &Stmt| matches!(&stmt.kind, StmtKind::Loop(parts) if strides_over_pieces(unit, parts));
-        let is_large = unit.is_worth_tuning()
-            && (unit.work_items() >= ENOUGH_ITEMS
-                || any_stmt(&unit.module.functions[unit.entry].body, &strides));
+        let is_large = unit.is_worth_tuning() && unit.work_items() >= enough_items(unit);
         (is_large && private_globals(unit).is_empty()).then(|| for_speed(unit, size)).flatten()
     } else {
         let sizes = (2..=MAX_SIZE).flat_map(|size| {
@@ -58,13 +54,21 @@ impl Gang {
     }
 }
 
+/// A loop of atomic stores is so slow that to merge them pays even on a device left partly idle.
+fn enough_items(unit: &Unit) -> u128 {
+    let strides = |stmt: &Stmt| matches!(&stmt.kind, StmtKind::Loop(parts) if strides_over_pieces(unit, parts));
+    if any_stmt(&unit.module.functions[unit.entry].body, &strides) {
+        ENOUGH_ITEMS / 4
+    } else {
+        ENOUGH_ITEMS
+    }
+}
+
 fn for_speed(unit: &Unit, size: [u32; 3]) -> Option<Gang> {
     let weight = Weights::of(unit).function(unit.entry);
     let (members, _) = FAST_SIZES.into_iter().find(|&(_, most)| weight <= most)?;
-    let stores_bytes = any_stmt(
-        &unit.module.functions[unit.entry].body,
-        &|stmt| matches!(stmt.kind, StmtKind::Call { function, .. } if unit.piece_stores.contains_key(&function)),
-    );
+    let body = &unit.module.functions[unit.entry].body;
+    let stores_bytes = any_stmt(body, &|stmt| mergeable_index(unit, stmt).is_some());
     let neighbours = stores_bytes.then_some(Gang { size: members, dimension: 0, adjacent: true });
     let spread = (0..3).rev().map(|dimension| Gang { size: members, dimension, adjacent: false });
     let is_wide = |gang: &Gang| {

@@ -43,8 +43,7 @@ impl<'a, 'b> Replicator<'a, 'b> {
             if let Some(run) =
                 self.gang.adjacent.then(|| runs::find(self.unit, rest.as_slice())).flatten()
             {
-                let stmts = rest.by_ref().take(run.len).collect();
-                self.run_of_stores(&run, stmts, block);
+                self.run_of_stores(&run, rest.by_ref(), block);
                 continue;
             }
             let Some(mut stmt) = rest.next() else { return };
@@ -76,14 +75,13 @@ impl<'a, 'b> Replicator<'a, 'b> {
         }
     }
 
-    fn run_of_stores(&mut self, run: &Run, stmts: Block, out: &mut Block) {
-        let others = stmts.iter().enumerate().filter(|(at, _)| !run.stores.contains(at));
-        let mut others: Block = others.map(|(_, stmt)| stmt.clone()).collect();
+    fn run_of_stores(&mut self, run: &Run, stmts: impl Iterator<Item = Stmt>, out: &mut Block) {
+        let (mut others, stores) = run.separate(stmts);
         self.block(&mut others, 0);
         out.append(&mut others);
         let order =
-            (0..self.gang.size).flat_map(|member| run.stores.iter().map(move |&at| (at, member)));
-        let each = order.map(|(at, member)| self.stmt_for(&stmts[at], member)).collect();
+            (0..self.gang.size).flat_map(|member| stores.iter().map(move |it| (it, member)));
+        let each = order.map(|(store, member)| self.stmt_for(store, member)).collect();
         out.extend(merge_stores(self.unit, run.function, each));
     }
 

@@ -1,6 +1,7 @@
 //! Finds runs of stores to neighbouring bytes, such as a pixel's red, green and blue. Done member by
 //! member, and not statement by statement, they fill whole words.
 
+use super::merge::merge_stores;
 use crate::ir_ext::*;
 use crate::passes::counted::{Counted, split_constant};
 use crate::unit::Unit;
@@ -12,6 +13,15 @@ pub struct Run {
     pub function: FunctionId,
     /// The positions of the stores, by address. All else is a declaration or comment, and may go first.
     pub stores: Vec<usize>,
+}
+
+impl Run {
+    /// Takes its statements from `stmts`: those that may go first, and the stores by address.
+    pub fn separate(&self, stmts: impl Iterator<Item = Stmt>) -> (Block, Block) {
+        let mut stmts: Vec<_> = stmts.take(self.len).map(Some).collect();
+        let stores = self.stores.iter().filter_map(|&at| stmts[at].take()).collect();
+        (stmts.into_iter().flatten().collect(), stores)
+    }
 }
 
 /// No pixel or small vector has more parts.
@@ -52,20 +62,66 @@ pub fn find(unit: &Unit, stmts: &[Stmt]) -> Option<Run> {
     (is_dense && stores.len() > 1).then_some(Run { len, function, stores })
 }
 
-/// Whether this is `for (i = id; i < n; i += stride) bytes[i] = …`, where the stores of neighbouring
-/// work-items are neighbours in every pass.
+/// Merges the runs that fill whole words with no neighbour's help, as in `vstore4` of bytes.
+pub fn merge_whole_words(unit: &mut Unit) {
+    if unit.is_worth_tuning() && !unit.piece_stores.is_empty() {
+        let is_store = |callee| unit.piece_stores.contains_key(callee);
+        let functions = unit.functions();
+        let storing = functions.iter().filter(|(_, survey)| survey.callees.iter().any(is_store));
+        for id in storing.map(|(id, _)| *id).collect::<Vec<_>>() {
+            unit.edit_body(id, merge_in);
+        }
+    }
+}
+
+fn merge_in(unit: &mut Unit, block: &mut Block) {
+    let mut rest = std::mem::take(block).into_iter();
+    loop {
+        if let Some(run) = find(unit, rest.as_slice()) {
+            let (_, piece) = unit.piece_stores[&run.function];
+            if (run.stores.len() as u32 * piece.size()).is_multiple_of(4) {
+                let (others, stores) = run.separate(rest.by_ref());
+                block.extend(others.into_iter().chain(merge_stores(unit, run.function, stores)));
+            } else {
+                // A gang may merge it whole.
+                block.extend(rest.by_ref().take(run.len));
+            }
+            continue;
+        }
+        let Some(mut stmt) = rest.next() else { return };
+        stmt.blocks_mut(|inner| merge_in(unit, inner));
+        block.push(stmt);
+    }
+}
+
+/// The index of a store to part of a word, unless the next work-item's is surely in another word.
+pub fn mergeable_index<'a>(unit: &Unit, stmt: &'a Stmt) -> Option<&'a Expr> {
+    let (_, index, _) = as_store(stmt).filter(|store| unit.piece_stores.contains_key(&store.0))?;
+    let is_far = |factor: &Expr| factor.as_integer().is_some_and(|factor| factor >= 4);
+    match &position(index).0.kind {
+        ExprKind::Binary(BinaryOp::Multiply, a, b) if is_far(a) || is_far(b) => None,
+        _ => Some(index),
+    }
+}
+
+/// Whether each pass stores bytes far from the last, as in `bytes[i]` with `i += stride` or in
+/// `bytes[i * width + x]`. Those between are then the neighbours'.
 pub fn strides_over_pieces(unit: &Unit, parts: &Loop) -> bool {
     let Some(counted) = Counted::of(parts).filter(|_| !has_loop_jump(&parts.body)) else {
         return false;
     };
-    let is_counter = |expr: &Expr| expr.any(&|node| node.kind == ExprKind::Var(counted.counter));
-    let stores_at_counter = |stmt: &Stmt| {
-        as_store(stmt).is_some_and(|(function, index, _)| {
-            unit.piece_stores.contains_key(&function) && is_counter(index)
-        })
+    let is_long = |step: &Expr| step.as_integer().is_none_or(|step| step >= LEAST_STRIDE);
+    let counts = |expr: &Expr| mentions(expr, counted.counter);
+    let leaps = |node: &Expr| match &node.kind {
+        ExprKind::Binary(BinaryOp::Multiply, a, b) => {
+            counts(a) && is_long(b) || counts(b) && is_long(a)
+        }
+        ExprKind::Var(var) => *var == counted.counter && counted.amount().is_some_and(is_long),
+        _ => false,
     };
-    counted.amount().is_some_and(|amount| amount.as_integer().is_none_or(|it| it >= LEAST_STRIDE))
-        && any_stmt(&parts.body, &stores_at_counter)
+    any_stmt(&parts.body, &|stmt| {
+        mergeable_index(unit, stmt).is_some_and(|index| index.any(&leaps))
+    })
 }
 
 fn as_store(stmt: &Stmt) -> Option<(FunctionId, &Expr, &Expr)> {

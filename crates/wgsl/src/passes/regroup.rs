@@ -1,0 +1,77 @@
+//! The shape of the device's groups. Where work-items never meet, it need not be the launch's.
+
+use super::launch::fits;
+use crate::survey::Form;
+use crate::unit::Unit;
+use crate::{Launch, Target};
+use clport_ir::{ParameterKind, Scalar, Space};
+
+/// A smaller group leaves part of a SIMD unit idle.
+const FEWEST_ITEMS: u32 = 64;
+/// In work-items. A row of bytes that is so long fills a cache line.
+const FULL_ROW: u32 = 128;
+
+/// A group that is too large and whose work-items do meet is left to [`super::gang`].
+pub fn size_on_device(unit: &Unit, launch: &Launch) -> [u32; 3] {
+    let target = &unit.options.target;
+    let has_local = unit.module.globals.iter().any(|(_, global)| global.space == Space::Local)
+        || unit.kernel.params.iter().any(|param| matches!(param.kind, ParameterKind::Local { .. }));
+    if has_local || unit.has(Form::Barrier) {
+        return launch.local;
+    }
+    let size = cut_to_fit(launch.local, target);
+    // Work-items that wait for one another in different groups might not get on in one.
+    if !unit.is_worth_tuning() || unit.has(Form::Atomic) || unit.has(Form::Fence) {
+        return size;
+    }
+    let faster = widened(size, launch.global[0], writes_pieces(unit));
+    if fits(faster, target) { faster } else { size }
+}
+
+fn cut_to_fit(mut size: [u32; 3], target: &Target) -> [u32; 3] {
+    while !fits(size, target) {
+        let over = (0..3).find(|&d| size[d] > target.max_group_size[d]);
+        let Some(d) = over.or((0..3).rfind(|&d| size[d] > 1)) else { break };
+        let below = (size[d] / 2).min(target.max_group_size[d]);
+        size[d] = (1..=below).rfind(|&part| size[d].is_multiple_of(part)).unwrap_or(1);
+    }
+    size
+}
+
+fn writes_pieces(unit: &Unit) -> bool {
+    unit.kernel.params.iter().any(|param| match param.kind {
+        ParameterKind::Buffer { element, is_const: false } => {
+            element.lanes() == 1 && element.lane().map(Scalar::size).is_some_and(|size| size < 4)
+        }
+        _ => false,
+    })
+}
+
+/// A gang that merges bytes takes four work-items from a row, so their rows become that much longer,
+/// and fewer.
+fn widened([mut x, mut y, z]: [u32; 3], width: u32, writes_pieces: bool) -> [u32; 3] {
+    while x * y * z < FEWEST_ITEMS && width.is_multiple_of(2 * x) {
+        x *= 2;
+    }
+    for _ in 0..2 {
+        if writes_pieces && x < FULL_ROW && y.is_multiple_of(2) && width.is_multiple_of(2 * x) {
+            (x, y) = (2 * x, y / 2);
+        }
+    }
+    [x, y, z]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::widened;
+
+    #[test]
+    fn a_group_grows_only_as_far_as_divides_the_launch() {
+        assert_eq!(widened([1, 1, 1], 1 << 20, false), [64, 1, 1]);
+        assert_eq!(widened([3, 2, 1], 3 * 4 * 1001, false), [12, 2, 1]);
+        assert_eq!(widened([16, 16, 1], 4096, false), [16, 16, 1]);
+        assert_eq!(widened([16, 16, 1], 4096, true), [64, 4, 1]);
+        assert_eq!(widened([16, 16, 1], 32 * 1001, true), [32, 8, 1]);
+        assert_eq!(widened([16, 3, 2], 4096, true), [16, 3, 2]);
+    }
+}

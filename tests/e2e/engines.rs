@@ -9,6 +9,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         an_endless_kernel_is_stopped_on_each_device,
         a_crash_does_not_stop_the_next_job,
         a_driver_that_cuts_loops_short_is_not_believed,
+        work_items_of_different_groups_do_not_share_a_drivers_loop_allowance,
         the_drivers_build_log_is_shown,
         includes_and_options_reach_the_driver,
         a_link_keeps_the_driver_from_other_files,
@@ -74,15 +75,29 @@ fn a_crash_does_not_stop_the_next_job() {
     assert!(each(&reports[1], "diagnostics", "message").iter().any(|it| it.contains("crashed")));
 }
 
-/// The system's lavapipe does that on Debian 12. A later one must give the whole count.
-fn a_driver_that_cuts_loops_short_is_not_believed() {
+/// On Debian 12, it cuts loops short.
+fn systems_lavapipe() -> std::path::PathBuf {
     let drivers = std::fs::read_dir("/usr/share/vulkan/icd.d").unwrap().flatten();
     let mut drivers = drivers.filter(|it| it.file_name().to_string_lossy().starts_with("lvp_"));
-    let lavapipe = drivers.next().expect("install mesa-vulkan-drivers").path();
+    drivers.next().expect("install mesa-vulkan-drivers").path()
+}
+
+fn work_items_of_different_groups_do_not_share_a_drivers_loop_allowance() {
+    let body = "int n = 50000 * x[0], id = get_global_id(0); uint sum = id;
+                if (id == 0) for (int i = 0; i < n; i++) sum += sum >> 3 ^ i;
+                if (id == 1) for (int i = 0; i < n; i++) sum ^= sum * 5 + i;
+                if (sum == 0xdeadbeef) x[0] = 0;";
+    let folder = folder().with("two.toml", job(body, "global = [65536]\nlocal = [1]"));
+    let mut command = folder.command("check two.toml --on wgpu,sim");
+    Ran::of(command.env("VK_DRIVER_FILES", systems_lavapipe())).exits(0);
+}
+
+/// A later lavapipe must give the whole count.
+fn a_driver_that_cuts_loops_short_is_not_believed() {
     let body = "for (int i = 0, n = 70000 * x[0]; i < n; i++) x[i / 70000]++;";
     let folder = folder().with("long.toml", job(body, "global = [1]"));
     let mut command = folder.command("run long.toml good.toml --on wgpu --json");
-    let reports = Ran::of(command.env("VK_DRIVER_FILES", lavapipe)).reports();
+    let reports = Ran::of(command.env("VK_DRIVER_FILES", systems_lavapipe())).reports();
     let is_right = reports[0]["runs"][0]["buffers"]["x"] == json!([70001]);
     let said = each(&reports[0], "diagnostics", "message");
     assert!(is_right || said == ["the driver ended a long loop early"], "{reports:?}");

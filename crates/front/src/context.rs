@@ -32,7 +32,6 @@ pub struct Context<'a> {
     /// The user's source is `None`; the others are the library's files.
     pub files: FxHashMap<Option<usize>, FileScope>,
     pub library_functions: FxHashMap<String, FunctionId>,
-
     pub strings: FxHashMap<Vec<u8>, GlobalId>,
     implied_values: u64,
     pub initialized_bytes: u64,
@@ -104,7 +103,6 @@ impl<'a> Context<'a> {
             types: TypeTable::default(),
             signatures: Arena::default(),
             files: FxHashMap::default(),
-
             strings: FxHashMap::default(),
             implied_values: 0,
             initialized_bytes: 0,

@@ -1,4 +1,4 @@
-//! The shape of the device's groups. Where work-items never meet, it need not be the launch's.
+//! The shape of the device's groups. With no local memory and no barrier, it need not be the launch's.
 
 use super::launch::fits;
 use crate::survey::Form;
@@ -21,7 +21,9 @@ pub fn size_on_device(unit: &Unit, launch: &Launch) -> [u32; 3] {
     }
     let size = cut_to_fit(launch.local, target);
     // Work-items that wait for one another in different groups might not get on in one.
-    if !unit.is_worth_tuning() || unit.has(Form::Atomic) || unit.has(Form::Fence) {
+    let may_wait = unit.has(Form::Atomic) || unit.has(Form::Fence);
+    // A driver that cuts loops gives a whole group one allowance.
+    if !unit.is_worth_tuning() || may_wait || target.cuts_loops {
         return size;
     }
     let faster = widened(size, launch.global[0], writes_pieces(unit));

@@ -57,7 +57,10 @@ impl Gang {
 /// A loop of atomic stores is so slow that to merge them pays even on a device left partly idle.
 fn enough_items(unit: &Unit) -> u128 {
     let strides = |stmt: &Stmt| matches!(&stmt.kind, StmtKind::Loop(parts) if strides_over_pieces(unit, parts));
-    if any_stmt(&unit.module.functions[unit.entry].body, &strides) {
+    // Where loops are cut, the members would share one allowance.
+    if !unit.options.target.cuts_loops
+        && any_stmt(&unit.module.functions[unit.entry].body, &strides)
+    {
         ENOUGH_ITEMS / 4
     } else {
         ENOUGH_ITEMS

@@ -7,6 +7,7 @@ use clport_job::{Files, Report, Reported, choose_kernel};
 use clport_source::{Diagnostic, Sources};
 use clport_wgsl::{Shader, Target};
 use serde_json::{Value, json};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// How [`translate`] reads a source and what it writes.
 #[derive(Clone, Debug)]
@@ -52,7 +53,8 @@ pub struct Translation {
     /// What the spans of each shader's source map refer to.
     #[doc(hidden)]
     pub sources: Sources,
-    /// The IR is kept so that a command that is about to exit need not free it.
+    /// IR that is kept so that a command need not free it before it exits. For a large source, that
+    /// would be a sixth of the time.
     #[doc(hidden)]
     pub modules: Vec<Module>,
 }
@@ -84,17 +86,24 @@ pub fn translate(
     let TranslateOptions { target, optimize, .. } = *options;
     let options = clport_wgsl::Options { target, optimize, ..Default::default() };
     let mut diagnostics = Vec::new();
-    let translate = |kernel: &Kernel| clport_wgsl::translate(module, kernel, &options);
+    let unstarted = AtomicUsize::new(kernels.len());
+    let translate = |kernel: &Kernel| {
+        unstarted.fetch_sub(1, Relaxed);
+        let (shader, ir) = clport_wgsl::translate_keeping_ir(module, kernel, &options)?;
+        // While kernels wait, its memory serves the next.
+        Ok((shader, (unstarted.load(Relaxed) == 0).then_some(ir)))
+    };
     for result in parallel::map(kernels, |kernel| likely_micros(module, kernel), translate) {
         match result {
-            Ok(shader) => {
+            Ok((shader, ir)) => {
+                translation.modules.extend(ir);
                 diagnostics.extend_from_slice(&shader.warnings);
                 translation.shaders.push(shader);
             }
             Err(error) => diagnostics.push(error),
         }
     }
-    translation.modules = compiled.modules;
+    translation.modules.extend(compiled.modules);
     translation.with(diagnostics)
 }
 

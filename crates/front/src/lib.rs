@@ -90,8 +90,9 @@ fn lower(
     let mut cx = context::Context::new(&mut module, options, sources);
     cx.has_syntax_errors = diagnostics.iter().any(Diagnostic::is_error);
     cx.skipped_names = unit.skipped_names.into_iter().collect();
-    // Each item's tree is freed as soon as it is lowered, and its memory serves the next.
-    unit.items.into_iter().for_each(|item| cx.item(&item));
+    // The trees are freed together, so that the IR does not lie scattered in their gaps.
+    unit.items.iter().for_each(|item| cx.item(item));
+    drop(unit.items);
     cx.check_calls();
     builtins::warn_of_rounding(&mut cx);
 

@@ -87,7 +87,7 @@ fn work_items_of_different_groups_do_not_share_a_drivers_loop_allowance() {
                 if (id == 0) for (int i = 0; i < n; i++) sum += sum >> 3 ^ i;
                 if (id == 1) for (int i = 0; i < n; i++) sum ^= sum * 5 + i;
                 if (sum == 0xdeadbeef) x[0] = 0;";
-    let folder = folder().with("two.toml", job(body, "global = [65536]\nlocal = [1]"));
+    let folder = folder().with("two.toml", job(body, "global = [65536], local = [1]"));
     let mut command = folder.command("check two.toml --on wgpu,sim");
     Ran::of(command.env("VK_DRIVER_FILES", systems_lavapipe())).exits(0);
 }

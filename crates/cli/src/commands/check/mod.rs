@@ -27,11 +27,9 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Status, Failure> {
     let (mut host, disk) = (Host::new(), Disk::default());
     loop {
-        let started = std::time::SystemTime::now();
+        let started = args.watch.then(watch::start);
         let status = check_all(&args, &mut host, &disk)?;
-        if !args.watch {
-            return Ok(status);
-        }
+        let Some(started) = started else { return Ok(status) };
         watch::wait_for_change(&args.job.jobs, disk.take_asked(), started);
     }
 }

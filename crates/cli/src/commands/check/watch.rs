@@ -24,3 +24,12 @@ pub fn wait_for_change(jobs: &[String], files: BTreeSet<PathBuf>, started: Syste
     sleep(PERIOD);
     output::remark("\n");
 }
+
+/// The time after which saves count. Files are stamped by a clock that lags by up to a tick, so
+/// this waits until a save that follows can no longer bear an earlier time.
+pub fn start() -> SystemTime {
+    const LONGEST_TICK: Duration = Duration::from_millis(20);
+    let now = SystemTime::now();
+    std::thread::sleep(LONGEST_TICK);
+    now
+}

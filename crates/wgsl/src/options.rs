@@ -1,3 +1,5 @@
+use clport_ir::Scalar;
+
 /// What a shader is made for.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Options {
@@ -55,6 +57,18 @@ impl Default for Target {
             max_group_size: [256, 256, 64],
             max_local_bytes: 16384,
             max_groups: 65535,
+        }
+    }
+}
+
+impl Target {
+    /// Whether the device has no arithmetic for it, even at another width.
+    pub(crate) fn emulates(&self, scalar: Scalar) -> bool {
+        match scalar {
+            Scalar::F16 => true,
+            Scalar::F64 => !(self.float64 && self.int64),
+            Scalar::I64 | Scalar::U64 => !self.int64,
+            _ => false,
         }
     }
 }

@@ -9,7 +9,6 @@ use crate::scope::{FileScope, Symbol};
 use crate::{BuildOptions, Options};
 use clport_ir::{Expr, Function, FunctionId, Module, TypeId};
 use clport_source::{Code, Diagnostic, Sources};
-
 use clport_syntax::ast::Item;
 use prebuilt::INSTALLED;
 use std::collections::hash_map::Entry;
@@ -27,23 +26,16 @@ include!(concat!(env!("OUT_DIR"), "/library.rs"));
 
 /// Adds the library function `name`, and what it calls, to `module`, unless it is there already.
 pub fn link(module: &mut Module, name: &str) -> Option<FunctionId> {
-    let id = with_context(module, |cx| cx.library_function(name).filter(|_| !cx.has_errors()))?;
-    define(module, [id]);
-    Some(id)
+    match INSTALLED.get() {
+        Some(prebuilt) => prebuilt.link(module, name),
+        None => with_context(module, |cx| cx.library_function(name).filter(|_| !cx.has_errors())),
+    }
 }
 
 /// Adds the bodies that [`crate::compile_lazily`] left out.
 pub fn fill_in(module: &mut Module) {
-    define(module, module.functions.ids());
-}
-
-fn define(module: &mut Module, among: impl IntoIterator<Item = FunctionId>) {
-    let Some(prebuilt) = INSTALLED.get() else { return };
-    let lacks_body =
-        |&id: &FunctionId| module.functions[id].library && module.functions[id].body.is_empty();
-    let declared: Vec<_> = among.into_iter().filter(lacks_body).collect();
-    if !declared.is_empty() {
-        prebuilt.define(module, &declared);
+    if let Some(prebuilt) = INSTALLED.get() {
+        prebuilt.fill_in(module);
     }
 }
 

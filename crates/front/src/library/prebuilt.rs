@@ -13,7 +13,9 @@ pub(super) trait Prebuilt {
     /// Adds the function `name` with no body, which is all that a call needs.
     fn declare(&self, module: &mut Module, name: &str) -> Option<FunctionId>;
     /// Gives declared functions their bodies, and adds what those use.
-    fn define(&self, module: &mut Module, functions: &[FunctionId]);
+    fn fill_in(&self, module: &mut Module);
+    /// Adds the whole function `name` to a module that has been filled in.
+    fn link(&self, module: &mut Module, name: &str) -> Option<FunctionId>;
 }
 
 /// Lowers every definition, as a build script would. The result serves both widths of address.
@@ -75,8 +77,12 @@ struct Entry<'a> {
 }
 
 impl Index<'_> {
-    fn find(&self, name: &str) -> Option<&Entry<'_>> {
-        self.functions.iter().find(|entry| entry.name == name)
+    fn find(&self, name: &str) -> Option<FunctionId> {
+        self.functions.iter().position(|entry| entry.name == name).map(Id::new)
+    }
+
+    fn entry(&self, id: FunctionId) -> &Entry<'_> {
+        &self.functions[id.index()]
     }
 
     fn read<T: DeserializeOwned>(&self, at: u32) -> T {
@@ -100,19 +106,27 @@ impl Unread {
 impl Prebuilt for Unread {
     fn declare(&self, module: &mut Module, name: &str) -> Option<FunctionId> {
         let mut linker = self.linker(module);
-        let head = linker.read_function(linker.index.find(name)?.head);
+        let head = linker.read_function(linker.index.entry(linker.index.find(name)?).head);
         Some(module.functions.add(head))
     }
 
-    fn define(&self, module: &mut Module, functions: &[FunctionId]) {
-        let mut linker = self.linker(module);
-        let ours = linker.module.functions.iter().filter(|(_, function)| function.library);
-        linker.functions = ours.map(|(id, function)| (function.name.clone(), id)).collect();
-        for &id in functions {
-            if let Some(entry) = linker.index.find(&linker.module.functions[id].name) {
-                linker.module.functions[id] = linker.read_function(entry.whole);
+    fn fill_in(&self, module: &mut Module) {
+        let lacks_body = |(_, it): &(_, &Function)| it.library && it.body.is_empty();
+        let declared: Vec<_> = module.functions.iter().filter(lacks_body).map(|it| it.0).collect();
+        if declared.is_empty() {
+            return;
+        }
+        let mut linker = self.linker(module).knowing_its_functions();
+        for id in declared {
+            if let Some(ours) = linker.index.find(&linker.module.functions[id].name) {
+                linker.module.functions[id] = linker.read_function(linker.index.entry(ours).whole);
             }
         }
+    }
+
+    fn link(&self, module: &mut Module, name: &str) -> Option<FunctionId> {
+        let mut linker = self.linker(module).knowing_its_functions();
+        Some(linker.function(linker.index.find(name)?))
     }
 }
 
@@ -125,6 +139,12 @@ struct Linker<'a> {
 }
 
 impl Linker<'_> {
+    fn knowing_its_functions(mut self) -> Self {
+        let ours = self.module.functions.iter().filter(|(_, function)| function.library);
+        self.functions = ours.map(|(id, function)| (function.name.clone(), id)).collect();
+        self
+    }
+
     fn read_function(&mut self, at: u32) -> Function {
         let mut function = self.index.read(at);
         self.renumber_function(&mut function);
@@ -143,7 +163,7 @@ impl Renumbering for Linker<'_> {
     }
 
     fn function(&mut self, old: FunctionId) -> FunctionId {
-        let entry = &self.index.functions[old.index()];
+        let entry = self.index.entry(old);
         if let Some(&new) = self.functions.get(entry.name) {
             return new;
         }

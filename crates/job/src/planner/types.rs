@@ -110,6 +110,7 @@ impl<'a> Passed<'a> {
     /// What the kernel takes it for, whatever its parameter says.
     pub fn seen_as(self) -> (&'a Types, TypeId) {
         let Call { module, kernel, .. } = self.call;
+        let kernel = kernel.filter(|_| module.types.size(self.element) == 1);
         let stored =
             kernel.and_then(|kernel| Access::of(module, kernel, self.position).behind_bytes);
         (&module.types, stored.map_or(self.element, TypeId::scalar))

@@ -4,56 +4,60 @@
 //! exp_f32(x)   →   hardware_exp_f32(x)        soft_f16_to_f32(bits)   →   unpack2x16float(bits).x
 //! ```
 
-use super::emulate::floats::opaque;
 use crate::unit::Unit;
-use clport_ir::{Expr, ExprKind, Scalar, TypeId};
-
-const HAVE_SHORTER_FORMS: [&str; 3] = ["exp_f32", "exp2_f32", "exact_product_f32"];
+use clport_ir::{Expr, ExprKind, FunctionId, Scalar, TypeId};
+use rustc_hash::FxHashMap;
 
 pub fn floats(unit: &mut Unit) {
-    if !(unit.options.target.precise_exp2 && unit.options.target.fused_fma) {
-        return;
+    if unit.options.target.precise_exp2 && unit.options.target.fused_fma {
+        let names = ["exp_f32", "exp2_f32", "exact_product_f32"];
+        replace_calls(unit, &names, |unit, name, arguments, ty| {
+            unit.soft(&format!("hardware_{name}"), arguments, ty)
+        });
     }
-    unit.edit_exprs(
-        |survey| !survey.callees.is_empty(),
-        |unit, expr| {
-            let ExprKind::Call(id, arguments) = &mut expr.kind else { return };
-            let function = &unit.module.functions[*id];
-            if function.library && HAVE_SHORTER_FORMS.contains(&&*function.name) {
-                let name = format!("hardware_{}", function.name);
-                *expr = unit.soft(&name, std::mem::take(arguments), expr.ty).at(expr.span);
-            }
-        },
-    );
 }
 
-/// Runs after `memory`, which knows nothing of WGSL's own functions.
+/// Runs after `memory`, which knows nothing of WGSL's own functions. Each conversion is a function of
+/// its own, since WGSL refuses a constant that is not finite.
 pub fn halves(unit: &mut Unit) {
     const PAIR: TypeId = TypeId::vector(Scalar::F32, 2);
     if !unit.options.target.precise_half {
         return;
     }
+    replace_calls(unit, &["soft_f16_to_f32"], |unit, _, arguments, ty| {
+        unit.outline("widen_half", arguments, ty, |unit, bits| {
+            unit.native("unpack2x16float", bits, PAIR).lane(0)
+        })
+    });
+    replace_calls(unit, &["soft_nearest_f16"], |unit, _, arguments, ty| {
+        unit.outline("nearest_half", arguments, ty, |unit, mut value| {
+            value.push(Expr::zero(TypeId::F32));
+            let pair = Expr::new(ExprKind::Construct(value), PAIR);
+            let bits = unit.native("pack2x16float", vec![pair], TypeId::U32);
+            // NVIDIA's driver would cancel this against a later widening.
+            unit.opaque(bits)
+        })
+    });
+}
+
+/// `replace` is given the name, arguments and type of each call to one of these library functions.
+fn replace_calls(
+    unit: &mut Unit,
+    names: &[&str],
+    replace: impl Fn(&mut Unit, &str, Vec<Expr>, TypeId) -> Expr,
+) {
+    let ours = unit.module.functions.iter().filter(|(_, function)| function.library);
+    let found: FxHashMap<FunctionId, &str> = ours
+        .filter_map(|(id, function)| Some((id, *names.iter().find(|&&it| it == function.name)?)))
+        .collect();
     unit.edit_exprs(
-        |survey| !survey.callees.is_empty(),
+        |survey| survey.callees.iter().any(|callee| found.contains_key(callee)),
         |unit, expr| {
-            let ExprKind::Call(id, arguments) = &mut expr.kind else { return };
-            let function = &unit.module.functions[*id];
-            // In a function of its own, since WGSL refuses a constant that is not finite.
-            let (name, convert): (_, fn(&mut Unit, Vec<Expr>) -> Expr) = match &*function.name {
-                _ if !function.library => return,
-                "soft_f16_to_f32" => {
-                    ("widen_half", |unit, bits| unit.native("unpack2x16float", bits, PAIR).lane(0))
-                }
-                "soft_nearest_f16" => ("nearest_half", |unit, mut value| {
-                    value.push(Expr::zero(TypeId::F32));
-                    let pair = Expr::new(ExprKind::Construct(value), PAIR);
-                    let bits = unit.native("pack2x16float", vec![pair], TypeId::U32);
-                    // NVIDIA's driver would cancel this against a later widening.
-                    opaque(unit, bits)
-                }),
-                _ => return,
-            };
-            *expr = unit.outline(name, std::mem::take(arguments), expr.ty, convert).at(expr.span);
+            if let ExprKind::Call(id, arguments) = &mut expr.kind
+                && let Some(name) = found.get(id)
+            {
+                *expr = replace(unit, name, std::mem::take(arguments), expr.ty).at(expr.span);
+            }
         },
     );
 }

@@ -18,7 +18,8 @@ pub fn run(unit: &mut Unit) {
         if !has_result || !(survey.has(Form::CallStatement) || survey.has(Form::Atomic)) {
             continue;
         }
-        unit.edit_body(id, |unit, body| {
+        unit.revise_body(id, |unit, body| {
+            let mut changed = false;
             expand_stmts(body, &mut |mut stmt, out| {
                 let result = out.last().and_then(Stmt::declared).filter(|&var| {
                     unit.module.functions[id].vars[var].temporary
@@ -29,6 +30,7 @@ pub fn run(unit: &mut Unit) {
                     && let Some(mut call) = out.last().and_then(|last| as_expression(unit, last))
                 {
                     out.pop();
+                    changed = true;
                     walk_exprs_mut(std::slice::from_mut(&mut stmt), &mut |node| {
                         if node.kind == ExprKind::Var(var) {
                             *node = call.take();
@@ -37,6 +39,7 @@ pub fn run(unit: &mut Unit) {
                 }
                 out.push(stmt);
             });
+            changed
         });
     }
 }

@@ -5,7 +5,6 @@
 //! (uint)n   →   opaque((uint)n)        n % 2   →   n & opaque(1)
 //! ```
 
-use super::emulate::floats::opaque;
 use crate::ir_ext::uniform_bits;
 use crate::survey::Survey;
 use crate::unit::Unit;
@@ -45,16 +44,16 @@ fn hide(unit: &mut Unit, expr: &mut Expr) {
         ExprKind::Convert(from)
             if is_long(from.ty) && matches!(ty.lane(), Some(Scalar::I32 | Scalar::U32)) =>
         {
-            *expr = opaque(unit, expr.take()).at(span);
+            *expr = unit.opaque(expr.take()).at(span);
         }
         ExprKind::Binary(op @ Remainder, _, divisor)
             if ty.lane() == Some(Scalar::U64) && uniform_bits(divisor) == Some(2) =>
         {
-            (*op, **divisor) = (And, opaque(unit, Expr::constant(ty, 1)));
+            (*op, **divisor) = (And, unit.opaque(Expr::constant(ty, 1)));
         }
         ExprKind::Binary(And, a, b) if is_long(ty) => {
             for mask in [a, b].into_iter().filter(|mask| uniform_bits(mask) == Some(1)) {
-                **mask = opaque(unit, mask.take());
+                **mask = unit.opaque(mask.take());
             }
         }
         _ => {}

@@ -75,7 +75,7 @@ pub const PIPELINE: &[fn(&mut Unit)] = &[
     parameters::run,
     tidy::run,
     barriers::fences::run,
-    gang::runs::merge_whole_words,
+    gang::whole_words::run,
     gang::plan::run,
     barriers::run,
     conditionals::run,

@@ -27,7 +27,7 @@ pub fn run(unit: &mut Unit) {
         if !(unwraps || drops || forwards) {
             continue;
         }
-        unit.edit_body(id, |unit, body| {
+        unit.revise_body(id, |unit, body| {
             let (vars, mut usage) = (&unit.module.functions[id].vars, survey.usage.clone());
             if unwraps {
                 expand_stmts(body, &mut unwrap_single_pass);
@@ -35,7 +35,13 @@ pub fn run(unit: &mut Unit) {
             if drops {
                 drop_unread(body, &mut usage);
             }
-            expand_stmts(body, &mut |stmt, out| forward_temporaries(stmt, out, vars, &usage));
+            let mut changed = unwraps || drops;
+            if forwards || drops {
+                expand_stmts(body, &mut |stmt, out| {
+                    changed |= forward_temporaries(stmt, out, vars, &usage)
+                });
+            }
+            changed
         });
     }
 }
@@ -90,7 +96,9 @@ fn drop_unread(block: &mut Block, usage: &mut Usage) {
     block.extend(kept.into_iter().rev());
 }
 
-fn forward_temporaries(mut stmt: Stmt, out: &mut Block, vars: &Arena<Var>, usage: &Usage) {
+/// True if there were any.
+fn forward_temporaries(mut stmt: Stmt, out: &mut Block, vars: &Arena<Var>, usage: &Usage) -> bool {
+    let before = out.len();
     // A loop evaluates its conditions again after its body has changed things.
     while !matches!(stmt.kind, StmtKind::Loop(_))
         && let Some(Stmt { kind: StmtKind::Declare(var, Some(value)), .. }) = out.last_mut()
@@ -114,4 +122,5 @@ fn forward_temporaries(mut stmt: Stmt, out: &mut Block, vars: &Arena<Var>, usage
         out.pop();
     }
     out.push(stmt);
+    out.len() <= before
 }

@@ -4,7 +4,7 @@ use super::Unit;
 use crate::ir_ext::callees_first;
 use crate::survey::{Form, Survey};
 use clport_ir::*;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, RefCell, RefMut};
 use std::rc::Rc;
 
 pub type Surveyed = Rc<[(FunctionId, Rc<Survey>)]>;
@@ -15,6 +15,15 @@ pub struct Surveys {
     /// It outlives an edit that leaves the calls as they were, as most do.
     reached: RefCell<Surveyed>,
     is_stale: Cell<bool>,
+}
+
+impl Surveys {
+    fn slot(&self, id: FunctionId) -> RefMut<'_, Option<Rc<Survey>>> {
+        RefMut::map(self.by_function.borrow_mut(), |known| {
+            known.resize(known.len().max(id.index() + 1), None);
+            &mut known[id.index()]
+        })
+    }
 }
 
 impl Unit<'_> {
@@ -39,12 +48,8 @@ impl Unit<'_> {
     }
 
     pub fn survey(&self, id: FunctionId) -> Rc<Survey> {
-        let mut known = self.surveys.by_function.borrow_mut();
-        if known.len() <= id.index() {
-            known.resize(self.module.functions.len(), None);
-        }
         let Function { body, vars, .. } = &self.module.functions[id];
-        known[id.index()].get_or_insert_with(|| Rc::new(Survey::of(body, vars))).clone()
+        self.surveys.slot(id).get_or_insert_with(|| Rc::new(Survey::of(body, vars))).clone()
     }
 
     pub fn has(&self, form: Form) -> bool {
@@ -56,7 +61,7 @@ impl Unit<'_> {
         self.surveys.reached.take();
     }
 
-    /// `edit` says whether it changed the body.
+    /// `edit` says whether it changed anything that a survey or the simplifier looks at.
     pub fn revise_body(
         &mut self,
         id: FunctionId,
@@ -64,7 +69,9 @@ impl Unit<'_> {
     ) {
         let mut body = std::mem::take(&mut self.module.functions[id].body);
         if edit(self, &mut body) {
-            self.surveys.by_function.get_mut().get_mut(id.index()).map(Option::take);
+            // Now, while the body is in the cache.
+            let survey = Survey::of(&body, &self.module.functions[id].vars);
+            *self.surveys.slot(id) = Some(Rc::new(survey));
             self.surveys.is_stale.set(true);
         }
         self.module.functions[id].body = body;

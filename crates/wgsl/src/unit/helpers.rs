@@ -1,6 +1,7 @@
 //! The functions that passes add to a unit, and calls to them.
 
 use super::Unit;
+use crate::Value;
 use crate::ir_ext::{is_cheap, returning};
 use clport_ir::*;
 use clport_source::Span;
@@ -71,6 +72,26 @@ impl Unit<'_> {
         let function = self.helper(&format!("{name}#native"), &[], result, |_, _, _| Vec::new());
         self.natives.insert(function);
         self.call(function, arguments)
+    }
+
+    /// `value`, hidden from the driver's optimiser. Emulated numbers need no hiding.
+    pub fn opaque(&mut self, value: Expr) -> Expr {
+        let (ty, scalar) = (value.ty, value.ty.lane().unwrap_or(Scalar::F32));
+        if self.options.target.emulates(scalar) {
+            return value;
+        }
+        let function = self.helper("opaque", &[("x", ty)], ty, |unit, id, mut params| {
+            unit.module.functions[id].comment = vec![
+                "Gives x, in a way that the driver cannot see through, and so cannot rearrange."
+                    .into(),
+            ];
+            let zero = unit
+                .value("zero", TypeId::U32, Value::Zero)
+                .convert(TypeId::scalar(scalar.unsigned()));
+            let bits = params.remove(0).bitcast(ty.with_lane(scalar.unsigned()));
+            returning(bits.binary(BinaryOp::Xor, zero.splat(ty.lanes())).bitcast(ty))
+        });
+        self.call(function, vec![value])
     }
 
     /// A call into `library/soft`, with each argument's bits, and the result's, reinterpreted to fit.

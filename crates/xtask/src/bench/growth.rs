@@ -1,12 +1,14 @@
 //! How time and memory grow when a source becomes ten times as large.
 
 use super::shapes::{SHAPES, Shape};
-use super::{clport, compare, scratch};
+use super::{Cost, clport, measure, median, scratch};
 use crate::shell::command;
 use anyhow::{Result, ensure};
 use std::fs;
+use std::process::Command;
 
-const RUNS: usize = 5;
+const FACTOR: usize = 10;
+const ROUNDS: usize = 5;
 
 /// All the shapes, or those whose names hold one of `filters`.
 pub fn run(filters: &[&str]) -> Result<()> {
@@ -19,24 +21,26 @@ pub fn run(filters: &[&str]) -> Result<()> {
     let mut worst = [(0.0, ""); 2];
     println!("shape                      size  CPU ms  at 10x  ratio     MiB  at 10x  ratio");
     for shape in shapes {
-        let files = [1, 10].map(|times| folder.join(format!("{}-{times}x.cl", shape.name)));
+        let files = [1, FACTOR].map(|times| folder.join(format!("{}-{times}x.cl", shape.name)));
         fs::write(&files[0], shape.source(shape.size))?;
-        fs::write(&files[1], shape.source(shape.size * 10))?;
+        fs::write(&files[1], shape.source(shape.size * FACTOR))?;
         for flag in ["", "-O"] {
-            let commands = |_| {
-                files.each_ref().map(|file| {
-                    let mut translate = command(&clport, &format!("translate --json {flag}"));
-                    translate.arg(file);
-                    translate
-                })
-            };
-            let [small, large] = compare(RUNS, commands)?;
+            let mut commands = files.each_ref().map(|file| {
+                let mut translate = command(&clport, &format!("translate --json {flag}"));
+                translate.arg(file);
+                translate
+            });
+            let rounds = (0..ROUNDS).map(|_| round(&mut commands)).collect::<Result<Vec<_>>>()?;
             print!("{:22} {flag:2} {:5}", shape.name, shape.size);
-            let pairs = [(small.cpu_ms, large.cpu_ms), (small.peak_mib, large.peak_mib)];
-            for ((small, large), worst) in pairs.into_iter().zip(&mut worst) {
-                print!(" {small:7.1} {large:7.1} {:6.1}", large / small);
-                if large / small > worst.0 {
-                    *worst = (large / small, shape.name);
+            let measures: [fn(&Cost) -> f64; 2] = [|cost| cost.cpu_ms, |cost| cost.peak_mib];
+            for (of, worst) in measures.into_iter().zip(&mut worst) {
+                let mean = |costs: &[Cost]| costs.iter().map(of).sum::<f64>() / costs.len() as f64;
+                let pairs = || rounds.iter().map(|(small, large)| (mean(small), of(large)));
+                let (small, large) = (pairs().map(|pair| pair.0), pairs().map(|pair| pair.1));
+                let ratio = median(pairs().map(|(small, large)| large / small));
+                print!(" {:7.1} {:7.1} {ratio:6.1}", median(small), median(large));
+                if ratio > worst.0 {
+                    *worst = (ratio, shape.name);
                 }
             }
             println!();
@@ -46,4 +50,12 @@ pub fn run(filters: &[&str]) -> Result<()> {
         println!("{what}: at most {ratio:.1} times as much, for {shape}");
     }
     Ok(())
+}
+
+/// One run of the large source amid runs of the small one that together take as long. A shared host is
+/// slow in spells, which a long run always meets and the median of short runs never shows.
+fn round([small, large]: &mut [Command; 2]) -> Result<(Vec<Cost>, Cost)> {
+    let mut half = || (0..FACTOR / 2).map(|_| measure(small)).collect::<Result<Vec<_>>>();
+    let (before, large, after) = (half()?, measure(large)?, half()?);
+    Ok(([before, after].concat(), large))
 }

@@ -53,21 +53,6 @@ fn measure(command: &mut Command) -> Result<Cost> {
     })
 }
 
-/// The median costs of two commands that take turns, so that both meet the same load.
-fn compare(runs: usize, commands: impl Fn(usize) -> [Command; 2]) -> Result<[Cost; 2]> {
-    let mut costs = [Vec::new(), Vec::new()];
-    for run in 0..runs {
-        for (command, costs) in commands(run).iter_mut().zip(&mut costs) {
-            costs.push(measure(command)?);
-        }
-    }
-    Ok(costs.map(|costs| Cost {
-        wall_ms: median(costs.iter().map(|cost| cost.wall_ms)),
-        cpu_ms: median(costs.iter().map(|cost| cost.cpu_ms)),
-        peak_mib: median(costs.iter().map(|cost| cost.peak_mib)),
-    }))
-}
-
 fn median(values: impl Iterator<Item = f64>) -> f64 {
     let mut values: Vec<_> = values.collect();
     values.sort_by(f64::total_cmp);

@@ -1,10 +1,11 @@
 //! `clport translate` against clang, file by file.
 
-use super::{clport, compare, median, scratch};
+use super::{Cost, clport, measure, median, scratch};
 use crate::shell::command;
 use anyhow::{Context, Result, ensure};
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 const RUNS: usize = 7;
 
@@ -43,4 +44,19 @@ pub fn run(list: &Path) -> Result<()> {
         );
     }
     Ok(())
+}
+
+/// The median costs of two commands that take turns, so that both meet the same load.
+fn compare(runs: usize, commands: impl Fn(usize) -> [Command; 2]) -> Result<[Cost; 2]> {
+    let mut costs = [Vec::new(), Vec::new()];
+    for run in 0..runs {
+        for (command, costs) in commands(run).iter_mut().zip(&mut costs) {
+            costs.push(measure(command)?);
+        }
+    }
+    Ok(costs.map(|costs| Cost {
+        wall_ms: median(costs.iter().map(|cost| cost.wall_ms)),
+        cpu_ms: median(costs.iter().map(|cost| cost.cpu_ms)),
+        peak_mib: median(costs.iter().map(|cost| cost.peak_mib)),
+    }))
 }

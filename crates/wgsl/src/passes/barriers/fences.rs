@@ -25,15 +25,22 @@ pub fn run(unit: &mut Unit) {
     let passed = &summaries[&unit.entry].passed;
     let passes_through = |space| passed.iter().any(|&id| unit.module.globals[id].space == space);
     let (local, global) = (passes_through(Space::Local), passes_through(Space::Global));
-    unit.edit_bodies(orders, |_, _, body| {
-        expand_stmts(body, &mut |mut stmt, out| {
-            if let StmtKind::Barrier(fences) = &mut stmt.kind {
-                fences.global |= global;
-                fences.local |= local || !fences.global;
+    for (id, survey) in unit.functions().iter().filter(|(_, survey)| orders(survey)) {
+        unit.revise_body(*id, |_, body| {
+            walk_stmts_mut(body, &mut |stmt| {
+                if let StmtKind::Barrier(fences) = &mut stmt.kind {
+                    fences.global |= global;
+                    fences.local |= local || !fences.global;
+                }
+            });
+            if survey.has(Form::Fence) {
+                expand_stmts(body, &mut |stmt, out| {
+                    out.extend((!matches!(stmt.kind, StmtKind::Fence(_))).then_some(stmt))
+                });
             }
-            out.extend((!matches!(stmt.kind, StmtKind::Fence(_))).then_some(stmt));
+            survey.has(Form::Fence)
         });
-    });
+    }
 }
 
 /// What a stretch of code does to shared memory.

@@ -89,12 +89,19 @@ pub fn run(unit: &mut Unit) {
     }
     // Every call was given a mask, before it was known which functions would take one.
     for id in callers_first {
-        unit.edit_body(id, |unit, body| {
+        if !unit.survey(id).has(Form::CallStatement) {
+            continue;
+        }
+        unit.revise_body(id, |unit, body| {
+            let mut changed = false;
             walk_stmts_mut(body, &mut |stmt| {
                 if let StmtKind::Call { function, arguments, .. } = &mut stmt.kind {
-                    arguments.truncate(unit.module.functions[*function].params.len());
+                    let taken = unit.module.functions[*function].params.len();
+                    changed |= arguments.len() > taken;
+                    arguments.truncate(taken);
                 }
             });
+            changed
         });
     }
 }

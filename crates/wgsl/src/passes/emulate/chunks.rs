@@ -4,7 +4,6 @@
 //! float8 v; v.s5   →   float4 v[2]; v[1].y
 //! ```
 
-use super::is_emulated;
 use super::retype::TypeMap;
 use crate::Target;
 use crate::ir_ext::*;
@@ -14,7 +13,7 @@ use clport_ir::{BinaryOp::*, *};
 /// The type of one chunk of a vector that needs several.
 fn chunk_of(target: &Target, ty: TypeId) -> Option<TypeId> {
     let lane = ty.lane()?;
-    let width = if lane.size() == 8 && is_emulated(target, lane) { 1 } else { 4 };
+    let width = if lane.size() == 8 && target.emulates(lane) { 1 } else { 4 };
     (ty.lanes() > width).then(|| TypeId::vector(lane, width))
 }
 

@@ -4,7 +4,7 @@
 //! a + b   →   as_double(f64_add(as_ulong(a), as_ulong(b)))
 //! ```
 
-use super::{is_distrusted, is_emulated};
+use super::is_distrusted;
 use crate::ir_ext::*;
 use crate::unit::Unit;
 use clport_ir::{BinaryOp::*, *};
@@ -15,7 +15,7 @@ const SIGN: u64 = 1 << 63;
 
 pub fn run(unit: &mut Unit) {
     let target = unit.options.target;
-    let emulated = is_emulated(&target, Scalar::F64);
+    let emulated = target.emulates(Scalar::F64);
     unit.edit_exprs(|survey| survey.has_lanes(|lane, _| lane == Scalar::F64), |unit, expr| {
         let mut on_doubles = expr.ty == DOUBLE;
         expr.operands(|operand| on_doubles |= operand.ty == DOUBLE);

@@ -6,8 +6,6 @@
 //! opaque(x)     →   as_float(as_uint(x) ^ params.zero)
 //! ```
 
-use super::is_emulated;
-use crate::Value;
 use crate::ir_ext::*;
 use crate::survey::Survey;
 use crate::unit::Unit;
@@ -55,9 +53,9 @@ pub fn run(unit: &mut Unit) {
         ExprKind::Binary(BinaryOp::Divide, _, divisor)
             if expr.ty.lane() == Some(Scalar::F64) && !unit.module.fast_math =>
         {
-            **divisor = opaque(unit, divisor.take());
+            **divisor = unit.opaque(divisor.take());
         }
-        ExprKind::Math(MathOp::Opaque, operands) => *expr = opaque(unit, operands.remove(0)),
+        ExprKind::Math(MathOp::Opaque, operands) => *expr = unit.opaque(operands.remove(0)),
         _ => {}
     });
 }
@@ -103,21 +101,4 @@ fn through_float(unit: &mut Unit, expr: &mut Expr) {
         _ => ("soft_nearest_f16", vec![Expr { ty: TypeId::F32, ..expr.take() }]),
     };
     *expr = unit.soft(name, arguments, TypeId::U32).convert(HALF_BITS).bitcast(HALF);
-}
-
-pub fn opaque(unit: &mut Unit, value: Expr) -> Expr {
-    let (ty, scalar) = (value.ty, value.ty.lane().unwrap_or(Scalar::F32));
-    if is_emulated(&unit.options.target, scalar) {
-        return value;
-    }
-    let function = unit.helper("opaque", &[("x", ty)], ty, |unit, id, mut params| {
-        unit.module.functions[id].comment = vec![
-            "Gives x, in a way that the driver cannot see through, and so cannot rearrange.".into(),
-        ];
-        let zero =
-            unit.value("zero", TypeId::U32, Value::Zero).convert(TypeId::scalar(scalar.unsigned()));
-        let bits = params.remove(0).bitcast(ty.with_lane(scalar.unsigned()));
-        returning(bits.binary(BinaryOp::Xor, zero.splat(ty.lanes())).bitcast(ty))
-    });
-    unit.call(function, vec![value])
 }

@@ -15,16 +15,6 @@ use clport_ir::{MathOp, Scalar, TypeId};
 
 const PAIR: TypeId = TypeId::vector(Scalar::U32, 2);
 
-/// Whether the device has no arithmetic for it, even at another width.
-fn is_emulated(target: &Target, scalar: Scalar) -> bool {
-    match scalar {
-        Scalar::F16 => true,
-        Scalar::F64 => !(target.float64 && target.int64),
-        Scalar::I64 | Scalar::U64 => !target.int64,
-        _ => false,
-    }
-}
-
 /// Whether the device may get this wrong for a type that it has. lavapipe's `trunc` and `round` of a
 /// `double` do nothing above 2^24, so only the hardware that is known to fuse is trusted with them.
 fn is_distrusted(target: &Target, op: MathOp, scalar: Scalar) -> bool {

@@ -4,7 +4,7 @@
 //! a + b   →   add_float8(a, b) = (float8)(a.s0123 + b.s0123, a.s4567 + b.s4567)
 //! ```
 
-use super::{is_distrusted, is_emulated};
+use super::is_distrusted;
 use crate::Target;
 use crate::ir_ext::*;
 use crate::survey::{Form, Survey};
@@ -32,10 +32,10 @@ pub fn run(unit: &mut Unit) {
 
 /// The operation's name and how many lanes of it can be done at once, if that is not all.
 fn piece_width(target: &Target, expr: &Expr) -> Option<(String, u8)> {
-    let (mut lanes, mut by_lane) = (expr.ty.lanes(), is_emulated(target, expr.ty.lane()?));
+    let (mut lanes, mut by_lane) = (expr.ty.lanes(), target.emulates(expr.ty.lane()?));
     expr.operands(|operand| {
         lanes = lanes.max(operand.ty.lanes());
-        by_lane |= operand.ty.lane().is_some_and(|lane| is_emulated(target, lane));
+        by_lane |= operand.ty.lane().is_some_and(|lane| target.emulates(lane));
     });
     if let ExprKind::Math(op, _) = expr.kind {
         let counts_long_bits =

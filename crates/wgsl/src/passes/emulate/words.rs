@@ -5,8 +5,8 @@
 //! uchar u = a + b;   →   uint u = (uint)(a + b) & 0xff;
 //! ```
 
+use super::PAIR;
 use super::retype::TypeMap;
-use super::{PAIR, is_emulated};
 use crate::Target;
 use crate::ir_ext::*;
 use crate::unit::Unit;
@@ -21,8 +21,8 @@ fn is_narrow(scalar: Scalar) -> bool {
 fn machine_type(target: &Target, ty: TypeId) -> TypeId {
     match ty.lane() {
         Some(lane) if is_narrow(lane) => ty.with_lane(Scalar::integer(4, lane.is_signed())),
-        Some(lane) if is_emulated(target, lane) && target.int64 => ULONG,
-        Some(lane) if is_emulated(target, lane) => PAIR,
+        Some(lane) if target.emulates(lane) && target.int64 => ULONG,
+        Some(lane) if target.emulates(lane) => PAIR,
         _ => ty,
     }
 }

@@ -9,11 +9,13 @@
 mod ids;
 mod inline;
 mod merge;
+mod neighbours;
 pub mod plan;
 mod replicate;
-pub mod runs;
+mod runs;
 mod sharing;
 mod state;
+pub mod whole_words;
 
 use super::barriers::Barriers;
 use crate::unit::Unit;

@@ -2,7 +2,7 @@
 
 use super::Gang;
 use super::inline::inline_barriers;
-use super::runs::{mergeable_index, strides_over_pieces};
+use super::neighbours::{mergeable_index, strides_over_pieces};
 use super::state::private_globals;
 use crate::ir_ext::any_stmt;
 use crate::passes::barriers::remove_returns;

@@ -2,7 +2,8 @@
 
 use super::Gang;
 use super::merge::merge_stores;
-use super::runs::{self, Run, strides_over_pieces};
+use super::neighbours::strides_over_pieces;
+use super::runs::{self, Run};
 use super::sharing::Sharing;
 use crate::ir_ext::*;
 use crate::unit::Unit;

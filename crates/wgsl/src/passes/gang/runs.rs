@@ -1,9 +1,8 @@
 //! Finds runs of stores to neighbouring bytes, such as a pixel's red, green and blue. Done member by
 //! member, and not statement by statement, they fill whole words.
 
-use super::merge::merge_stores;
 use crate::ir_ext::*;
-use crate::passes::counted::{Counted, split_constant};
+use crate::passes::counted::split_constant;
 use crate::unit::Unit;
 use clport_ir::*;
 
@@ -27,8 +26,6 @@ impl Run {
 /// No pixel or small vector has more parts.
 const MAX_STORES: usize = 16;
 const MAX_STATEMENTS: usize = 128;
-/// With a shorter step, a work-item walks its own row, far from its neighbour.
-const LEAST_STRIDE: i128 = 32;
 
 pub fn find(unit: &Unit, stmts: &[Stmt]) -> Option<Run> {
     let (function, first, _) = as_store(stmts.first()?)?;
@@ -62,76 +59,15 @@ pub fn find(unit: &Unit, stmts: &[Stmt]) -> Option<Run> {
     (is_dense && stores.len() > 1).then_some(Run { len, function, stores })
 }
 
-/// Merges the runs that fill whole words with no neighbour's help, as in `vstore4` of bytes.
-pub fn merge_whole_words(unit: &mut Unit) {
-    if unit.is_worth_tuning() && !unit.piece_stores.is_empty() {
-        let is_store = |callee| unit.piece_stores.contains_key(callee);
-        let functions = unit.functions();
-        let storing = functions.iter().filter(|(_, survey)| survey.callees.iter().any(is_store));
-        for id in storing.map(|(id, _)| *id).collect::<Vec<_>>() {
-            unit.edit_body(id, merge_in);
-        }
-    }
-}
-
-fn merge_in(unit: &mut Unit, block: &mut Block) {
-    let mut rest = std::mem::take(block).into_iter();
-    loop {
-        if let Some(run) = find(unit, rest.as_slice()) {
-            let (_, piece) = unit.piece_stores[&run.function];
-            if (run.stores.len() as u32 * piece.size()).is_multiple_of(4) {
-                let (others, stores) = run.separate(rest.by_ref());
-                block.extend(others.into_iter().chain(merge_stores(unit, run.function, stores)));
-            } else {
-                // A gang may merge it whole.
-                block.extend(rest.by_ref().take(run.len));
-            }
-            continue;
-        }
-        let Some(mut stmt) = rest.next() else { return };
-        stmt.blocks_mut(|inner| merge_in(unit, inner));
-        block.push(stmt);
-    }
-}
-
-/// The index of a store to part of a word, unless the next work-item's is surely in another word.
-pub fn mergeable_index<'a>(unit: &Unit, stmt: &'a Stmt) -> Option<&'a Expr> {
-    let (_, index, _) = as_store(stmt).filter(|store| unit.piece_stores.contains_key(&store.0))?;
-    let is_far = |factor: &Expr| factor.as_integer().is_some_and(|factor| factor >= 4);
-    match &position(index).0.kind {
-        ExprKind::Binary(BinaryOp::Multiply, a, b) if is_far(a) || is_far(b) => None,
-        _ => Some(index),
-    }
-}
-
-/// Whether each pass stores bytes far from the last, as in `bytes[i]` with `i += stride` or in
-/// `bytes[i * width + x]`. Those between are then the neighbours'.
-pub fn strides_over_pieces(unit: &Unit, parts: &Loop) -> bool {
-    let Some(counted) = Counted::of(parts).filter(|_| !has_loop_jump(&parts.body)) else {
-        return false;
-    };
-    let is_long = |step: &Expr| step.as_integer().is_none_or(|step| step >= LEAST_STRIDE);
-    let counts = |expr: &Expr| mentions(expr, counted.counter);
-    let leaps = |node: &Expr| match &node.kind {
-        ExprKind::Binary(BinaryOp::Multiply, a, b) => {
-            counts(a) && is_long(b) || counts(b) && is_long(a)
-        }
-        ExprKind::Var(var) => *var == counted.counter && counted.amount().is_some_and(is_long),
-        _ => false,
-    };
-    any_stmt(&parts.body, &|stmt| {
-        mergeable_index(unit, stmt).is_some_and(|index| index.any(&leaps))
-    })
-}
-
-fn as_store(stmt: &Stmt) -> Option<(FunctionId, &Expr, &Expr)> {
+/// The function, the index and the value, if `stmt` is a call that could be a store.
+pub fn as_store(stmt: &Stmt) -> Option<(FunctionId, &Expr, &Expr)> {
     let StmtKind::Call { function, arguments, .. } = &stmt.kind else { return None };
     let [index, value] = arguments.as_slice() else { return None };
     Some((*function, index, value))
 }
 
 /// An index as something plus a constant. Every index has 32 bits, so conversions keep its bits.
-fn position(index: &Expr) -> (&Expr, i32) {
+pub fn position(index: &Expr) -> (&Expr, i32) {
     let (origin, outer) = split_constant(index);
     match &origin.kind {
         ExprKind::Convert(inner) if [TypeId::I32, TypeId::U32].contains(&inner.ty) => {

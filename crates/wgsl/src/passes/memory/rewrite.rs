@@ -7,7 +7,6 @@ use super::flat::{Tag, assign_tags};
 use super::objects::Class;
 use super::pointees::{Form, Target};
 use super::pointer::Origin;
-
 use super::storage::{Access, Storage};
 use super::types::PlainTypes;
 use crate::survey::Survey;
@@ -33,8 +32,9 @@ pub struct Rewriter<'a, 'b> {
     /// Of the function that the instance is of.
     survey: Rc<Survey>,
     plain: PlainTypes,
-    functions: FxHashMap<InstanceId, FunctionId>,
-    pending: Vec<InstanceId>,
+    /// What each instance becomes, and whether this rewriting has met it.
+    functions: Vec<Option<(FunctionId, bool)>>,
+    pending: Vec<(InstanceId, FunctionId)>,
 }
 
 impl<'a, 'b> Rewriter<'a, 'b> {
@@ -51,23 +51,34 @@ impl<'a, 'b> Rewriter<'a, 'b> {
             instance: ENTRY,
             lent: FxHashMap::default(),
             plain: PlainTypes::default(),
-            functions: FxHashMap::default(),
+            functions: vec![None; facts.instances.len()],
             pending: Vec::new(),
         }
     }
 
     /// Gives the new entry point.
     pub fn rewrite_all(&mut self) -> FunctionId {
-        self.functions.clear();
+        self.functions.iter_mut().flatten().for_each(|(_, is_met)| *is_met = false);
+        let mut instances_left = vec![0; self.unit.module.functions.len()];
+        self.facts.instances.iter().for_each(|it| instances_left[it.function.index()] += 1);
         let entry = self.function_for(ENTRY);
-        while let Some(instance) = self.pending.pop() {
-            (self.instance, self.function) = (instance, self.functions[&instance]);
-            let original = self.facts.instances[instance].function;
+        while let Some(next) = self.pending.pop() {
+            (self.instance, self.function) = next;
+            let original = self.facts.instances[self.instance].function;
             self.survey = self.unit.survey(original);
             let body = std::mem::take(&mut self.unit.module.functions[original].body);
             self.signature(original);
-            self.unit.module.functions[self.function].body = self.block(&body);
-            self.unit.module.functions[original].body = body;
+            instances_left[original.index()] -= 1;
+            let mut rewritten = Vec::new();
+            if self.storage.is_some() && instances_left[original.index()] == 0 {
+                // Each statement's memory then serves the next, while it is still in the cache.
+                rewritten.reserve(body.len());
+                body.into_iter().for_each(|stmt| self.stmt(&stmt, &mut rewritten));
+            } else {
+                rewritten = self.block(&body);
+                self.unit.module.functions[original].body = body;
+            }
+            self.unit.module.functions[self.function].body = rewritten;
         }
         entry
     }
@@ -77,10 +88,12 @@ impl<'a, 'b> Rewriter<'a, 'b> {
     }
 
     fn function_for(&mut self, instance: InstanceId) -> FunctionId {
-        *self.functions.entry(instance).or_insert_with(|| {
-            self.pending.push(instance);
-            self.unit.module.functions.add(Function::new("", TypeId::VOID))
-        })
+        let add = || (self.unit.module.functions.add(Function::new("", TypeId::VOID)), false);
+        let (function, is_met) = self.functions[instance].get_or_insert_with(add);
+        if !std::mem::replace(is_met, true) {
+            self.pending.push((instance, *function));
+        }
+        *function
     }
 
     fn is_pointer(&self, ty: TypeId) -> bool {

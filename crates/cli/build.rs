@@ -24,7 +24,6 @@ fn main() -> Result<()> {
     }
     println!("cargo::rerun-if-env-changed=CLPORT_DIST");
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("../..");
-
     let (folder, inputs) = match env::var_os("CLPORT_DIST").map(|built| root.join(built)) {
         Some(built) => (built.clone(), vec![built]),
         None => {

@@ -19,7 +19,6 @@ mod signals;
 mod status;
 
 use clap::Parser;
-
 use commands::Command;
 use status::Status;
 use std::process::ExitCode;

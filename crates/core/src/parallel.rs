@@ -10,26 +10,27 @@ const STACK_BYTES: usize = 8 << 20;
 /// The least work that repays starting a thread, in microseconds.
 const WORTH_A_THREAD: usize = 500;
 
-/// `work` for each item, in order. `micros` guesses how long it takes. Where no thread starts, as in
-/// a browser, the caller does it all.
+/// `work` for each item, in order; it may ask whether other items still wait. `micros` guesses how long
+/// it takes. Where no thread starts, as in a browser, the caller does it all.
 pub(crate) fn map<T: Sync, R: Send + Sync>(
     items: &[T],
     micros: impl Fn(&T) -> usize,
-    work: impl Fn(&T) -> R + Sync,
+    work: impl Fn(&T, &dyn Fn() -> bool) -> R + Sync,
 ) -> Vec<R> {
     let threads = items.len().min(items.iter().map(&micros).sum::<usize>() / WORTH_A_THREAD);
     if threads < 2 || cfg!(target_arch = "wasm32") {
-        return items.iter().map(work).collect();
+        return (1..).zip(items).map(|(taken, item)| work(item, &|| taken < items.len())).collect();
     }
     let mut longest_first: Vec<usize> = (0..items.len()).collect();
     longest_first.sort_by_key(|&at| Reverse(micros(&items[at])));
     let results: Vec<OnceLock<R>> = items.iter().map(|_| OnceLock::new()).collect();
     let taken = AtomicUsize::new(0);
     let take = || longest_first.get(taken.fetch_add(1, Relaxed)).copied();
-    let drain = || std::iter::from_fn(take).for_each(|at| drop(results[at].set(work(&items[at]))));
+    let others_wait = || taken.load(Relaxed) < items.len();
+    let finish = |at: usize| drop(results[at].set(work(&items[at], &others_wait)));
+    let drain = || std::iter::from_fn(take).for_each(finish);
     thread::scope(|scope| {
-        for _ in (1..threads.min(cores::count())).take_while(|_| taken.load(Relaxed) < items.len())
-        {
+        for _ in (1..threads.min(cores::count())).take_while(|_| others_wait()) {
             let parents = cores::current();
             let help = move || {
                 cores::leave(parents);
@@ -86,7 +87,7 @@ mod tests {
     fn results_keep_the_order_of_the_items_whatever_they_cost() {
         let items: Vec<usize> = (0..100).collect();
         for scale in [0, 1000] {
-            let doubled = super::map(&items, |item| item % 7 * scale, |item| 2 * item);
+            let doubled = super::map(&items, |item| item % 7 * scale, |item, _| 2 * item);
             assert_eq!(doubled, Vec::from_iter((0..200).step_by(2)));
         }
     }

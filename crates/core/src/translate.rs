@@ -7,7 +7,6 @@ use clport_job::{Files, Report, Reported, choose_kernel};
 use clport_source::{Diagnostic, Sources};
 use clport_wgsl::{Shader, Target};
 use serde_json::{Value, json};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// How [`translate`] reads a source and what it writes.
 #[derive(Clone, Debug)]
@@ -86,12 +85,10 @@ pub fn translate(
     let TranslateOptions { target, optimize, .. } = *options;
     let options = clport_wgsl::Options { target, optimize, ..Default::default() };
     let mut diagnostics = Vec::new();
-    let unstarted = AtomicUsize::new(kernels.len());
-    let translate = |kernel: &Kernel| {
-        unstarted.fetch_sub(1, Relaxed);
+    let translate = |kernel: &Kernel, others_wait: &dyn Fn() -> bool| {
         let (shader, ir) = clport_wgsl::translate_keeping_ir(module, kernel, &options)?;
         // While kernels wait, its memory serves the next.
-        Ok((shader, (unstarted.load(Relaxed) == 0).then_some(ir)))
+        Ok((shader, (!others_wait()).then_some(ir)))
     };
     for result in parallel::map(kernels, |kernel| likely_micros(module, kernel), translate) {
         match result {

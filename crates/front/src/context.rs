@@ -26,6 +26,7 @@ pub struct Context<'a> {
     warning_count: usize,
     /// The parser dropped text, so what seems to be missing may have been there.
     pub has_syntax_errors: bool,
+    pub has_double_literal: bool,
     pub skipped_names: FxHashSet<Name>,
     pub types: TypeTable,
     pub signatures: Arena<Signature>,
@@ -99,6 +100,7 @@ impl<'a> Context<'a> {
             error_count: 0,
             warning_count: 0,
             has_syntax_errors: false,
+            has_double_literal: false,
             skipped_names: FxHashSet::default(),
             types: TypeTable::default(),
             signatures: Arena::default(),

@@ -9,6 +9,10 @@ const MAX_DEPTH: u32 = 48;
 
 impl Context<'_> {
     pub fn emit(&mut self, kind: StmtKind, span: Span) {
+        // Many blocks have one statement, and a first `push` would make room for four.
+        if self.body.block.capacity() == 0 {
+            self.body.block.reserve_exact(1);
+        }
         self.body.block.push(kind.at(span));
     }
 

@@ -1,6 +1,8 @@
 //! Moving code from one module to another.
 
-use crate::{Expr, ExprKind, Function, FunctionId, GlobalId, StmtKind, TypeId, walk_stmts_mut};
+use crate::{
+    Expr, ExprKind, Function, FunctionId, GlobalId, Stmt, StmtKind, TypeId, walk_stmts_mut,
+};
 
 /// What the ids of one module become in another.
 pub trait Renumbering: Sized {
@@ -16,7 +18,11 @@ pub trait Renumbering: Sized {
     fn renumber_function(&mut self, function: &mut Function) {
         function.result = self.ty(function.result);
         function.vars.values_mut().for_each(|var| var.ty = self.ty(var.ty));
-        walk_stmts_mut(&mut function.body, &mut |stmt| {
+        self.renumber_stmts(&mut function.body);
+    }
+
+    fn renumber_stmts(&mut self, stmts: &mut [Stmt]) {
+        walk_stmts_mut(stmts, &mut |stmt| {
             if let StmtKind::Call { function, .. } = &mut stmt.kind {
                 *function = self.function(*function);
             }

@@ -123,17 +123,19 @@ pub fn walk_exprs_mut(block: &mut [Stmt], visit: &mut dyn FnMut(&mut Expr)) {
 }
 
 impl crate::Function {
-    /// Visits each call's function and place: the statements first, then those in expressions.
+    /// Visits each call's function and place.
     pub fn calls(&self, visit: &mut dyn FnMut(crate::FunctionId, clport_source::Span)) {
         walk_stmts(&self.body, &mut |stmt| {
             if let StmtKind::Call { function, .. } = stmt.kind {
                 visit(function, stmt.span);
             }
-        });
-        walk_exprs(&self.body, &mut |node| {
-            if let ExprKind::Call(function, _) = node.kind {
-                visit(function, node.span);
-            }
+            stmt.exprs(|expr| {
+                expr.walk(&mut |node| {
+                    if let ExprKind::Call(function, _) = node.kind {
+                        visit(function, node.span);
+                    }
+                })
+            });
         });
     }
 }

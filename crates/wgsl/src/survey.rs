@@ -37,19 +37,24 @@ pub struct Survey {
     pub derived_types: Vec<TypeId>,
     pub usage: Usage,
     pub nodes: usize,
-    /// Sets of bits: by `TypeId`, by `MathOp` and by `Form`.
+    /// Sets of bits: by `TypeId`, by `MathOp`, by `Form` and by `Query`.
     lane_types: u128,
     math: u64,
     forms: u32,
+    queries: u8,
     /// Simplifying it has been seen to change nothing.
     pub is_simplified: Cell<bool>,
 }
 
 impl Survey {
     pub fn of(body: &[Stmt], vars: &Arena<Var>) -> Survey {
-        let mut survey = Survey { usage: Usage::blank(vars.len()), ..Survey::default() };
-        survey.block(body);
+        let mut survey = Survey::blank(vars);
+        survey.add(body);
         survey
+    }
+
+    pub fn blank(vars: &Arena<Var>) -> Survey {
+        Survey { usage: Usage::blank(vars.len()), ..Survey::default() }
     }
 
     pub fn has(&self, form: Form) -> bool {
@@ -58,6 +63,10 @@ impl Survey {
 
     pub fn has_math(&self, op: MathOp) -> bool {
         self.math & 1 << op as u32 != 0
+    }
+
+    pub fn asks(&self, query: Query) -> bool {
+        self.queries & 1 << query as u32 != 0
     }
 
     /// The scalar and vector types of its expressions.
@@ -79,7 +88,7 @@ impl Survey {
         self.forms |= 1 << form as u32;
     }
 
-    fn block(&mut self, block: &[Stmt]) {
+    pub fn add(&mut self, block: &[Stmt]) {
         for stmt in block {
             stmt.exprs(|expr| self.expr(expr));
             self.usage.count_stmt(stmt);
@@ -98,7 +107,7 @@ impl Survey {
                 }
                 _ => {}
             }
-            stmt.blocks(|inner| self.block(inner));
+            stmt.blocks(|inner| self.add(inner));
         }
     }
 
@@ -127,7 +136,10 @@ impl Survey {
             ExprKind::Binary(..) if is_vector_quotient(expr) => self.note(Form::VectorQuotient),
             ExprKind::Select(..) => self.note(Form::Select),
             ExprKind::Variant(..) => self.note(Form::Variant),
-            ExprKind::WorkItem(..) => self.note(Form::WorkItem),
+            ExprKind::WorkItem(query, _) => {
+                self.note(Form::WorkItem);
+                self.queries |= 1 << *query as u32;
+            }
             ExprKind::Bitcast(value) if value.ty.lanes() != expr.ty.lanes() => {
                 self.note(Form::Reshape)
             }

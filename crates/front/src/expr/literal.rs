@@ -23,13 +23,14 @@ pub fn integer(literal: IntLiteral) -> Value {
 }
 
 impl Context<'_> {
-    pub(super) fn float_literal(&self, literal: FloatLiteral) -> Value {
+    pub(super) fn float_literal(&mut self, literal: FloatLiteral) -> Value {
         let scalar = match literal.suffix {
             FloatSuffix::Half => Scalar::F16,
             FloatSuffix::Float => Scalar::F32,
             _ if self.has_option(|options| options.single_precision_constant) => Scalar::F32,
             FloatSuffix::None | FloatSuffix::Long => Scalar::F64,
         };
+        self.has_double_literal |= scalar == Scalar::F64;
         Value::number(Expr::constant(TypeId::scalar(scalar), scalar.bits_of(literal.value)))
     }
 

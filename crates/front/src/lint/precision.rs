@@ -11,6 +11,9 @@ impl Context<'_> {
     pub fn check_precision(&mut self, function: &Function) {
         let mut means_double =
             self.body.names_double || function.result.lane() == Some(Scalar::F64);
+        if means_double || !self.has_double_literal {
+            return;
+        }
         let mut strays: Vec<Span> = Vec::new();
         walk_exprs(&function.body, &mut |node| {
             means_double |= is_double(node) && node.is_place();

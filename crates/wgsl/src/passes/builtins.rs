@@ -5,13 +5,14 @@
 //! f() { … get_local_id(1) … }   →   f(local_id: vec3u) { … local_id.y … }
 //! ```
 
-use crate::survey::Form;
 use crate::unit::Unit;
 use clport_ir::*;
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 
 const ID: TypeId = TypeId::vector(Scalar::U32, 3);
+/// The launch has answered all others.
+const QUERIES: [Query; 4] = [Query::GlobalId, Query::LocalId, Query::GroupId, Query::NumGroups];
 
 /// Our name for it, and WGSL's.
 pub fn names(query: Query) -> (&'static str, &'static str) {
@@ -43,13 +44,7 @@ pub fn run(unit: &mut Unit) {
             .flatten()
             .copied()
             .collect();
-        if survey.has(Form::WorkItem) {
-            walk_exprs(&unit.module.functions[id].body, &mut |expr| {
-                if let ExprKind::WorkItem(query, _) = expr.kind {
-                    own.insert(query);
-                }
-            });
-        }
+        own.extend(QUERIES.into_iter().filter(|&query| survey.asks(query)));
         if own.is_empty() {
             continue;
         }
@@ -63,7 +58,7 @@ pub fn run(unit: &mut Unit) {
                 needs.get(&callee).into_iter().flatten().map(|query| params[query].clone()),
             );
         };
-        unit.edit_body(id, |_, body| {
+        unit.edit_stmts(id, |_, body| {
             walk_exprs_mut(body, &mut |expr| match &mut expr.kind {
                 ExprKind::WorkItem(query, dimension) => {
                     *expr = params[query].clone().lane(*dimension).at(expr.span)

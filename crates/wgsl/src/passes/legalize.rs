@@ -10,7 +10,6 @@ use super::peephole::simplified;
 use crate::ir_ext::*;
 use crate::survey::{Form, Survey};
 use crate::unit::Unit;
-
 use clport_ir::{BinaryOp::*, *};
 
 pub fn run(unit: &mut Unit) {

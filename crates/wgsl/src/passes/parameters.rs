@@ -5,7 +5,6 @@
 //! ```
 
 use crate::unit::Unit;
-
 use clport_ir::*;
 
 pub fn run(unit: &mut Unit) {

@@ -7,6 +7,8 @@ use clport_ir::*;
 use std::cell::{Cell, RefCell, RefMut};
 use std::rc::Rc;
 
+const STATEMENTS_AT_ONCE: usize = 32;
+
 pub type Surveyed = Rc<[(FunctionId, Rc<Survey>)]>;
 
 #[derive(Default)]
@@ -18,6 +20,11 @@ pub struct Surveys {
 }
 
 impl Surveys {
+    fn renew(&self, id: FunctionId, survey: Survey) {
+        *self.slot(id) = Some(Rc::new(survey));
+        self.is_stale.set(true);
+    }
+
     fn slot(&self, id: FunctionId) -> RefMut<'_, Option<Rc<Survey>>> {
         RefMut::map(self.by_function.borrow_mut(), |known| {
             known.resize(known.len().max(id.index() + 1), None);
@@ -71,8 +78,7 @@ impl Unit<'_> {
         if edit(self, &mut body) {
             // Now, while the body is in the cache.
             let survey = Survey::of(&body, &self.module.functions[id].vars);
-            *self.surveys.slot(id) = Some(Rc::new(survey));
-            self.surveys.is_stale.set(true);
+            self.surveys.renew(id, survey);
         }
         self.module.functions[id].body = body;
     }
@@ -96,15 +102,28 @@ impl Unit<'_> {
         }
     }
 
+    /// Offers the outermost statements, a few at a time, to be changed in place. They are then surveyed
+    /// while still in the cache, however long the body is.
+    pub fn edit_stmts(&mut self, id: FunctionId, mut edit: impl FnMut(&mut Self, &mut [Stmt])) {
+        let mut survey = Survey::blank(&self.module.functions[id].vars);
+        let mut body = std::mem::take(&mut self.module.functions[id].body);
+        for stmts in body.chunks_mut(STATEMENTS_AT_ONCE) {
+            edit(self, stmts);
+            survey.add(stmts);
+        }
+        self.module.functions[id].body = body;
+        self.surveys.renew(id, survey);
+    }
+
     /// Offers every expression of the `wanted` bodies, operands first, to be changed in place.
     pub fn edit_exprs(
         &mut self,
         wanted: impl Fn(&Survey) -> bool,
         mut edit: impl FnMut(&mut Self, &mut Expr),
     ) {
-        self.edit_bodies(wanted, |unit, _, body| {
-            walk_exprs_mut(body, &mut |expr| edit(unit, expr))
-        });
+        for (id, _) in self.functions().iter().filter(|(_, survey)| wanted(survey)) {
+            self.edit_stmts(*id, |unit, stmts| walk_exprs_mut(stmts, &mut |expr| edit(unit, expr)));
+        }
     }
 
     /// False if some body was changed behind this module's back.

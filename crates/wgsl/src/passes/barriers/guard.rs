@@ -12,7 +12,7 @@ pub fn guard(
     outlives: &dyn Fn(VarId) -> bool,
     out: &mut Block,
 ) {
-    let mut block = Vec::new();
+    let mut block = Vec::with_capacity(guarded.len());
     for mut stmt in guarded {
         let Some(var) = stmt.declared().filter(|&var| outlives(var)) else {
             block.push(stmt);

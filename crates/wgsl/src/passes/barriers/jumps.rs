@@ -189,6 +189,7 @@ impl Remover<'_, '_> {
         }
         stretches.extend((!stretch.is_empty()).then_some(stretch));
         *block = self.guard_all_but_first(stretches, flag);
+        block.shrink_to_fit();
         found
     }
 

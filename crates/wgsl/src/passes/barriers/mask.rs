@@ -43,7 +43,7 @@ impl<'a, 'b> Masker<'a, 'b> {
 
     fn block(&mut self, block: &mut Block, mask: Option<&Mask>) {
         let mut guarded = Vec::new();
-        for stmt in std::mem::take(block) {
+        for stmt in std::mem::replace(block, Vec::with_capacity(block.len())) {
             if self.uniformity.barriers.in_stmt(&stmt) {
                 self.flush(&mut guarded, mask, block);
                 self.holder(stmt, mask, block);

@@ -15,8 +15,9 @@ const HALF: TypeId = TypeId::scalar(Scalar::F16);
 const HALF_BITS: TypeId = TypeId::scalar(Scalar::U16);
 
 pub fn run(unit: &mut Unit) {
-    for &(id, _) in unit.functions().iter() {
-        if !unit.module.functions[id].library && !unit.module.fast_math {
+    for &(id, ref survey) in unit.functions().iter() {
+        let has_floats = survey.has_lanes(|lane, _| lane.is_float());
+        if has_floats && !unit.module.functions[id].library && !unit.module.fast_math {
             unit.revise_body(id, |_, body| {
                 let mut changed = false;
                 walk_exprs_mut(body, &mut |expr| changed |= hide_extreme_factors(expr));

@@ -134,6 +134,10 @@ impl Rewriter<'_, '_> {
                 )
             };
             let mut cases: Vec<_> = globals.iter().map(case).collect();
+            if self.storage.is_none() {
+                // Their accesses are noted, which is all that the survey needs.
+                cases = Vec::new();
+            }
             cases.last_mut().into_iter().for_each(|last| last.is_default = true);
             let shift = globals.first().and_then(|id| self.tags.get(id)).map_or(0, |tag| tag.shift);
             self.unit.module.functions[function].body =

@@ -45,7 +45,10 @@ impl<I> Offset<I> {
     }
 
     pub fn then(mut self, other: Self) -> Self {
-        self.terms.extend(other.terms);
+        match self.terms.is_empty() {
+            true => self.terms = other.terms,
+            false => self.terms.extend(other.terms),
+        }
         self.plus(other.constant)
     }
 

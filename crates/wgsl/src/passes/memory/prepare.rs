@@ -4,7 +4,6 @@ use super::contents::Contents;
 use crate::ir_ext::*;
 use crate::passes::parameters::copy_where;
 use crate::unit::Unit;
-
 use clport_ir::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;

@@ -57,10 +57,14 @@ fn argument(unit: &Unit, index: usize) -> Option<Argument> {
 }
 
 pub fn pointer_into(unit: &mut Unit, global: GlobalId, offset: u64, ty: TypeId) -> Expr {
+    let start = unit.address_of(unit.global(global));
+    if offset == 0 {
+        return start.convert(ty);
+    }
     let bytes =
         unit.module.types.pointer(unit.module.globals[global].space, TypeId::scalar(Scalar::U8));
-    let start = unit.address_of(unit.global(global)).convert(bytes);
     start
+        .convert(bytes)
         .wrap(bytes, |start| ExprKind::Offset(start, Box::new(Expr::u32(offset as u32))))
         .convert(ty)
 }

@@ -31,7 +31,7 @@ pub(crate) async fn of(device: &Device, queue: &Queue) -> Target {
         precise_exp2: info.vendor == NVIDIA,
         precise_half: info.vendor == NVIDIA && info.backend == Backend::Vulkan,
         inverts_divisors: !is_software,
-        loses_low_bits: info.vendor == NVIDIA,
+        misfolds_integers: info.vendor == NVIDIA,
         cuts_loops: is_software && finishes_long_loop(device, queue).await != Ok(true),
         compiles_slowly: is_swiftshader(device),
         max_storage_buffers: limits.max_storage_buffers_per_shader_stage,

@@ -27,8 +27,8 @@ pub struct Target {
     pub precise_half: bool,
     /// It may divide by multiplying with an inverse, which is flushed to zero for a huge divisor.
     pub inverts_divisors: bool,
-    /// The driver may misread a 64-bit integer's lowest bit in a shader that has a 64-bit division.
-    pub loses_low_bits: bool,
+    /// The driver's optimiser is known to get some integer expressions wrong.
+    pub misfolds_integers: bool,
     /// The driver may end a long loop early, so the shader must check and set the status word.
     pub cuts_loops: bool,
     /// The driver takes minutes over code that others compile in a second, so it is kept short.
@@ -49,7 +49,7 @@ impl Default for Target {
             precise_exp2: false,
             precise_half: false,
             inverts_divisors: false,
-            loses_low_bits: false,
+            misfolds_integers: false,
             cuts_loops: false,
             compiles_slowly: false,
             max_storage_buffers: 8,

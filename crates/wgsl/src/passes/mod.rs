@@ -19,8 +19,8 @@ mod initializers;
 mod inline_results;
 pub mod launch;
 mod legalize;
-mod low_bits;
 mod memory;
+mod misfolds;
 mod normalize;
 mod parameters;
 mod peephole;
@@ -84,7 +84,7 @@ pub const PIPELINE: &[fn(&mut Unit)] = &[
     gang::run,
     simplify::run,
     tidy::run,
-    low_bits::run,
+    misfolds::run,
     legalize::run,
     inline_results::run,
 ];

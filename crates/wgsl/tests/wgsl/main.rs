@@ -25,7 +25,7 @@ fn check(path: &Path, native: bool) -> Result<(), Failed> {
         compile("a.cl", &source, &front, &mut NoIncludes, &mut Default::default());
     let module = module.ok_or_else(|| format!("{diagnostics:#?}"))?;
     let target =
-        Target { int64: native, float64: native, loses_low_bits: native, ..Target::default() };
+        Target { int64: native, float64: native, misfolds_integers: native, ..Target::default() };
     let shader = translate(&module, &module.kernels[0], &Options { target, ..Options::default() });
     let wgsl = shader.map_err(|error| error.message)?.wgsl;
     validate(&wgsl).map_err(|error| error.hints.join("\n"))?;

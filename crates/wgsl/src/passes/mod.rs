@@ -21,6 +21,7 @@ pub mod launch;
 mod legalize;
 mod memory;
 mod misfolds;
+mod non_finite;
 mod normalize;
 mod parameters;
 mod peephole;
@@ -50,6 +51,7 @@ pub const PIPELINE: &[fn(&mut Unit)] = &[
     normalize::run,
     simplify::run,
     cancellation::run,
+    non_finite::run,
     division::run,
     // Operations that WGSL lacks.
     emulate::split::run,

@@ -6,7 +6,6 @@
 //! opaque(x)     →   as_float(as_uint(x) ^ params.zero)
 //! ```
 
-use crate::ir_ext::*;
 use crate::survey::Survey;
 use crate::unit::Unit;
 use clport_ir::*;
@@ -15,16 +14,6 @@ const HALF: TypeId = TypeId::scalar(Scalar::F16);
 const HALF_BITS: TypeId = TypeId::scalar(Scalar::U16);
 
 pub fn run(unit: &mut Unit) {
-    for &(id, ref survey) in unit.functions().iter() {
-        let has_floats = survey.has_lanes(|lane, _| lane.is_float());
-        if has_floats && !unit.module.functions[id].library && !unit.module.fast_math {
-            unit.revise_body(id, |_, body| {
-                let mut changed = false;
-                walk_exprs_mut(body, &mut |expr| changed |= hide_extreme_factors(expr));
-                changed
-            });
-        }
-    }
     unit.edit_exprs(
         |survey| survey.lane_types().any(|ty| ty == HALF),
         |unit, expr| {
@@ -59,28 +48,6 @@ pub fn run(unit: &mut Unit) {
         ExprKind::Math(MathOp::Opaque, operands) => *expr = unit.opaque(operands.remove(0)),
         _ => {}
     });
-}
-
-/// A driver may multiply constant factors together first. NVIDIA's then takes the code after an infinite
-/// product for unreachable. So a factor whose square would overflow or vanish is hidden from it.
-fn hide_extreme_factors(expr: &mut Expr) -> bool {
-    let (scalar, limit) = match (&expr.kind, expr.ty.lane()) {
-        (ExprKind::Binary(BinaryOp::Multiply, ..), Some(Scalar::F32)) => (Scalar::F32, 1e19),
-        (ExprKind::Binary(BinaryOp::Multiply, ..), Some(Scalar::F64)) => (Scalar::F64, 1e154),
-        _ => return false,
-    };
-    let is_extreme = |bits| {
-        let size = scalar.float_value(bits).abs();
-        size > limit || size > 0.0 && size < 1.0 / limit
-    };
-    let mut changed = false;
-    expr.operands_mut(|factor| {
-        if uniform_bits(factor).is_some_and(is_extreme) {
-            *factor = Expr::math(MathOp::Opaque, vec![factor.take()]);
-            changed = true;
-        }
-    });
-    changed
 }
 
 fn through_float(unit: &mut Unit, expr: &mut Expr) {

@@ -1,6 +1,6 @@
 //! A fixed batch of random kernels, on which the GPU and the interpreter must agree.
 
-use clport_fuzz::{Judge, Verdict, generate};
+use clport_fuzz::{Judge, Program, Verdict, formulas, generate};
 use std::ops::Range;
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
@@ -8,23 +8,28 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         tuned_shaders_agree_with_sim,
         portable_shaders_agree_with_sim,
         plain_shaders_agree_with_sim_within_a_browsers_limits,
+        formulas_agree_with_sim,
     ]
 }
 
 fn tuned_shaders_agree_with_sim() {
-    agree(0..100, &[], true);
+    agree(generate, 0..100, &[], true);
 }
 
 fn portable_shaders_agree_with_sim() {
-    agree(100..150, &["--portable"], true);
+    agree(generate, 100..150, &["--portable"], true);
 }
 
 fn plain_shaders_agree_with_sim_within_a_browsers_limits() {
-    agree(150..190, &["--plain", "--portable"], false);
+    agree(generate, 150..190, &["--plain", "--portable"], false);
+}
+
+fn formulas_agree_with_sim() {
+    agree(formulas, 0..80, &[], true);
 }
 
 /// The roomy adapter has native 64-bit types, and is given the tuned forms.
-fn agree(seeds: Range<u64>, flags: &[&str], is_roomy: bool) {
+fn agree(make: fn(u64) -> Program, seeds: Range<u64>, flags: &[&str], is_roomy: bool) {
     let lavapipe = std::env::var_os("CLPORT_TEST_LAVAPIPE").filter(|_| is_roomy);
     let judge = Judge {
         clport: env!("CARGO_BIN_EXE_clport").into(),
@@ -33,7 +38,7 @@ fn agree(seeds: Range<u64>, flags: &[&str], is_roomy: bool) {
         vulkan_driver: lavapipe,
         tint: false,
     };
-    let programs: Vec<_> = seeds.clone().map(generate).collect();
+    let programs: Vec<_> = seeds.clone().map(make).collect();
     let verdicts = seeds.zip(judge.verdicts(&programs).unwrap());
     let others: Vec<_> = verdicts.filter(|(_, verdict)| *verdict != Verdict::Agreed).collect();
     assert!(others.iter().all(|(_, verdict)| *verdict == Verdict::Refused), "{others:#?}");

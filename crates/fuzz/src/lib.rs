@@ -1,10 +1,12 @@
 //! Random OpenCL kernels that are valid, race-free and fully defined, so that any difference between
 //! two engines is a fault; and the means to run them and to shrink one that fails.
 
+mod formulas;
 mod generate;
 mod judge;
 mod program;
 
+pub use formulas::formulas;
 pub use generate::generate;
 pub use judge::{Judge, Verdict};
 pub use program::Program;

@@ -1,7 +1,7 @@
 //! Long runs of random kernels, on all cores.
 
 use clap::Parser;
-use clport_fuzz::{Judge, Program, Verdict, generate};
+use clport_fuzz::{Judge, Program, Verdict, formulas, generate};
 use rayon::prelude::*;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -19,6 +19,9 @@ struct Arguments {
     count: usize,
     #[arg(long, default_value = "wgpu,opencl,sim")]
     on: String,
+    /// Make kernels of short formulas, with floats too, in place of whole programs
+    #[arg(long)]
+    formulas: bool,
     /// Also show the portable shaders to the `tint` command
     #[arg(long)]
     tint: bool,
@@ -54,7 +57,8 @@ impl Arguments {
             vulkan_driver: None,
             tint: self.tint,
         };
-        let programs: Vec<Program> = seeds.iter().map(|&seed| generate(seed)).collect();
+        let make = if self.formulas { formulas } else { generate };
+        let programs: Vec<Program> = seeds.iter().copied().map(make).collect();
         let mut worst = vec![Verdict::Agreed; seeds.len()];
         for judge in judge.for_each_form() {
             for (index, verdict) in judge.verdicts(&programs)?.into_iter().enumerate() {

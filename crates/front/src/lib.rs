@@ -26,7 +26,7 @@ pub use clport_syntax::{BuildOptions, Includes, NoIncludes};
 
 use clport_ir::Module;
 use clport_source::{Diagnostic, Severity, Sources};
-use clport_syntax::Input;
+use clport_syntax::{Input, Tokens};
 
 /// How a source is compiled.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -83,16 +83,16 @@ fn lower(
 ) -> (Module, Vec<Diagnostic>) {
     let predefined = &|name: &str| builtins::predefined(name, &options.build, options.address_bits);
     let input = Input { name, text, options: &options.build, predefined, includes };
-    let (unit, mut diagnostics) = clport_syntax::parse(input, sources);
+    let tokens = Tokens::new(input, sources);
 
     let mut module = Module::new(options.address_bits);
     module.fast_math = options.build.fast_relaxed_math;
     let mut cx = context::Context::new(&mut module, options, sources);
+    // Each tree is lowered while it is in the cache, and its memory serves the next.
+    let (unit, mut diagnostics) = tokens.parse(sources, &mut |item| cx.item(&item));
     cx.has_syntax_errors = diagnostics.iter().any(Diagnostic::is_error);
     cx.skipped_names = unit.skipped_names.into_iter().collect();
-    // The trees are freed together, so that the IR does not lie scattered in their gaps.
-    unit.items.iter().for_each(|item| cx.item(item));
-    drop(unit.items);
+    unit.items.into_iter().for_each(|item| cx.item(&item));
     cx.check_calls();
     builtins::warn_of_rounding(&mut cx);
 

@@ -80,14 +80,27 @@ children!(operands_mut, exprs_mut, blocks_mut, iter_mut, mut);
 impl Expr {
     /// Visits the whole tree, operands first.
     pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
-        self.operands(|operand| operand.walk(visit));
+        self.operands(
+            |operand| if operand.is_leaf() { visit(operand) } else { operand.walk(visit) },
+        );
         visit(self);
     }
 
     /// Visits the whole tree, operands first, so that `visit` may replace what it is given.
     pub fn walk_mut(&mut self, visit: &mut dyn FnMut(&mut Expr)) {
-        self.operands_mut(|operand| operand.walk_mut(visit));
+        self.operands_mut(
+            |operand| if operand.is_leaf() { visit(operand) } else { operand.walk_mut(visit) },
+        );
         visit(self);
+    }
+
+    /// Half of all nodes are, and a walk need not enter them.
+    #[inline]
+    fn is_leaf(&self) -> bool {
+        matches!(
+            self.kind,
+            ExprKind::Constant(_) | ExprKind::Zero | ExprKind::Var(_) | ExprKind::Global(_)
+        )
     }
 
     /// Whether `test` holds for any node of the tree.

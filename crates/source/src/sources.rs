@@ -42,7 +42,7 @@ pub struct Location {
 
 impl Sources {
     pub fn add(&mut self, name: impl Into<String>, text: &str) -> FileId {
-        let breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
+        let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32 + 1);
         self.files.push(SourceFile {
             name: name.into(),
             text: text.into(),

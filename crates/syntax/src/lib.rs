@@ -35,13 +35,30 @@ pub struct Input<'a> {
 ///
 /// The unit is empty after an error that leaves the rest meaningless, such as a missing header.
 pub fn parse(input: Input, sources: &mut Sources) -> (ast::Unit, Vec<Diagnostic>) {
-    let preprocessed = preprocess::run(input, sources);
-    parse::run(preprocessed, sources)
+    parse::run(preprocess::run(input, sources), sources, None)
+}
+
+/// [`parse`] in two steps, for a caller that needs `sources` while the tree is still being read.
+pub struct Tokens(preprocess::Preprocessed);
+
+impl Tokens {
+    pub fn new(input: Input, sources: &mut Sources) -> Tokens {
+        Tokens(preprocess::run(input, sources))
+    }
+
+    /// Hands items to `take` until there is an error. The unit has the rest.
+    pub fn parse(
+        self,
+        sources: &Sources,
+        take: &mut dyn FnMut(ast::Item),
+    ) -> (ast::Unit, Vec<Diagnostic>) {
+        parse::run(self.0, sources, Some(take))
+    }
 }
 
 /// Parses what [`preprocess`] gave, at less cost than [`parse`]. Spans count in `text`.
 pub fn parse_preprocessed(text: &str) -> (ast::Unit, Vec<Diagnostic>) {
-    parse::run(preprocess::already_done(text), &Sources::default())
+    parse::run(preprocess::already_done(text), &Sources::default(), None)
 }
 
 /// The tokens that the parser would see, with a space between each two.

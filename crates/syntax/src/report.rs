@@ -31,6 +31,10 @@ impl Report {
         }
     }
 
+    pub fn has_errors(&self) -> bool {
+        self.errors > 0 || self.halted
+    }
+
     pub fn error(&mut self, span: Span, message: impl Into<String>) {
         self.add(syntax_error(span, message));
     }

@@ -128,7 +128,10 @@ impl Survey {
     }
 
     fn operation(&mut self, expr: &Expr) {
-        expr.operands(|operand| self.expr(operand));
+        expr.operands(
+            #[inline(always)]
+            |operand| self.expr(operand),
+        );
         match &expr.kind {
             ExprKind::Global(global) => self.globals.push(*global),
             ExprKind::Call(function, _) => self.callees.push(*function),

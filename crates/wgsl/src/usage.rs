@@ -69,9 +69,14 @@ impl Usage {
 
     pub fn entry(&mut self, var: VarId) -> &mut Use {
         if self.0.len() <= var.index() {
-            self.0.resize(var.index() + 1, Use::default());
+            self.reach(var);
         }
         &mut self.0[var.index()]
+    }
+
+    #[cold]
+    fn reach(&mut self, var: VarId) {
+        self.0.resize(var.index() + 1, Use::default());
     }
 }
 

@@ -123,11 +123,9 @@ impl Lexer {
     fn skip_comment(&mut self, mode: Mode) -> bool {
         let rest = &self.text.spliced[self.at..];
         let length = match rest.as_bytes().get(1) {
-            Some(b'/') => {
-                rest.bytes().position(|byte| matches!(byte, b'\n' | b'\r')).or(Some(rest.len()))
-            }
+            Some(b'/') => memchr::memchr2(b'\n', b'\r', rest.as_bytes()).or(Some(rest.len())),
             Some(b'*') => {
-                let mut slashes = rest.match_indices('/').map(|(at, _)| at);
+                let mut slashes = memchr::memchr_iter(b'/', rest.as_bytes());
                 slashes.find(|&at| at > 2 && rest.as_bytes()[at - 1] == b'*').map(|at| at + 1)
             }
             _ => return false,

@@ -10,11 +10,8 @@ pub(crate) struct Text {
 
 impl Text {
     pub fn new(written: Arc<str>) -> Text {
-        let mut marks: Vec<usize> = written.match_indices('\\').map(|(at, _)| at).collect();
-        marks.extend(written.match_indices('?').map(|(at, _)| at));
-        marks.sort_unstable();
         let (mut spliced, mut removed, mut copied) = (String::new(), Vec::new(), 0);
-        for at in marks {
+        for at in memchr::memchr2_iter(b'\\', b'?', written.as_bytes()) {
             let Some((length, replacement)) = rewrite(&written[at..]) else { continue };
             spliced.push_str(&written[copied..at]);
             spliced.push_str(replacement);

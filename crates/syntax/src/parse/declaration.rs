@@ -4,7 +4,8 @@ use crate::lex::Kind;
 use crate::report::syntax_error;
 
 impl Parser<'_> {
-    pub(super) fn items(&mut self) -> Vec<Item> {
+    /// The items that were not given to `take`.
+    pub(super) fn items(&mut self, mut take: Option<&mut dyn FnMut(Item)>) -> Vec<Item> {
         let mut items = Vec::new();
         // After one error, what is left of a function looks like many more.
         let mut is_lost = false;
@@ -19,6 +20,10 @@ impl Parser<'_> {
                 }
             } else if let Ok(item) = self.item() {
                 is_lost &= !matches!(item, Item::Function(_));
+                // Only now is it certain that no stray `}` cut the one before short.
+                if let Some(take) = take.as_mut().filter(|_| !self.report.has_errors()) {
+                    items.drain(..).for_each(take);
+                }
                 items.push(item);
             } else {
                 is_lost = true;

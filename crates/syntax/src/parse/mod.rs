@@ -15,7 +15,7 @@ mod specifiers;
 mod stmt;
 mod tagged;
 
-use crate::ast::{Ident, Name, Unit};
+use crate::ast::{Ident, Item, Name, Unit};
 use crate::lex::{Kind, Symbols, Token};
 use crate::limits;
 use crate::preprocess::Preprocessed;
@@ -47,7 +47,11 @@ struct Parser<'a> {
     skipped_names: Vec<Name>,
 }
 
-pub(crate) fn run(input: Preprocessed, sources: &Sources) -> (Unit, Vec<Diagnostic>) {
+pub(crate) fn run(
+    input: Preprocessed,
+    sources: &Sources,
+    take: Option<&mut dyn FnMut(Item)>,
+) -> (Unit, Vec<Diagnostic>) {
     let mut parser = Parser {
         tokens: &input.tokens,
         symbols: &input.symbols,
@@ -63,7 +67,7 @@ pub(crate) fn run(input: Preprocessed, sources: &Sources) -> (Unit, Vec<Diagnost
         misaligned_brace: None,
         skipped_names: Vec::new(),
     };
-    let items = parser.items();
+    let items = parser.items(take);
     let unit = Unit { items, skipped_names: parser.skipped_names };
     (if parser.report.halted { Unit::default() } else { unit }, parser.report.diagnostics)
 }

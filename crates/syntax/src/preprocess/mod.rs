@@ -17,6 +17,9 @@ use define::Macro;
 use files::Files;
 use std::rc::Rc;
 
+/// Enough for most sources with their headers. Room that stays unused costs nothing, and to move does.
+const USUAL_TOKENS: usize = 1 << 15;
+
 /// What the parser starts from.
 pub(crate) struct Preprocessed {
     /// With keywords told from words. The last is [`Kind::End`].
@@ -54,7 +57,7 @@ struct Word {
 
 pub(crate) fn run(input: Input, sources: &mut Sources) -> Preprocessed {
     let out = Preprocessed {
-        tokens: Vec::with_capacity((input.text.len() / 3).min(limits::TOKENS)),
+        tokens: Vec::with_capacity((input.text.len() / 3).clamp(USUAL_TOKENS, limits::TOKENS)),
         symbols: Symbols::new(input.text.len()),
         packing: Vec::new(),
         report: Report::default(),

@@ -1,5 +1,7 @@
 //! The `clport` command.
 
+#[cfg(target_os = "linux")]
+mod allocator;
 mod assets;
 #[cfg(target_os = "linux")]
 mod capture;

@@ -23,8 +23,10 @@ pub(crate) async fn of(device: &Device, queue: &Queue) -> Target {
     let is_software = info.device_type == DeviceType::Cpu;
     // DX12 has only `mad` for floats, which the driver is free to split.
     let fuses = info.backend != Backend::Dx12 && FUSING_VENDORS.contains(&info.vendor);
+    let cuts_loops = is_software && finishes_long_loop(device, queue).await != Ok(true);
     Target {
-        int64: features.contains(Features::SHADER_INT64),
+        // So old a lavapipe also gets the sign of some widened integers wrong.
+        int64: features.contains(Features::SHADER_INT64) && !cuts_loops,
         // lavapipe flushes subnormal doubles to zero, which OpenCL forbids.
         float64: features.contains(Features::SHADER_INT64 | Features::SHADER_F64) && !is_software,
         fused_fma: fuses && !is_software,
@@ -32,7 +34,7 @@ pub(crate) async fn of(device: &Device, queue: &Queue) -> Target {
         precise_half: info.vendor == NVIDIA && info.backend == Backend::Vulkan,
         inverts_divisors: !is_software,
         misfolds_integers: info.vendor == NVIDIA,
-        cuts_loops: is_software && finishes_long_loop(device, queue).await != Ok(true),
+        cuts_loops,
         compiles_slowly: is_swiftshader(device),
         max_storage_buffers: limits.max_storage_buffers_per_shader_stage,
         max_group_items: limits.max_compute_invocations_per_workgroup,

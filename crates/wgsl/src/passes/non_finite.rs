@@ -56,8 +56,19 @@ impl Guard<'_, '_> {
                 self.hide(a, CANCELS)
             }
             ExprKind::Binary(Multiply, a, b) => [a, b].into_iter().for_each(|it| self.factor(it)),
-            ExprKind::Math(MathOp::Mad | MathOp::Fma | MathOp::Dot, operands) => {
-                operands[..2].iter_mut().for_each(|it| self.factor(it))
+            ExprKind::Math(MathOp::Dot, operands) => {
+                operands.iter_mut().for_each(|it| self.factor(it))
+            }
+            ExprKind::Math(MathOp::Mad | MathOp::Fma, operands) => {
+                let [a, b, addend] = &mut operands[..] else { return };
+                let cancels = |one: &Expr, x: &Expr| {
+                    self.has_lane(one, |it| it.abs() == 1.0)
+                        && (x == addend || negates(x, addend) || negates(addend, x))
+                };
+                if cancels(a, b) || cancels(b, a) {
+                    self.hide(addend, CANCELS);
+                }
+                [a, b].into_iter().for_each(|it| self.factor(it))
             }
             ExprKind::Select(condition, yes, no) => {
                 self.choice(condition, [&**yes, no].into_iter())

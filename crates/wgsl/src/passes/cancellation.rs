@@ -15,25 +15,16 @@ const MAX_OPERAND_NODES: usize = 32;
 const MAX_SUMS_PER_VARIABLE: usize = 8;
 
 pub fn run(unit: &mut Unit) {
-    if unit.module.fast_math {
-        return;
-    }
-    for &(id, ref survey) in unit.functions().iter() {
-        // The library places its own guards.
-        if unit.module.functions[id].library || !survey.has_lanes(|lane, _| lane.is_float()) {
-            continue;
-        }
-        unit.revise_body(id, |unit, body| {
-            let mut sums = Sums::default();
+    unit.guard_floats(|unit, body, _| {
+        let mut sums = Sums::default();
+        walk_stmts(body, &mut |stmt| sums.learn(stmt));
+        if sums.found {
+            // Again, for error terms that a loop carries to its next pass.
             walk_stmts(body, &mut |stmt| sums.learn(stmt));
-            if sums.found {
-                // Again, for error terms that a loop carries to its next pass.
-                walk_stmts(body, &mut |stmt| sums.learn(stmt));
-                walk_stmts_mut(body, &mut |stmt| sums.guard(stmt, unit));
-            }
-            sums.found
-        });
-    }
+            walk_stmts_mut(body, &mut |stmt| sums.guard(stmt, unit));
+        }
+        sums.found
+    });
 }
 
 /// A float addition or subtraction.

@@ -11,31 +11,22 @@ use crate::unit::Unit;
 use clport_ir::{BinaryOp::*, *};
 
 pub fn run(unit: &mut Unit) {
-    if unit.module.fast_math {
-        return;
-    }
-    for &(id, ref survey) in unit.functions().iter() {
-        // The library places its own guards.
-        if unit.module.functions[id].library || !survey.has_lanes(|lane, _| lane.is_float()) {
-            continue;
-        }
-        unit.revise_body(id, |unit, body| {
-            let mut guard = Guard { unit, constants: Constants::default(), changed: false };
-            walk_stmts_mut(body, &mut |stmt| {
-                stmt.exprs_mut(|expr| expr.walk_mut(&mut |node| guard.expr(node)));
-                match &mut stmt.kind {
-                    StmtKind::Declare(var, Some(value)) if !survey.usage.get(*var).is_mutable() => {
-                        guard.constants.define(guard.unit, *var, value)
-                    }
-                    StmtKind::If(condition, yes, no) => {
-                        guard.choice(condition, yes.iter().chain(&*no).filter_map(value_given))
-                    }
-                    _ => {}
+    unit.guard_floats(|unit, body, survey| {
+        let mut guard = Guard { unit, constants: Constants::default(), changed: false };
+        walk_stmts_mut(body, &mut |stmt| {
+            stmt.exprs_mut(|expr| expr.walk_mut(&mut |node| guard.expr(node)));
+            match &mut stmt.kind {
+                StmtKind::Declare(var, Some(value)) if !survey.usage.get(*var).is_mutable() => {
+                    guard.constants.define(guard.unit, *var, value)
                 }
-            });
-            guard.changed
+                StmtKind::If(condition, yes, no) => {
+                    guard.choice(condition, yes.iter().chain(&*no).filter_map(value_given))
+                }
+                _ => {}
+            }
         });
-    }
+        guard.changed
+    });
 }
 
 struct Guard<'a, 'b> {

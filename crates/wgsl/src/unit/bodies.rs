@@ -83,6 +83,19 @@ impl Unit<'_> {
         self.module.functions[id].body = body;
     }
 
+    /// [`Self::revise_body`] for the user's functions with floats, unless fast math lets the driver have
+    /// its way. The library places its own guards.
+    pub fn guard_floats(&mut self, guard: impl Fn(&mut Self, &mut Block, &Survey) -> bool) {
+        if self.module.fast_math {
+            return;
+        }
+        for &(id, ref survey) in self.functions().iter() {
+            if !self.module.functions[id].library && survey.has_lanes(|lane, _| lane.is_float()) {
+                self.revise_body(id, |unit, body| guard(unit, body, survey));
+            }
+        }
+    }
+
     pub fn edit_body(&mut self, id: FunctionId, edit: impl FnOnce(&mut Self, &mut Block)) {
         self.revise_body(id, |unit, body| {
             edit(unit, body);

@@ -14,6 +14,10 @@ pub fn is_cheap(expr: &Expr) -> bool {
     }
 }
 
+pub fn is_float(expr: &Expr) -> bool {
+    expr.ty.lane().is_some_and(Scalar::is_float)
+}
+
 pub fn has_call(expr: &Expr) -> bool {
     expr.any(&|node| matches!(node.kind, ExprKind::Call(..)))
 }
@@ -103,9 +107,7 @@ pub fn has_opposite(condition: &Expr) -> bool {
     match &condition.kind {
         ExprKind::Unary(UnaryOp::Not, _)
         | ExprKind::Binary(BinaryOp::Equal | BinaryOp::NotEqual, ..) => true,
-        ExprKind::Binary(op, a, _) => {
-            op.is_comparison() && !a.ty.lane().is_some_and(Scalar::is_float)
-        }
+        ExprKind::Binary(op, a, _) => op.is_comparison() && !is_float(a),
         _ => false,
     }
 }

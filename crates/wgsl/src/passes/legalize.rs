@@ -71,9 +71,7 @@ fn legalize(unit: &mut Unit, constants: &Constants, bounds: &Bounds, expr: &mut 
             });
             **count = if in_range { unsigned } else { simplified(by(unsigned, And, last)) };
         }
-        ExprKind::Binary(op @ (Equal | NotEqual), a, b)
-            if a.ty.lane().is_some_and(Scalar::is_float) =>
-        {
+        ExprKind::Binary(op @ (Equal | NotEqual), a, b) if is_float(a) => {
             let equal =
                 if a == b { not(is_nan(unit, a.take())) } else { a.take().binary(Equal, b.take()) };
             *expr = match equal.kind {

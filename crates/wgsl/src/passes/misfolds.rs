@@ -5,7 +5,7 @@
 //! (long)i << 31   →   opaque((long)i) << 31        n % 2   →   n & opaque(1)
 //! ```
 
-use crate::ir_ext::uniform_bits;
+use crate::ir_ext::{is_float, uniform_bits};
 use crate::unit::Unit;
 use clport_ir::{BinaryOp::*, *};
 
@@ -127,10 +127,6 @@ fn hide(unit: &mut Unit, expr: &mut Expr) {
 
 fn is_long(expr: &Expr) -> bool {
     matches!(expr.ty.lane(), Some(Scalar::I64 | Scalar::U64))
-}
-
-fn is_float(expr: &Expr) -> bool {
-    expr.ty.lane().is_some_and(Scalar::is_float)
 }
 
 /// Then either neither has a sign, or neither can be 2^31.

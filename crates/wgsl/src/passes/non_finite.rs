@@ -6,7 +6,7 @@
 //! ```
 
 use super::constants::Constants;
-use crate::ir_ext::uniform_bits;
+use crate::ir_ext::{is_float, uniform_bits};
 use crate::unit::Unit;
 use clport_ir::{BinaryOp::*, *};
 
@@ -42,7 +42,7 @@ impl Guard<'_, '_> {
         }
         match &mut expr.kind {
             ExprKind::Binary(Subtract | Divide, a, b) if a == b => self.hide(b, CANCELS),
-            ExprKind::Binary(Add, a, b) if negates(a, b) || negates(b, a) => self.hide(b, CANCELS),
+            ExprKind::Binary(Add, a, b) if are_opposite(a, b) => self.hide(b, CANCELS),
             ExprKind::Binary(Divide, a, _) if self.has_lane(a, |it| it == 0.0) => {
                 self.hide(a, CANCELS)
             }
@@ -54,7 +54,7 @@ impl Guard<'_, '_> {
                 let [a, b, addend] = &mut operands[..] else { return };
                 let cancels = |one: &Expr, x: &Expr| {
                     self.has_lane(one, |it| it.abs() == 1.0)
-                        && (x == addend || negates(x, addend) || negates(addend, x))
+                        && (x == addend || are_opposite(x, addend))
                 };
                 if cancels(a, b) || cancels(b, a) {
                     self.hide(addend, CANCELS);
@@ -116,8 +116,8 @@ const EXTREME: &str =
     "the driver mishandles a factor that is zero, tiny or huge; `opaque` hides it";
 const CHOOSES: &str = "the driver would use `min` or `max`, which drop a NaN; `opaque` stops it";
 
-fn is_float(expr: &Expr) -> bool {
-    expr.ty.lane().is_some_and(Scalar::is_float)
+fn are_opposite(a: &Expr, b: &Expr) -> bool {
+    negates(a, b) || negates(b, a)
 }
 
 fn negates(a: &Expr, b: &Expr) -> bool {

@@ -4,7 +4,7 @@ use super::expr::symbol;
 use super::literal::literal;
 use super::wrap::wrap;
 use super::{INDENT, LINE_WIDTH, Printer};
-use crate::ir_ext::atomic_name;
+use crate::ir_ext::{atomic_name, is_float};
 
 use crate::usage::for_each_mention;
 use clport_ir::{BinaryOp::*, *};
@@ -321,7 +321,7 @@ impl Printer<'_> {
     }
 
     fn negated(&self, condition: Expr) -> String {
-        let on_floats = matches!(&condition.kind, ExprKind::Binary(_, a, _) if a.ty.lane().is_some_and(Scalar::is_float));
+        let on_floats = matches!(&condition.kind, ExprKind::Binary(_, a, _) if is_float(a));
         self.text(&if on_floats {
             condition.unary(UnaryOp::Not)
         } else {

@@ -1,5 +1,5 @@
-//! Sets how the command is linked, and lowers the OpenCL C library. With the feature `bundle`, also
-//! builds the playground for `src/assets.rs` to embed; `CLPORT_DIST` names one that is built already.
+//! With the feature `bundle`, builds the playground for `src/assets.rs` to embed. `CLPORT_DIST` names
+//! one that is built already.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -10,19 +10,11 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
-    let is_static = env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|it| it.contains("crt-static"));
-    if env::var("TARGET")?.contains("linux-gnu") && !is_static {
-        // At a fixed address, the loader need not patch 20,000 pointers each time that we start.
-        println!("cargo::rustc-link-arg-bins=-no-pie");
-        // With its own copy of the unwinder, it has one library less to load.
-        println!("cargo::rustc-link-arg-bins=-Wl,--whole-archive,-lgcc_eh,--no-whole-archive");
-    }
-    let out = PathBuf::from(env::var("OUT_DIR")?);
-    fs::write(out.join("library.ir"), clport_front::library::prebuild()?)?;
     if !cfg!(feature = "bundle") {
         return Ok(());
     }
     println!("cargo::rerun-if-env-changed=CLPORT_DIST");
+    let out = PathBuf::from(env::var("OUT_DIR")?);
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("../..");
     let (folder, inputs) = match env::var_os("CLPORT_DIST").map(|built| root.join(built)) {
         Some(built) => (built.clone(), vec![built]),

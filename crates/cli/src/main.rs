@@ -1,7 +1,5 @@
 //! The `clport` command.
 
-#[cfg(target_os = "linux")]
-mod allocator;
 mod assets;
 #[cfg(target_os = "linux")]
 mod capture;
@@ -30,27 +28,18 @@ use std::thread;
 const STACK_BYTES: usize = 64 << 20;
 
 fn main() -> ExitCode {
-    clport_front::library::install(include_bytes!(concat!(env!("OUT_DIR"), "/library.ir")));
     if child::is_this_process() {
         return on_large_stack(child::serve).into();
     }
     signals::install();
     panics::keep_quiet();
-    let run = |command: Command| {
+    let command = Command::parse_from(flags::command_line());
+    let run = || {
         panics::caught(|| command.run())
             .unwrap_or_else(|fault| Err(fault.into()))
             .unwrap_or_else(|failure| failure.show())
     };
-    let status = match Command::parse_from(flags::command_line()) {
-        // To start a thread would be a twentieth of its time.
-        Command::Translate(args)
-            if cfg!(all(unix, not(debug_assertions))) && args.needs_little_stack() =>
-        {
-            run(Command::Translate(args))
-        }
-        command => on_large_stack(|| run(command)),
-    };
-    status.into()
+    on_large_stack(run).into()
 }
 
 /// Where no thread starts, on this one.

@@ -27,20 +27,11 @@ impl Compiled {
             };
             compiled.add(program, address_bits, &mut recorded);
         }
-        compiled.filled_in()
+        compiled
     }
 
     /// Reads the includes from `files`, and keeps them in each program.
     pub(crate) fn reading(programs: &mut [Program], files: &dyn Files, bits: u32) -> Compiled {
-        Compiled::reading_lazily(programs, files, bits).filled_in()
-    }
-
-    /// As [`Self::reading`], for modules that are only to be translated.
-    pub(crate) fn reading_lazily(
-        programs: &mut [Program],
-        files: &dyn Files,
-        bits: u32,
-    ) -> Compiled {
         let mut compiled = Compiled::empty();
         for program in programs {
             let (mut includes, mut refusal) = (Vec::<Include>::new(), None);
@@ -71,11 +62,6 @@ impl Compiled {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error())
     }
 
-    fn filled_in(mut self) -> Compiled {
-        self.modules.iter_mut().for_each(clport_front::library::fill_in);
-        self
-    }
-
     fn empty() -> Compiled {
         let mut sources = Sources::default();
         sources.add("", "");
@@ -96,7 +82,7 @@ impl Compiled {
         let options = clport_front::Options { build, address_bits };
         let Program { name, source, .. } = program;
         let (module, diagnostics) =
-            clport_front::compile_lazily(name, source, &options, includes, &mut self.sources);
+            clport_front::compile(name, source, &options, includes, &mut self.sources);
         self.diagnostics.extend(diagnostics);
         self.modules.push(
             module.unwrap_or_else(|| clport_front::signatures(name, source, &options, includes)),

@@ -63,7 +63,6 @@ mod export;
 #[cfg(feature = "engines")]
 mod host;
 mod outline;
-mod parallel;
 #[cfg(feature = "engines")]
 mod prepared;
 mod programs;

@@ -1,8 +1,8 @@
 //! From a source to WGSL, with no job and no device.
 
 use crate::compiled::check_address_bits;
-use crate::{Compiled, parallel, programs};
-use clport_ir::{Kernel, Module, ParameterKind};
+use crate::{Compiled, programs};
+use clport_ir::{Kernel, Module};
 use clport_job::{Files, Report, Reported, choose_kernel};
 use clport_source::{Diagnostic, Sources};
 use clport_wgsl::{Shader, Target};
@@ -52,10 +52,6 @@ pub struct Translation {
     /// What the spans of each shader's source map refer to.
     #[doc(hidden)]
     pub sources: Sources,
-    /// IR that is kept so that a command need not free it before it exits. For a large source, that
-    /// would be a sixth of the time.
-    #[doc(hidden)]
-    pub modules: Vec<Module>,
 }
 
 /// Translates the kernels of `source`, OpenCL C or a C host program that holds some. `name` is its
@@ -73,7 +69,7 @@ pub fn translate(
             Err(error) => return translation.with([error]),
         };
     let program = programs::program(name, source, words, &mut translation.diagnostics);
-    let compiled = Compiled::reading_lazily(&mut [program], files, options.address_bits);
+    let compiled = Compiled::reading(&mut [program], files, options.address_bits);
     translation.sources = compiled.sources;
     translation = translation.with(compiled.diagnostics);
     let module = &compiled.modules[0];
@@ -85,30 +81,16 @@ pub fn translate(
     let TranslateOptions { target, optimize, .. } = *options;
     let options = clport_wgsl::Options { target, optimize, ..Default::default() };
     let mut diagnostics = Vec::new();
-    let translate = |kernel: &Kernel, others_wait: &dyn Fn() -> bool| {
-        let (shader, ir) = clport_wgsl::translate_keeping_ir(module, kernel, &options)?;
-        // While kernels wait, its memory serves the next.
-        Ok((shader, (!others_wait()).then_some(ir)))
-    };
-    for result in parallel::map(kernels, |kernel| likely_micros(module, kernel), translate) {
-        match result {
-            Ok((shader, ir)) => {
-                translation.modules.extend(ir);
+    for kernel in kernels {
+        match clport_wgsl::translate(module, kernel, &options) {
+            Ok(shader) => {
                 diagnostics.extend_from_slice(&shader.warnings);
                 translation.shaders.push(shader);
             }
             Err(error) => diagnostics.push(error),
         }
     }
-    translation.modules.extend(compiled.modules);
     translation.with(diagnostics)
-}
-
-/// A rough guess at the time that a kernel takes to translate.
-fn likely_micros(module: &Module, kernel: &Kernel) -> usize {
-    let has_image = kernel.params.iter().any(|it| matches!(it.kind, ParameterKind::Image { .. }));
-    let size = module.functions[kernel.function].vars.len() + module.functions.len();
-    80 + 10 * size + if has_image { 500 } else { 0 }
 }
 
 fn choose<'a>(module: &'a Module, kernels: &Kernels) -> Result<&'a [Kernel], Diagnostic> {

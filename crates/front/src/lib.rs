@@ -45,20 +45,6 @@ pub fn compile(
     includes: &mut dyn Includes,
     sources: &mut Sources,
 ) -> (Option<Module>, Vec<Diagnostic>) {
-    let (mut module, diagnostics) = compile_lazily(name, text, options, includes, sources);
-    module.iter_mut().for_each(library::fill_in);
-    (module, diagnostics)
-}
-
-/// As [`compile`], but the library's functions may lack their bodies until [`library::fill_in`].
-/// Each kernel's shader then reads only those that it reaches, and need not copy them.
-pub fn compile_lazily(
-    name: &str,
-    text: &str,
-    options: &Options,
-    includes: &mut dyn Includes,
-    sources: &mut Sources,
-) -> (Option<Module>, Vec<Diagnostic>) {
     let (module, diagnostics) = lower(name, text, options, includes, sources);
     (Some(module).filter(|_| !diagnostics.iter().any(Diagnostic::is_error)), diagnostics)
 }

@@ -1,8 +1,6 @@
-use serde::{Deserialize, Serialize};
 use std::{fmt, hash, marker::PhantomData, ops};
 
 /// A typed index into an [`Arena`].
-#[derive(Serialize, Deserialize)]
 pub struct Id<T>(u32, PhantomData<fn() -> T>);
 
 impl<T> Id<T> {
@@ -49,7 +47,7 @@ impl<T> fmt::Debug for Id<T> {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Arena<T>(Vec<T>);
 
 impl<T> Default for Arena<T> {

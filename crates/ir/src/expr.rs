@@ -1,14 +1,12 @@
 use crate::{FunctionId, GlobalId, TypeId, VarId};
 use clport_source::Span;
-use serde::{Deserialize, Serialize};
 
 /// A tree without side effects. Some are *places* ([`Expr::is_place`]): they name memory, and are
 /// read wherever a value is wanted. Nothing converts implicitly, and arrays do not decay.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Expr {
     pub kind: ExprKind,
     pub ty: TypeId,
-    #[serde(skip)]
     pub span: Span,
 }
 
@@ -19,7 +17,7 @@ impl PartialEq for Expr {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum ExprKind {
     /// A scalar's bits, zero-extended.
     Constant(u64),
@@ -68,14 +66,14 @@ pub enum ExprKind {
     Call(FunctionId, Vec<Expr>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum UnaryOp {
     Negate,
     /// Bitwise on integers, logical on `Bool`.
     Not,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BinaryOp {
     /// Integer arithmetic wraps.
     Add,
@@ -114,7 +112,7 @@ impl BinaryOp {
 
 /// What hardware does directly. Every other built-in is a library function made from these.
 /// The result has the operands' type, lane by lane, unless noted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum MathOp {
     /// Floats and signed integers; the least integer stays as it is.
     Abs,
@@ -156,7 +154,7 @@ pub enum MathOp {
     NativePow,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Query {
     /// With the global offset added.
     GlobalId,

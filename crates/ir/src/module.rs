@@ -1,7 +1,6 @@
 use crate::image::{ImageAccess, ImageShape};
 use crate::{Arena, Block, Expr, ExprKind, Format, Id, Space, StmtKind, TypeId, Types, walk_stmts};
 use clport_source::Span;
-use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 pub type FunctionId = Id<Function>;
@@ -21,18 +20,17 @@ pub struct Module {
 }
 
 /// A `__constant` or `__local` variable, wherever it was declared. String literals too.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Global {
     pub name: String,
     pub space: Space,
     pub ty: TypeId,
     /// For a `__constant`: a folded expression, which may hold addresses of other globals.
     pub init: Option<Expr>,
-    #[serde(skip)]
     pub span: Span,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Function {
     pub name: String,
     /// Parameters are variables: they may be assigned to, and have their address taken.
@@ -46,19 +44,17 @@ pub struct Function {
     pub library: bool,
     /// The lines of the comment above it.
     pub comment: Vec<String>,
-    #[serde(skip)]
     pub span: Span,
 }
 
 /// A variable in private memory.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Var {
     /// Shared, since passes copy whole functions.
     pub name: Arc<str>,
     pub ty: TypeId,
     /// The compiler made it, so a later pass may fold it away.
     pub temporary: bool,
-    #[serde(skip)]
     pub span: Span,
 }
 

@@ -1,7 +1,5 @@
 /// The type of one lane. A value of it travels as a `u64`: its bits, zero-extended.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Scalar {
     /// 0 or 1; one byte in memory.
     Bool,

@@ -1,20 +1,18 @@
 use crate::{Expr, FunctionId, VarId};
 use clport_source::Span;
-use serde::{Deserialize, Serialize};
 
 /// A variable is used only after its declaration, in the same block or one nested in it.
 pub type Block = Vec<Stmt>;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Stmt {
     pub kind: StmtKind,
-    #[serde(skip)]
     pub span: Span,
 }
 
 /// A statement with a `result` declares that variable, as `Declare` does. Each variable has one
 /// declaration.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub enum StmtKind {
     /// With no value, the variable is unset again each time that this is reached.
     Declare(VarId, Option<Expr>),
@@ -61,7 +59,7 @@ pub enum StmtKind {
 }
 
 /// Each pass: leave unless `condition`; run `body`; run `step`; leave unless `repeat_if`.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Loop {
     pub condition: Option<Expr>,
     pub body: Block,
@@ -73,7 +71,7 @@ pub struct Loop {
     pub is_group_copy: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Case {
     /// Bits, in the selector's type.
     pub values: Vec<u64>,
@@ -82,13 +80,13 @@ pub struct Case {
 }
 
 /// Which memory a barrier or fence orders.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fences {
     pub local: bool,
     pub global: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum AtomicOp {
     Add,
     Subtract,

@@ -1,11 +1,10 @@
 use crate::{Arena, Id, Scalar};
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
 pub type TypeId = Id<Type>;
 pub type RecordId = Id<Record>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Space {
     Private,
     Local,
@@ -13,7 +12,7 @@ pub enum Space {
     Constant,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     Void,
     Scalar(Scalar),

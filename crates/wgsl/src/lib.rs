@@ -32,16 +32,6 @@ pub fn translate(
     kernel: &Kernel,
     options: &Options,
 ) -> Result<Shader, Diagnostic> {
-    translate_keeping_ir(module, kernel, options).map(|(shader, _)| shader)
-}
-
-/// As [`translate`], and leaves it to the caller when the kernel's own IR is freed, if ever.
-#[doc(hidden)]
-pub fn translate_keeping_ir(
-    module: &Module,
-    kernel: &Kernel,
-    options: &Options,
-) -> Result<(Shader, Module), Diagnostic> {
     let (module, kernel) = passes::extract::extract(module, kernel);
     let mut unit = Unit::new(module, &kernel, options);
     for pass in passes::PIPELINE {
@@ -56,9 +46,7 @@ pub fn translate_keeping_ir(
     unit.first_error()?;
     let (wgsl, source_map, manifest) = print::print(&unit, &interface);
     let loops_are_finite = passes::counted::all_loops_end(&unit);
-    let shader =
-        Shader { wgsl, manifest, source_map, warnings: unit.diagnostics, loops_are_finite };
-    Ok((shader, unit.module))
+    Ok(Shader { wgsl, manifest, source_map, warnings: unit.diagnostics, loops_are_finite })
 }
 
 /// Runs naga's parser and validator. A failure is our fault, and is reported as `engine`.

@@ -29,7 +29,7 @@ usage: cargo xtask TASK
   fuzz-parser NAME MINS   run libFuzzer on a parser: preprocessor, c, job or link
   piglit [STEP]           run Mesa's OpenCL tests, or every STEPth; needs Debian 12
   bench translate LIST    time `clport translate` against clang on the files that LIST names
-  bench growth [SHAPE…]   measure how its time and memory grow with the source
+  bench growth [SHAPE…]   check that its time and memory grow in step with the source
   dist                    write a release archive to target/dist/";
 
 fn main() -> Result<()> {

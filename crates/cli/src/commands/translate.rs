@@ -58,18 +58,10 @@ pub fn run(args: Args) -> Result<Status, Failure> {
     let status =
         |error: &Reported| if error.code == Code::Job { Status::WrongCall } else { Status::Failed };
     let errors = translation.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
-    let status = errors.map(status).fold(refusal, Status::max);
-    // The system frees it faster.
-    std::mem::forget(translation);
-    Ok(status)
+    Ok(errors.map(status).fold(refusal, Status::max))
 }
 
 impl Args {
-    /// The compiler bounds its own depth, to fit the page's small stack. naga does not.
-    pub fn needs_little_stack(&self) -> bool {
-        !self.validate
-    }
-
     fn folder(&self) -> Option<&Path> {
         let ends_in_slash = |out: &Path| out.to_string_lossy().ends_with(std::path::is_separator);
         self.output.as_deref().filter(|out| ends_in_slash(out) || out.is_dir())

@@ -1,16 +1,11 @@
 //! The functions that we supply, written in OpenCL C in the crate's `library` folder.
 
-mod prebuilt;
-
-pub use prebuilt::{install, prebuild};
-
 use crate::context::{Body, Context};
 use crate::scope::{FileScope, Symbol};
 use crate::{BuildOptions, Options};
 use clport_ir::{Expr, Function, FunctionId, Module, TypeId};
 use clport_source::{Code, Diagnostic, Sources};
 use clport_syntax::ast::Item;
-use prebuilt::INSTALLED;
 use std::collections::hash_map::Entry;
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -26,32 +21,18 @@ include!(concat!(env!("OUT_DIR"), "/library.rs"));
 
 /// Adds the library function `name`, and what it calls, to `module`, unless it is there already.
 pub fn link(module: &mut Module, name: &str) -> Option<FunctionId> {
-    match INSTALLED.get() {
-        Some(prebuilt) => prebuilt.link(module, name),
-        None => with_context(module, |cx| cx.library_function(name).filter(|_| !cx.has_errors())),
-    }
-}
-
-/// Adds the bodies that [`crate::compile_lazily`] left out.
-pub fn fill_in(module: &mut Module) {
-    if let Some(prebuilt) = INSTALLED.get() {
-        prebuilt.fill_in(module);
-    }
+    let address_bits = module.types.address_size * 8;
+    let options = Options { build: BuildOptions::default(), address_bits };
+    let sources = Sources::default();
+    let mut cx = Context::new(module, &options, &sources);
+    let function = cx.library_function(name);
+    debug_assert!(cx.diagnostics.is_empty(), "{:#?}", cx.diagnostics);
+    function.filter(|_| !cx.has_errors())
 }
 
 /// The names of the library's functions and tables, in order.
 pub fn names() -> impl Iterator<Item = &'static str> {
     DEFINITIONS.iter().map(|definition| text(&definition.name))
-}
-
-fn with_context<T>(module: &mut Module, lower: impl FnOnce(&mut Context) -> T) -> T {
-    let address_bits = module.types.address_size * 8;
-    let options = Options { build: BuildOptions::default(), address_bits };
-    let sources = Sources::default();
-    let mut cx = Context::new(module, &options, &sources);
-    let result = lower(&mut cx);
-    debug_assert!(cx.diagnostics.is_empty(), "{:#?}", cx.diagnostics);
-    result
 }
 
 fn definition(name: &str) -> Option<usize> {
@@ -82,11 +63,6 @@ impl Context<'_> {
     /// The library's function of this name, added to the module on first use.
     pub fn library_function(&mut self, name: &str) -> Option<FunctionId> {
         if let Some(&function) = self.library_functions.get(name) {
-            return Some(function);
-        }
-        if let Some(prebuilt) = INSTALLED.get() {
-            let function = definition(name).and_then(|_| prebuilt.declare(self.module, name))?;
-            self.library_functions.insert(name.into(), function);
             return Some(function);
         }
         self.library_symbol(name)?;

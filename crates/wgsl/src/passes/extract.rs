@@ -20,7 +20,6 @@ pub fn extract(source: &Module, kernel: &Kernel) -> (Module, Kernel) {
     let kernel = copier.kernel(kernel);
     copier.copy_functions();
     copier.finish_records();
-    clport_front::library::fill_in(&mut copier.module);
     (copier.module, kernel)
 }
 

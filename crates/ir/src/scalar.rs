@@ -1,5 +1,7 @@
 /// The type of one lane. A value of it travels as a `u64`: its bits, zero-extended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub enum Scalar {
     /// 0 or 1; one byte in memory.
     Bool,

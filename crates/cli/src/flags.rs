@@ -50,7 +50,7 @@ pub struct ShaderFlags {
     #[arg(long, env = "CLPORT_PORTABLE", value_parser = FalseyValueParser::new())]
     pub portable: bool,
     /// The width of size_t and of pointers in WGSL
-    #[arg(long, value_name = "BITS", default_value = "32", value_parser = address_bits())]
+    #[arg(long, value_name = "BITS", default_value = "64", value_parser = address_bits())]
     pub address_bits: u32,
     /// Use the more readable form of a job's shaders in place of the faster one
     #[arg(long, env = "CLPORT_PLAIN", value_parser = FalseyValueParser::new())]

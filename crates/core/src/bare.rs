@@ -7,15 +7,15 @@ use clport_job::{Bare, Files, Inference, Program, Report, Reported, Source, choo
 use clport_source::{Diagnostic, Sources};
 
 /// Compiles `source` for [`Gpu::bind`](crate::gpu::Gpu::bind), which launches its kernels on the
-/// caller's own buffers. `build` holds the options of `clBuildProgram`. Addresses have 32 bits;
-/// [`translate`](crate::translate) gives the source's warnings, such as that it can tell.
+/// caller's own buffers. `build` holds the options of `clBuildProgram`.
+/// [`translate`](crate::translate) gives the source's warnings.
 pub fn compile(
     name: &str,
     source: &str,
     files: &dyn Files,
     build: &str,
 ) -> Result<Module, Box<Report>> {
-    Ok(Compiled::source(name, source, files, build, 32)?.modules.swap_remove(0))
+    Ok(Compiled::source(name, source, files, build, 64)?.modules.swap_remove(0))
 }
 
 impl Compiled {

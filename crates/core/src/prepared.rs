@@ -35,7 +35,7 @@ pub enum Overlook {
 
 impl Default for Options {
     fn default() -> Self {
-        Options { address_bits: 32, overlook: Overlook::Nothing, untrusted: false, fill: true }
+        Options { address_bits: 64, overlook: Overlook::Nothing, untrusted: false, fill: true }
     }
 }
 
@@ -138,7 +138,7 @@ impl Prepared {
         said.extend(shaders.iter().flat_map(|shader| shader.warnings.clone()));
         let mut diagnostics = self.remarks.clone();
         said.iter().for_each(|it| self.place(it, compiled).add_to(&mut diagnostics));
-        Translation { shaders, diagnostics, sources: compiled.sources.clone(), modules: Vec::new() }
+        Translation { shaders, diagnostics, sources: compiled.sources.clone() }
     }
 
     /// Holds the runs against `[expect]` and each other, and gathers every diagnostic.

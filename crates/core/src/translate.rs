@@ -36,7 +36,7 @@ impl Default for TranslateOptions {
         TranslateOptions {
             kernels: Kernels::All,
             build: String::new(),
-            address_bits: 32,
+            address_bits: 64,
             optimize: false,
             target: Target::default(),
         }

@@ -10,7 +10,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (paths, flags): (Vec<_>, Vec<_>) =
         std::env::args().skip(1).partition(|it| it.ends_with(".cl"));
     let build = BuildOptions::parse(&flags.join(" ")).map_err(|fault| fault.message)?;
-    let options = Options { build, address_bits: 32 };
+    let options = Options { build, address_bits: 64 };
     let read =
         |path: &str| fs::read(path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
     for path in paths {

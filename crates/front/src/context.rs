@@ -90,7 +90,9 @@ impl Body {
 
 impl<'a> Context<'a> {
     pub fn new(module: &'a mut Module, options: &'a Options, sources: &'a Sources) -> Self {
-        let linked = module.functions.iter().filter(|(_, function)| function.library);
+        // Not the other helpers, which a back end may have fitted to their callers.
+        let is_linked = |it: &Function| it.library && crate::library::defines(&it.name);
+        let linked = module.functions.iter().filter(|(_, function)| is_linked(function));
         Context {
             library_functions: linked.map(|(id, function)| (function.name.clone(), id)).collect(),
             module,

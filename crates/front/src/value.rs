@@ -3,7 +3,7 @@
 use crate::context::{Context, Lowered};
 use crate::lint::Width;
 use crate::types::{Qualified, Ty};
-use clport_ir::{Expr, ExprKind, MathOp, Scalar, Space, Type, TypeId, eval};
+use clport_ir::{Expr, ExprKind, MathOp, Scalar, Space, Type, TypeId, UnaryOp, eval};
 use clport_source::Span;
 
 /// A pure expression with its C type. Its side effects have been emitted already.
@@ -60,11 +60,27 @@ impl Context<'_> {
             self.require_complete(value.ty, value.span())?;
         }
         let mut expr = crate::expr::readable_lanes(value.expr);
-        // People write `volatile` to keep a compiler from simplifying their arithmetic.
-        if object.is_volatile && object.space() == Space::Private && expr.ty == TypeId::F32 {
-            expr = Expr::math(MathOp::Opaque, vec![expr]);
+        match object.space() {
+            _ if !object.is_volatile => {}
+            // People write `volatile` to keep a compiler from simplifying their arithmetic.
+            Space::Private if matches!(expr.ty.lane(), Some(Scalar::F32 | Scalar::F64)) => {
+                expr = Expr::math(MathOp::Opaque, vec![expr])
+            }
+            space @ (Space::Local | Space::Global) => self.load_afresh(&mut expr, space),
+            _ => {}
         }
         Ok(Value { expr, object: None, ..value })
+    }
+
+    fn load_afresh(&mut self, place: &mut Expr, space: Space) {
+        let (ty, span, is_place) = (place.ty, place.span, place.is_place());
+        let pointer = match &mut place.kind {
+            ExprKind::Swizzle(vector, _) => return self.load_afresh(vector, space),
+            ExprKind::Deref(pointer) => pointer.take(),
+            _ if !is_place => return,
+            _ => place.take().wrap(self.module.types.pointer(space, ty), ExprKind::AddressOf),
+        };
+        *place = pointer.unary(UnaryOp::Volatile).wrap(ty, ExprKind::Deref).at(span);
     }
 
     /// An lvalue as it is; any other value in a variable of its own.

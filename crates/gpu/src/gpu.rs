@@ -51,18 +51,7 @@ impl Gpu {
 
     /// What shaders for this device may use; if `portable`, only the features of every browser.
     pub fn target(&self, portable: bool) -> Target {
-        if portable {
-            Target {
-                int64: false,
-                float64: false,
-                fused_fma: false,
-                precise_exp2: false,
-                precise_half: false,
-                ..self.target
-            }
-        } else {
-            self.target
-        }
+        if portable { self.target.portable() } else { self.target }
     }
 
     /// What matters to a kernel, a phrase each.

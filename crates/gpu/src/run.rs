@@ -8,7 +8,7 @@ use crate::{Argument, BoundKernel, Gpu, timer};
 use clport_ir::Module;
 use clport_job::{self as job, Benchmark, Launch, Outcome, Plan, Printed, Settings};
 use clport_source::Diagnostic;
-use clport_wgsl::Shader;
+use clport_wgsl::{Quirk, Shader};
 
 impl Gpu {
     /// `modules` has one for each of the plan's programs. The caller keeps the time limit, except
@@ -82,10 +82,7 @@ impl Gpu {
         shader: &Shader,
         memory: &[Resident<'_>],
     ) -> Result<BoundKernel, Diagnostic> {
-        // SwiftShader zeroes what a work-item loaded in its last pass while its neighbours go on,
-        // unless the loop can also be left at its top. A counter is such an exit.
-        let may_lose_loads =
-            !shader.loops_are_finite && crate::target::is_swiftshader(&self.device);
+        let may_lose_loads = !shader.loops_are_finite && self.target(false).has(Quirk::LosesLoads);
         let loops = if plan.untrusted || may_lose_loads { Loops::Counted } else { Loops::Trusted };
         let pipeline = self.pipelines.get(&self.device, shader, loops).await?;
         let values = values_of(launch);

@@ -3,12 +3,12 @@
 use crate::fault::Watch;
 use crate::transfer;
 use clport_source::Diagnostic;
-use clport_wgsl::Target;
+use clport_wgsl::{Adapter, Driver, Target};
 use wgpu::{Backend, Device, DeviceType, Features, Queue};
 
 const NVIDIA: u32 = 0x10de;
-/// AMD, Apple, Intel and NVIDIA, whose GPUs round a multiply-add once.
-const FUSING_VENDORS: [u32; 4] = [0x1002, 0x106b, 0x8086, NVIDIA];
+/// AMD, Apple and Intel, whose GPUs round a multiply-add once.
+const FUSING_VENDORS: [u32; 3] = [0x1002, 0x106b, 0x8086];
 
 /// Older versions of lavapipe end all loops after 65,535 passes, and report no error.
 const PROBE_PASSES: u32 = 70_000;
@@ -19,39 +19,42 @@ const PROBE: &str = "
 }";
 
 pub(crate) async fn of(device: &Device, queue: &Queue) -> Target {
-    let (info, features, limits) = (device.adapter_info(), device.features(), device.limits());
-    let is_software = info.device_type == DeviceType::Cpu;
-    // DX12 has only `mad` for floats, which the driver is free to split.
-    let fuses = info.backend != Backend::Dx12 && FUSING_VENDORS.contains(&info.vendor);
-    let cuts_loops = is_software && finishes_long_loop(device, queue).await != Ok(true);
-    Target {
-        // So old a lavapipe also gets the sign of some widened integers wrong.
-        int64: features.contains(Features::SHADER_INT64) && !cuts_loops,
-        // lavapipe flushes subnormal doubles to zero, which OpenCL forbids.
-        float64: features.contains(Features::SHADER_INT64 | Features::SHADER_F64) && !is_software,
-        fused_fma: fuses && !is_software,
-        precise_exp2: info.vendor == NVIDIA,
-        precise_half: info.vendor == NVIDIA && info.backend == Backend::Vulkan,
-        inverts_divisors: !is_software,
-        misfolds_integers: info.vendor == NVIDIA,
-        cuts_loops,
-        compiles_slowly: is_swiftshader(device),
-        max_storage_buffers: limits.max_storage_buffers_per_shader_stage,
-        max_group_items: limits.max_compute_invocations_per_workgroup,
-        max_group_size: [
+    let (features, limits) = (device.features(), device.limits());
+    let adapter = Adapter {
+        driver: driver(device, queue).await,
+        int64: features.contains(Features::SHADER_INT64),
+        float64: features.contains(Features::SHADER_F64),
+        storage_buffers: limits.max_storage_buffers_per_shader_stage,
+        group_items: limits.max_compute_invocations_per_workgroup,
+        group_size: [
             limits.max_compute_workgroup_size_x,
             limits.max_compute_workgroup_size_y,
             limits.max_compute_workgroup_size_z,
         ],
-        max_local_bytes: limits.max_compute_workgroup_storage_size,
-        max_groups: limits.max_compute_workgroups_per_dimension,
-    }
+        local_bytes: limits.max_compute_workgroup_storage_size,
+        groups: limits.max_compute_workgroups_per_dimension,
+    };
+    adapter.target()
 }
 
-/// A browser may leave it unnamed.
-pub(crate) fn is_swiftshader(device: &Device) -> bool {
+async fn driver(device: &Device, queue: &Queue) -> Driver {
     let info = device.adapter_info();
-    info.device_type == DeviceType::Cpu && !info.name.contains("llvmpipe")
+    match (info.device_type, info.backend) {
+        (DeviceType::Cpu, _) => {
+            let cuts_loops = finishes_long_loop(device, queue).await != Ok(true);
+            // A browser may leave it unnamed.
+            match cuts_loops || info.name.contains("llvmpipe") {
+                true => Driver::Lavapipe { cuts_loops },
+                false => Driver::SwiftShader,
+            }
+        }
+        (_, Backend::Vulkan) if info.vendor == NVIDIA => Driver::NvidiaVulkan,
+        // Not DX12, which has only `mad` for floats, and is free to split that.
+        (_, Backend::Vulkan | Backend::Metal) if FUSING_VENDORS.contains(&info.vendor) => {
+            Driver::FusingGpu
+        }
+        _ => Driver::Unknown,
+    }
 }
 
 async fn finishes_long_loop(device: &Device, queue: &Queue) -> Result<bool, Diagnostic> {

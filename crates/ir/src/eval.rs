@@ -7,6 +7,7 @@ pub fn unary(op: UnaryOp, scalar: Scalar, a: u64) -> u64 {
         UnaryOp::Negate if scalar.is_float() => a ^ 1 << (scalar.bits() - 1),
         UnaryOp::Negate => a.wrapping_neg() & scalar.mask(),
         UnaryOp::Not => !a & scalar.mask(),
+        UnaryOp::Volatile => a,
     }
 }
 
@@ -91,7 +92,7 @@ pub fn math(op: MathOp, scalar: Scalar, operands: &[u64]) -> Option<u64> {
         Mad | Fma => scalar.bits_of(libm::fma(float(0), float(1), float(2))),
         LeadingZeros => (a.leading_zeros() - (64 - scalar.bits())).into(),
         PopCount => a.count_ones().into(),
-        Opaque => a,
+        Opaque | Distinct => a,
         NativeSin => apply(libm::sin),
         NativeCos => apply(libm::cos),
         NativeTan => apply(libm::tan),
@@ -209,7 +210,7 @@ fn computed_lanes(expr: &Expr) -> Option<Vec<u64>> {
 fn math_lanes(op: MathOp, scalar: Scalar, operands: &[Vec<u64>]) -> Option<Vec<u64>> {
     let first = &operands[0];
     Some(match op {
-        MathOp::Opaque => return None,
+        MathOp::Opaque | MathOp::Distinct => return None,
         MathOp::Any => vec![first.contains(&1).into()],
         MathOp::All => vec![(!first.contains(&0)).into()],
         MathOp::Dot => {

@@ -71,6 +71,9 @@ pub enum UnaryOp {
     Negate,
     /// Bitwise on integers, logical on `Bool`.
     Not,
+    /// A pointer, unchanged. What is loaded through it may have been stored by another work-item since
+    /// it was last loaded.
+    Volatile,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -143,6 +146,8 @@ pub enum MathOp {
     All,
     /// The operand, a float, hidden from a driver that would reassociate across it.
     Opaque,
+    /// The operand, a float, in a form that a driver cannot tell is the same number.
+    Distinct,
     /// `F32` only, as precise as the device cares to be.
     NativeSin,
     NativeCos,

@@ -2,8 +2,6 @@
 //!
 //! It is typed, with structured control flow. Expressions are trees without side effects, and
 //! memory is typed pointers with C's layout. It knows neither C's syntax nor WGSL's.
-//!
-//! Functions and globals serialise without their spans, which only the library can spare.
 
 mod arena;
 mod build;
@@ -30,5 +28,5 @@ pub use renumber::Renumbering;
 pub use scalar::Scalar;
 pub use stmt::{AtomicOp, Block, Case, Fences, Loop, Stmt, StmtKind};
 pub use types::{Field, Record, RecordId, Space, Type, TypeId, Types};
-pub use verify::verify;
+pub use verify::{Rules, verify, verify_part};
 pub use walk::{walk_exprs, walk_exprs_mut, walk_stmts, walk_stmts_mut};

@@ -112,6 +112,16 @@ impl Module {
     pub fn kernel(&self, name: &str) -> Option<&Kernel> {
         self.kernels.iter().find(|kernel| kernel.name == name)
     }
+
+    /// Where a place is; `None` for a value.
+    pub fn space_of(&self, place: &Expr) -> Option<Space> {
+        match &place.root().kind {
+            ExprKind::Var(_) => Some(Space::Private),
+            ExprKind::Global(global) => Some(self.globals[*global].space),
+            ExprKind::Deref(pointer) => Some(self.types.pointee(pointer.ty)?.0),
+            _ => None,
+        }
+    }
 }
 
 impl Function {

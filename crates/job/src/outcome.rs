@@ -54,7 +54,7 @@ impl Default for Settings {
             device: None,
             optimize: true,
             portable: false,
-            address_bits: 32,
+            address_bits: 64,
             may_sample: false,
         }
     }

@@ -1,6 +1,6 @@
 //! A `GPUDevice`, in the translator's terms.
 
-use clport_wgsl::Target;
+use clport_wgsl::{Adapter, Driver, Target};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -17,17 +17,24 @@ pub struct Device {
 
 impl Device {
     pub fn target(&self) -> Target {
-        Target {
-            inverts_divisors: !self.is_software,
+        let driver = match (self.is_software, self.is_swift_shader) {
+            (false, _) => Driver::Unknown,
+            (true, true) => Driver::SwiftShader,
             // Any other software adapter may be an old lavapipe.
-            cuts_loops: self.is_software && !self.is_swift_shader,
-            compiles_slowly: self.is_software,
-            max_storage_buffers: self.storage_buffers,
-            max_group_items: self.group_items,
-            max_group_size: self.group_size,
-            max_local_bytes: self.local_bytes,
-            max_groups: self.groups,
-            ..Target::default()
+            (true, false) => Driver::Lavapipe { cuts_loops: true },
+        };
+        let Device { storage_buffers, group_items, group_size, local_bytes, groups, .. } = *self;
+        let (int64, float64) = (false, false);
+        Adapter {
+            driver,
+            int64,
+            float64,
+            storage_buffers,
+            group_items,
+            group_size,
+            local_bytes,
+            groups,
         }
+        .target()
     }
 }

@@ -20,7 +20,7 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         let (build, files, kernel, optimize) = Default::default();
-        Options { name: "kernel.cl".into(), build, files, address_bits: 32, kernel, optimize }
+        Options { name: "kernel.cl".into(), build, files, address_bits: 64, kernel, optimize }
     }
 }
 

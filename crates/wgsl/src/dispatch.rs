@@ -32,31 +32,40 @@ impl Manifest {
     }
 
     fn values(&self, launch: &Launch, arguments: &[&[u8]], first_group: [u32; 3]) -> Vec<u8> {
-        let words = |words: [u32; 3]| words.map(u32::to_le_bytes).concat();
         let mut block = Vec::new();
         for binding in &self.bindings {
             let Content::Values { fields } = &binding.content else { continue };
             block.resize(binding.min_bytes as usize, 0);
             for field in fields {
-                let bytes = match field.value {
-                    Value::Argument { parameter, bytes } => {
-                        arguments[parameter].iter().take(bytes as usize).copied().collect()
-                    }
-                    Value::Widened { parameter, lanes, lane_bytes, signed } => arguments[parameter]
-                        .chunks(lane_bytes as usize)
-                        .take(lanes as usize)
-                        .flat_map(|lane| widen(lane, signed))
-                        .collect(),
-                    Value::GlobalOffset => words(launch.offset),
-                    Value::FirstGroup => words(first_group),
-                    Value::NumGroups => words(launch.groups()),
-                    Value::WorkDim => launch.dimensions.to_le_bytes().into(),
-                    Value::Zero => continue,
-                };
+                let bytes = bytes_of(field.value, launch, arguments, first_group);
                 block[field.offset as usize..][..bytes.len()].copy_from_slice(&bytes);
             }
         }
         block
+    }
+}
+
+pub fn bytes_of(
+    value: Value,
+    launch: &Launch,
+    arguments: &[&[u8]],
+    first_group: [u32; 3],
+) -> Vec<u8> {
+    let words = |words: [u32; 3]| words.map(u32::to_le_bytes).concat();
+    match value {
+        Value::Argument { parameter, bytes } => {
+            arguments[parameter].iter().take(bytes as usize).copied().collect()
+        }
+        Value::Widened { parameter, lanes, lane_bytes, signed } => arguments[parameter]
+            .chunks(lane_bytes as usize)
+            .take(lanes as usize)
+            .flat_map(|lane| widen(lane, signed))
+            .collect(),
+        Value::GlobalOffset => words(launch.offset),
+        Value::FirstGroup => words(first_group),
+        Value::NumGroups => words(launch.groups()),
+        Value::WorkDim => launch.dimensions.to_le_bytes().into(),
+        Value::Zero => vec![0; 4],
     }
 }
 

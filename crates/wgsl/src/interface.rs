@@ -4,11 +4,10 @@ use crate::Value;
 use crate::layout::Layout;
 use crate::unit::{Home, Unit};
 use clport_ir::*;
-use clport_source::{Code, Diagnostic};
 use std::collections::BTreeSet;
 
 /// WebGPU rounds each workgroup variable up to this, and a uniform block's structs and arrays.
-const GRANULE: u32 = 16;
+pub const GRANULE: u32 = 16;
 
 #[derive(Default)]
 pub struct Interface {
@@ -54,39 +53,6 @@ impl Interface {
         let offset = self.value_bytes.next_multiple_of(layout.align);
         self.values.push(Member { global, value, offset });
         self.value_bytes = offset + layout.size;
-    }
-
-    /// With no launch there is no device yet, so this is a warning.
-    pub fn check_local_memory(&self, unit: &Unit) -> Option<Diagnostic> {
-        let locals = self
-            .variables
-            .iter()
-            .map(|&id| &unit.module.globals[id])
-            .filter(|global| global.space == Space::Local);
-        let size = |global: &Global| {
-            u64::from(Layout::of(&unit.module.types, global.ty).size)
-                .next_multiple_of(GRANULE.into())
-        };
-        let (needed, limit): (u64, _) =
-            (locals.clone().map(size).sum(), unit.options.target.max_local_bytes);
-        let largest = locals.max_by_key(|global| size(global)).filter(|_| needed > limit.into())?;
-        let needs = format!("the kernel needs {needed} bytes of local memory");
-        let diagnostic = match unit.options.launch {
-            Some(_) => Diagnostic::error(
-                Code::DeviceLimit,
-                format!("{needs}, and this device has {limit}"),
-            )
-            .hint("use smaller tiles or smaller groups"),
-            None => Diagnostic::warning(
-                Code::DeviceLimit,
-                format!("{needs}, and WebGPU promises {limit}"),
-            )
-            .hint("ask for a higher `maxComputeWorkgroupStorageSize` when you request the device"),
-        };
-        Some(
-            diagnostic
-                .label(largest.span, format!("`{}` takes {} of them", largest.name, size(largest))),
-        )
     }
 }
 

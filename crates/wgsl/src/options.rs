@@ -1,4 +1,6 @@
-use clport_ir::Scalar;
+use crate::Target;
+
+const LARGE_LAUNCH_ITEMS: u128 = 1 << 16;
 
 /// What a shader is made for.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -13,62 +15,22 @@ pub struct Options {
     pub loop_budget: Option<u32>,
 }
 
-/// A device's features and limits. The default is what every browser has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Target {
-    pub int64: bool,
-    /// Used only together with `int64`, without which a `double`'s bits cannot be reached.
-    pub float64: bool,
-    /// WGSL's `fma` is known to round once.
-    pub fused_fma: bool,
-    /// WGSL's `exp2` is known to be within 2 ULP for every argument.
-    pub precise_exp2: bool,
-    /// WGSL's packed halves are known to round to nearest even, and to keep subnormals and infinities.
-    pub precise_half: bool,
-    /// It may divide by multiplying with an inverse, which is flushed to zero for a huge divisor.
-    pub inverts_divisors: bool,
-    /// The driver's optimiser is known to get some integer expressions wrong.
-    pub misfolds_integers: bool,
-    /// The driver may end a long loop early, so the shader must check and set the status word.
-    pub cuts_loops: bool,
-    /// The driver takes minutes over code that others compile in a second, so it is kept short.
-    pub compiles_slowly: bool,
-    pub max_storage_buffers: u32,
-    pub max_group_items: u32,
-    pub max_group_size: [u32; 3],
-    pub max_local_bytes: u32,
-    pub max_groups: u32,
+/// How much code may grow for speed.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(crate) enum Effort {
+    Plain,
+    Fast,
+    /// The launch is so large that longer code, and the time to compile it, pay for themselves.
+    Tuned,
 }
 
-impl Default for Target {
-    fn default() -> Self {
-        Target {
-            int64: false,
-            float64: false,
-            fused_fma: false,
-            precise_exp2: false,
-            precise_half: false,
-            inverts_divisors: false,
-            misfolds_integers: false,
-            cuts_loops: false,
-            compiles_slowly: false,
-            max_storage_buffers: 8,
-            max_group_items: 256,
-            max_group_size: [256, 256, 64],
-            max_local_bytes: 16384,
-            max_groups: 65535,
-        }
-    }
-}
-
-impl Target {
-    /// Whether the device has no arithmetic for it, even at another width.
-    pub(crate) fn emulates(&self, scalar: Scalar) -> bool {
-        match scalar {
-            Scalar::F16 => true,
-            Scalar::F64 => !(self.float64 && self.int64),
-            Scalar::I64 | Scalar::U64 => !self.int64,
-            _ => false,
+impl Options {
+    pub(crate) fn effort(&self) -> Effort {
+        let is_large = self.launch.as_ref().is_some_and(|it| it.work_items() >= LARGE_LAUNCH_ITEMS);
+        match self.optimize {
+            true if is_large && !self.target.compiles_slowly => Effort::Tuned,
+            true => Effort::Fast,
+            false => Effort::Plain,
         }
     }
 }
@@ -105,5 +67,9 @@ pub enum Argument {
 impl Launch {
     pub fn groups(&self) -> [u32; 3] {
         [0, 1, 2].map(|d| self.global[d] / self.local[d].max(1))
+    }
+
+    pub(crate) fn work_items(&self) -> u128 {
+        self.global.iter().copied().map(u128::from).product()
     }
 }

@@ -3,7 +3,7 @@
 use crate::ir_ext::{any_stmt, root_var};
 use clport_ir::*;
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default)]
 pub struct Use {
     /// A statement declares it; a parameter has none.
     pub is_declared: bool,
@@ -25,18 +25,7 @@ impl Use {
 #[derive(Clone, Default)]
 pub struct Usage(Vec<Use>);
 
-/// A variable that was added later is as unused as it was before.
-impl PartialEq for Usage {
-    fn eq(&self, other: &Self) -> bool {
-        (0..self.0.len().max(other.0.len())).map(Id::new).all(|var| self.get(var) == other.get(var))
-    }
-}
-
 impl Usage {
-    pub fn blank(variables: usize) -> Usage {
-        Usage(vec![Use::default(); variables])
-    }
-
     pub fn count_stmt(&mut self, stmt: &Stmt) {
         if let Some(var) = stmt.declared() {
             self.entry(var).is_declared = true;
@@ -69,14 +58,9 @@ impl Usage {
 
     pub fn entry(&mut self, var: VarId) -> &mut Use {
         if self.0.len() <= var.index() {
-            self.reach(var);
+            self.0.resize(var.index() + 1, Use::default());
         }
         &mut self.0[var.index()]
-    }
-
-    #[cold]
-    fn reach(&mut self, var: VarId) {
-        self.0.resize(var.index() + 1, Use::default());
     }
 }
 

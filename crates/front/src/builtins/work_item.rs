@@ -83,8 +83,11 @@ pub(super) fn local_index() -> Expr {
 }
 
 fn global_index(call: &mut Call) -> Expr {
-    let ids = [0, 1, 2].map(|at| query(GlobalId, at).minus(query(GlobalOffset, at)));
-    as_size(call, linear(ids, GlobalSize))
+    // A launch may have more than 2^32 work-items.
+    let size = |at| as_size(call, query(GlobalSize, at));
+    let [x, y, z] =
+        [0, 1, 2].map(|at| as_size(call, query(GlobalId, at).minus(query(GlobalOffset, at))));
+    z.times(size(1)).plus(y).times(size(0)).plus(x)
 }
 
 fn order(call: &mut Call, statement: fn(Fences) -> StmtKind) -> Expr {

@@ -35,6 +35,10 @@ pub fn names() -> impl Iterator<Item = &'static str> {
     DEFINITIONS.iter().map(|definition| text(&definition.name))
 }
 
+pub fn defines(name: &str) -> bool {
+    definition(name).is_some()
+}
+
 fn definition(name: &str) -> Option<usize> {
     DEFINITIONS.binary_search_by_key(&name, |definition| text(&definition.name)).ok()
 }

@@ -119,7 +119,7 @@ impl Context<'_> {
     fn width_shows(&mut self, span: Span, message: &str) {
         if self.module.types.address_size == 4 {
             let hint = "addresses have 32 bits in this shader, and 64 on most native drivers: \
-                        use `uint` or `ulong`, or pass `--address-bits 64`";
+                        use `uint` or `ulong`, or leave out `--address-bits 32`";
             self.warn(Diagnostic::warning(Code::AddressBits, message).at(span).hint(hint));
         }
     }

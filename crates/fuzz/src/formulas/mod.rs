@@ -1,6 +1,7 @@
 //! Kernels of a few short formulas over awkward values. A driver knows such formulas by their shape
 //! and rewrites them, which it seldom gets to do in the tangle of a whole generated program.
 
+mod detours;
 mod numbers;
 mod patterns;
 
@@ -12,10 +13,15 @@ const ITEMS: usize = 128;
 const FORMULAS: usize = 8;
 /// Few, so that one often occurs twice in a formula.
 const VARIABLES_PER_TYPE: usize = 2;
+const IDS: [&str; 4] =
+    ["get_global_id(0)", "get_global_id(0)", "get_global_size(0)", "get_global_linear_id()"];
 
 struct Writer {
     random: fastrand::Rng,
     types: Vec<Number>,
+    /// The formula that is being written, and the statements that must come before it.
+    row: usize,
+    detours: Vec<String>,
 }
 
 pub fn formulas(seed: u64) -> Program {
@@ -26,11 +32,14 @@ pub fn formulas(seed: u64) -> Program {
     let both_signs = |&bits| [Kind::Signed, Kind::Unsigned].map(|kind| Number { kind, bits });
     let floats = floats.iter().map(|&bits| Number { kind: Kind::Float, bits });
     let types = integers.iter().flat_map(both_signs).chain(floats).collect();
-    let mut writer = Writer { random, types };
+    let mut writer = Writer { random, types, row: 0, detours: Vec::new() };
     let mut stored: Vec<_> = writer.types.iter().map(|ty| ty.stored()).collect();
     stored.dedup();
     let statements = (0..FORMULAS).map(|row| writer.statement(row)).collect();
-    let code = Node::Block(head(&stored), statements, "}".into());
+    let mut helpers: Vec<_> = writer.types.iter().copied().map(detours::helpers).collect();
+    helpers.sort();
+    helpers.dedup();
+    let code = Node::Block(helpers.concat() + &head(&stored), statements, "}".into());
     Program { seed, code, launch: writer.launch(&stored) }
 }
 
@@ -75,12 +84,11 @@ impl Writer {
 
     fn statement(&mut self, row: usize) -> Node {
         let (ty, depth) = (self.any_type(|_| true), self.random.u32(1..=3));
-        Node::Line(format!(
-            "{}_out[{} + item] = {};",
-            ty.stored(),
-            row * ITEMS,
-            self.expr(ty, depth)
-        ))
+        self.row = row;
+        // A chain takes one level to start.
+        let value = self.expr(ty, depth + u32::from(ty.kind == Kind::Float));
+        let detours = std::mem::take(&mut self.detours).join("\n  ");
+        Node::Line(format!("{{ {detours}\n  {} = {value}; }}", self.result(ty)))
     }
 
     /// Of exactly the type `ty`, and bracketed.
@@ -89,6 +97,26 @@ impl Writer {
         let pattern =
             self.pick(if ty.kind == Kind::Float { patterns::FLOATS } else { patterns::INTEGERS });
         format!("(({ty})({}))", self.fill(pattern, ty, depth))
+    }
+
+    fn chain(&mut self, ty: Number, depth: u32) -> String {
+        let pattern = self.pick(patterns::CHAINS);
+        match depth.checked_sub(1) {
+            Some(depth) => format!("(({ty})({}))", self.fill(pattern, ty, depth)),
+            None => self.leaf(ty),
+        }
+    }
+
+    /// The name of a variable that then holds `value`.
+    fn detour(&mut self, ty: Number, value: &str) -> String {
+        let name = format!("kept{}", self.detours.len());
+        let text = self.pick(detours::DETOURS).replace("$T", &ty.to_string()).replace("$r", &name);
+        self.detours.push(text.replace("$m", &self.result(ty)).replace("$a", value));
+        name
+    }
+
+    fn result(&self, ty: Number) -> String {
+        format!("{}_out[{} + item]", ty.stored(), self.row * ITEMS)
     }
 
     fn leaf(&mut self, ty: Number) -> String {
@@ -121,6 +149,17 @@ impl Writer {
         match letter {
             "a" => self.expr(ty, depth),
             "b" => self.expr(ty, depth - less),
+            "e" => self.chain(ty, depth),
+            "g" => self.chain(ty, depth - less),
+            "s" | "t" => match self.chain(ty, depth) {
+                chain if chain.contains('*') || self.random.bool() => self.detour(ty, &chain),
+                chain => chain,
+            },
+            "v" | "w" => {
+                let value = self.expr(ty, depth);
+                self.detour(ty, &value)
+            }
+            "h" => self.pick(&IDS).into(),
             "x" | "y" | "z" => self.leaf(ty),
             "k" => ty.constant(&mut self.random),
             "n" => {

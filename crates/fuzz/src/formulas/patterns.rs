@@ -4,6 +4,10 @@
 //! | --- | --- |
 //! | `a`, `b` | expressions of the pattern's type; each is the same wherever it occurs |
 //! | `x`, `y`, `z` | variables or constants of that type, likewise |
+//! | `e`, `g` | chains of float arithmetic, likewise |
+//! | `s`, `t` | such chains, set apart where C would let them be fused with a sum |
+//! | `v`, `w` | expressions that have come by way of a variable, memory, a call or a loop |
+//! | `h` | an id or a size of the launch |
 //! | `k`, `n` | a constant of that type; a count below its width |
 //! | `c`, `d` | conditions |
 //! | `i`, `f` | an integer and a float, of any type |
@@ -53,16 +57,71 @@ pub const INTEGERS: &[&str] = &[
     "$i",
     "$i",
     "$i",
+    "$v",
+    "$h - $a",
+    "($h - $a) % (($b | 2) & ~1)",
+    "($h * $a + $b) / ($h + 1)",
+    "$h * $k >> $n",
+    "($h << $a) >> $b",
+    "(size_t)$a * $b % ($h + 3)",
+    "$h - $x $o $a",
+    "min($h - $x, (size_t)$a)",
+    "(ptrdiff_t)($h - $x) / 3",
     "convert_$T_sat($i)",
     "convert_$T_sat$r($f)",
     "convert_$T_sat$r($f)",
 ];
 
-/// Only variables and constants are added or multiplied, since a driver may fuse or reorder more.
+/// What a driver would regroup or cancel, were floats real numbers. One factor of each product is a
+/// variable or a constant, so that none is subnormal.
+pub const CHAINS: &[&str] = &[
+    "$s + $t",
+    "$s - $t",
+    "$s + $k",
+    "$k - $s",
+    "0 - $s",
+    "$s + 0",
+    "-$e",
+    "$s - $s",
+    "$s + -$s",
+    "$s + $x - $x",
+    "$s + $k + -$k",
+    "$x + $s - $s",
+    "$e * $x",
+    "$e * $k",
+    "$e * 0.01f * 100.0f",
+    "$e * 0",
+    "$e * ($T)$c",
+    "$e * ($c ? 1 : 0)",
+    "$c ? $e : 0",
+    "$c ? $k : $e",
+    "add_$T($e, $g)",
+    "subtract_$T($e, $g)",
+    "subtract_$T(add_$T($e, $x), $x)",
+    "multiply_$T($e, $x)",
+    "multiply_$T(multiply_$T($e, $k), $x)",
+    "add_$T(multiply_$T($x, $y), multiply_$T($x, $z))",
+    "add_often_$T($e, $g, 3)",
+    "add_often_$T($k, $e, item % 4)",
+    "compensated_$T($e, $x, $y)",
+    "($T)(int)(item - 60)",
+];
+
 pub const FLOATS: &[&str] = &[
-    "$x + $y",
-    "$x - $y",
-    "$x * $y",
+    "$e",
+    "$e",
+    "$e",
+    "$e",
+    "$e",
+    "$e",
+    "$v",
+    "$v - $w",
+    "$v - $v",
+    "$v * $x",
+    "isnan($e) ? 2 : signbit($e)",
+    "fdim($e, $x)",
+    "fma($x, $y, $e)",
+    "$h - $h",
     "fma($x, $y, $z)",
     "fdim($x, $y)",
     "fmod($x, $y)",
@@ -94,6 +153,10 @@ pub const CONDITIONS: &[&str] =
 
 pub const FLOAT_CONDITIONS: &[&str] = &[
     "$a $o $a",
+    "$s + $x $o $x",
+    "1 + $s != 1",
+    "$s - $t $o 0",
+    "$e * $e $o 0",
     "isnan($a)",
     "isinf($a)",
     "isfinite($a)",

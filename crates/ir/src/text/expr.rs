@@ -28,6 +28,7 @@ impl Text<'_> {
             ExprKind::Splat(lane) => format!("{ty}{{{}; all}}", self.expr(lane)),
             ExprKind::Unary(UnaryOp::Negate, operand) => format!("-{}", self.operand(operand)),
             ExprKind::Unary(UnaryOp::Not, operand) => format!("!{}", self.operand(operand)),
+            ExprKind::Unary(UnaryOp::Volatile, to) => format!("volatile {}", self.operand(to)),
             ExprKind::Binary(op, a, b) => {
                 format!("{} {} {}", self.operand(a), symbol(*op), self.operand(b))
             }

@@ -2,7 +2,7 @@
 
 use super::{Life, Verdict, Verifier, require};
 use crate::text::Text;
-use crate::{BinaryOp, Expr, ExprKind, FunctionId, MathOp, Scalar, Space, Type, TypeId, UnaryOp};
+use crate::{BinaryOp, Expr, ExprKind, FunctionId, MathOp, Scalar, Type, TypeId, UnaryOp};
 
 impl Verifier<'_> {
     pub(super) fn typed(&self, expr: &Expr, ty: TypeId) -> Verdict {
@@ -48,16 +48,6 @@ impl Verifier<'_> {
             .eq(arguments.iter().map(|it| it.ty))
     }
 
-    /// Where a place is; `None` for a value.
-    pub(super) fn space(&self, place: &Expr) -> Option<Space> {
-        match &place.root().kind {
-            ExprKind::Var(_) => Some(Space::Private),
-            ExprKind::Global(global) => Some(self.module.globals[*global].space),
-            ExprKind::Deref(pointer) => Some(self.module.types.pointee(pointer.ty)?.0),
-            _ => None,
-        }
-    }
-
     /// Checks one node, given that its operands are valid.
     fn is_valid(&self, expr: &Expr) -> bool {
         let (types, ty) = (&self.module.types, expr.ty);
@@ -87,7 +77,10 @@ impl Verifier<'_> {
                     && lanes.iter().all(|&lane| lane < base.ty.lanes())
             }
             ExprKind::AddressOf(place) => {
-                self.space(place).is_some_and(|it| types[ty] == Type::Pointer(it, place.ty))
+                let found = self.module.space_of(place).zip(types.pointee(ty));
+                found.is_some_and(|(space, (named, pointee))| {
+                    pointee == place.ty && (space == named || self.rules.moved_objects)
+                })
             }
             ExprKind::Offset(pointer, count) => {
                 pointer.ty == ty && types.pointee(ty).is_some() && is_integer(count.ty)
@@ -98,6 +91,9 @@ impl Verifier<'_> {
                     && types.record(ty).is_some_and(|it| it.is_union)
             }
             ExprKind::Splat(lane) => ty.lanes() > 1 && self.element(ty) == Some(lane.ty),
+            ExprKind::Unary(UnaryOp::Volatile, pointer) => {
+                pointer.ty == ty && types.pointee(ty).is_some()
+            }
             ExprKind::Unary(op, operand) => {
                 let applies = |lane: Scalar| {
                     if *op == UnaryOp::Not { !lane.is_float() } else { lane != Scalar::Bool }
@@ -105,7 +101,10 @@ impl Verifier<'_> {
                 operand.ty == ty && ty.lane().is_some_and(applies)
             }
             ExprKind::Binary(op, left, right) => {
-                left.ty == right.ty && self.binary_result(*op, left.ty) == Some(ty)
+                let counts = self.rules.word_counts
+                    && matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight);
+                right.ty == if counts { left.ty.with_lane(Scalar::U32) } else { left.ty }
+                    && self.binary_result(*op, left.ty) == Some(ty)
             }
             ExprKind::Select(condition, yes, no) => {
                 (yes.ty, no.ty) == (ty, ty)
@@ -120,7 +119,9 @@ impl Verifier<'_> {
             ExprKind::WorkItem(_, dimension) => ty == TypeId::U32 && *dimension < 3,
             ExprKind::Call(callee, arguments) => {
                 let function = &self.module.functions[*callee];
-                function.pure && function.result == ty && self.takes(*callee, arguments)
+                (function.pure || self.rules.effects_in_expressions)
+                    && function.result == ty
+                    && self.takes(*callee, arguments)
             }
         }
     }
@@ -190,7 +191,7 @@ fn math_result(op: MathOp, operands: &[Expr]) -> Option<TypeId> {
         Abs => (1, lane.is_float() || lane.is_signed()),
         Min | Max => (2, lane != Scalar::Bool),
         Clamp => (3, lane != Scalar::Bool),
-        Floor | Ceil | Trunc | Rint | Sqrt | Opaque => (1, lane.is_float()),
+        Floor | Ceil | Trunc | Rint | Sqrt | Opaque | Distinct => (1, lane.is_float()),
         Mad | Fma => (3, lane.is_float()),
         Dot => (2, lane == Scalar::F32 && (2..=4).contains(&lanes)),
         LeadingZeros | PopCount => (1, lane.is_integer()),

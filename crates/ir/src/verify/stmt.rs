@@ -70,7 +70,7 @@ impl Verifier<'_> {
                 self.expr(place)?;
                 require(place.is_place(), "only a place is assigned to")?;
                 require(
-                    self.space(place) != Some(Space::Constant),
+                    self.module.space_of(place) != Some(Space::Constant),
                     "`__constant` memory is not written",
                 )?;
                 self.typed(value, place.ty)

@@ -3,7 +3,7 @@
 use super::Compiler;
 use super::place::{Place, Purpose};
 use crate::code::{GLOBAL_ID, GROUP_ID, Instr, LOCAL_ID, Label, Op, Reg};
-use clport_ir::{BinaryOp, Expr, ExprKind, Query, Scalar, TypeId};
+use clport_ir::{BinaryOp, Expr, ExprKind, Query, Scalar, TypeId, UnaryOp};
 
 impl Compiler<'_> {
     /// A scalar, vector or pointer is left in registers, anything else in memory.
@@ -86,6 +86,7 @@ impl Compiler<'_> {
                 let (pointer, position) = (self.scalar(base), self.scalar(index));
                 vec![self.offset(pointer, position, self.scalar_of(index.ty), stride)]
             }
+            Unary(UnaryOp::Volatile, pointer) => self.lanes(pointer),
             Unary(op, a) => self.lane_by_lane(Op::Unary(*op, self.scalar_of(a.ty)), &[a]),
             Binary(op, a, b) => self.binary(*op, a, b),
             Select(condition, yes, no) => self.lane_by_lane(Op::Select, &[condition, yes, no]),

@@ -92,7 +92,7 @@ impl Compiler<'_> {
         let scalar = self.scalar_of(operands[0].ty);
         let operands: Vec<_> = operands.iter().collect();
         let (lanes, combine) = match op {
-            MathOp::Opaque => return self.lanes(operands[0]),
+            MathOp::Opaque | MathOp::Distinct => return self.lanes(operands[0]),
             MathOp::Any => (self.lanes(operands[0]), BinaryOp::Or),
             MathOp::All => (self.lanes(operands[0]), BinaryOp::And),
             MathOp::Dot => (

@@ -3,7 +3,7 @@
 use super::Compiler;
 use crate::code::{Address, Instr, Op, Reg, Transfer};
 use crate::object::Home;
-use clport_ir::{Expr, ExprKind, Scalar, Space, Type, TypeId};
+use clport_ir::{Expr, ExprKind, Scalar, Space, Type, TypeId, UnaryOp};
 use clport_source::Span;
 
 #[derive(Clone)]
@@ -58,6 +58,12 @@ impl Compiler<'_> {
             ExprKind::Global(id) => {
                 let (object, space) = (self.global(*id), self.exe.module.globals[*id].space);
                 self.whole(object, space, expr.span)
+            }
+            ExprKind::Deref(target)
+                if let ExprKind::Unary(UnaryOp::Volatile, pointer) = &target.kind
+                    && let ExprKind::AddressOf(place) = &pointer.kind =>
+            {
+                return self.place(place, purpose);
             }
             ExprKind::Deref(target) => {
                 let space = self.types.pointee(target.ty).map_or(Space::Private, |to| to.0);

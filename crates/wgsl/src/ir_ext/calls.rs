@@ -23,11 +23,8 @@ pub fn callees_first(
     entry: FunctionId,
     callees: &dyn Fn(FunctionId, &mut Vec<FunctionId>),
 ) -> Vec<FunctionId> {
-    const USUAL: usize = 56;
-    let (mut seen, mut found) =
-        (FxHashSet::with_capacity_and_hasher(USUAL, Default::default()), Vec::new());
-    let (mut order, mut stack) = (Vec::with_capacity(USUAL), Vec::with_capacity(USUAL));
-    stack.push((entry, false));
+    let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
+    let (mut order, mut stack) = (Vec::new(), vec![(entry, false)]);
     while let Some((id, expanded)) = stack.pop() {
         if expanded {
             order.push(id);

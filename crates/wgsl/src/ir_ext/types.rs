@@ -3,6 +3,10 @@
 use clport_ir::*;
 use rustc_hash::FxHashSet;
 
+pub fn is_long(ty: TypeId) -> bool {
+    ty.lanes() == 1 && matches!(ty.lane(), Some(Scalar::I64 | Scalar::U64))
+}
+
 /// Whether `test` holds for `ty` or any type that a value of it contains.
 pub fn type_contains(types: &Types, ty: TypeId, test: &dyn Fn(TypeId) -> bool) -> bool {
     test(ty)

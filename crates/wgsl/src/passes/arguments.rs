@@ -9,22 +9,27 @@ use crate::layout::matches_c;
 use crate::survey::Form;
 use crate::unit::{Home, Unit};
 
-use crate::{Argument, Content, PoolPart, Value};
+use crate::{Argument, Content, Launch, PoolPart, Value};
 use clport_ir::*;
 use rustc_hash::FxHashMap;
 
 /// Parts of a pool start at multiples of this, which suits every type.
 const POOL_ALIGN: u64 = 256;
 
-pub fn run(unit: &mut Unit) {
+/// `bindings` is how many storage buffers the shader may have, apart from the status word.
+pub fn run(unit: &mut Unit, kernel: &Kernel, launch: Option<&Launch>, bindings: u32) {
     let entry = unit.entry;
     let params = std::mem::take(&mut unit.module.functions[entry].params);
     let usage = &unit.survey(entry).usage;
     let used: Vec<_> = (0..params.len()).filter(|&i| usage.get(params[i]).mentions > 0).collect();
-    let buffers = bind_buffers(unit, &used, &params);
+    let buffers = {
+        let mut buffers = distinct_buffers(unit, kernel, launch, &used);
+        let pooled = launch.map_or(Vec::new(), |_| take_surplus(unit, &mut buffers, bindings));
+        bind_buffers(unit, kernel, &params, buffers, pooled)
+    };
     let (mut prologue, mut replaced) = (Vec::new(), FxHashMap::default());
     for index in used {
-        let (param, var) = (&unit.kernel.params[index], params[index]);
+        let (param, var) = (&kernel.params[index], params[index]);
         let ty = unit.module.functions[entry].vars[var].ty;
         let value = match param.kind {
             ParameterKind::Buffer { .. } | ParameterKind::Image { .. } => match buffers.get(&index)
@@ -33,11 +38,11 @@ pub fn run(unit: &mut Unit) {
                 None => Expr::zero(ty),
             },
             ParameterKind::Local { element } => {
-                let global = local_array(unit, index, element);
+                let global = local_array(unit, param, argument(launch, index), element);
                 pointer_into(unit, global, 0, ty)
             }
             ParameterKind::Value(_) | ParameterKind::Sampler => {
-                by_value(unit, index, ty, &mut prologue)
+                by_value(unit, &param.name, index, ty, &mut prologue)
             }
         };
         if matches!(value.kind, ExprKind::Global(_)) && !usage.get(var).is_mutable() {
@@ -52,8 +57,8 @@ pub fn run(unit: &mut Unit) {
     });
 }
 
-fn argument(unit: &Unit, index: usize) -> Option<Argument> {
-    unit.options.launch.as_ref()?.arguments.get(index).copied()
+fn argument(launch: Option<&Launch>, index: usize) -> Option<Argument> {
+    launch?.arguments.get(index).copied()
 }
 
 pub fn pointer_into(unit: &mut Unit, global: GlobalId, offset: u64, ty: TypeId) -> Expr {
@@ -78,18 +83,19 @@ struct Buffer {
 /// For each parameter that has a buffer: its binding, and the byte at which it starts there.
 fn bind_buffers(
     unit: &mut Unit,
-    used: &[usize],
+    kernel: &Kernel,
     vars: &[VarId],
+    buffers: Vec<Buffer>,
+    pooled: Vec<Buffer>,
 ) -> FxHashMap<usize, (GlobalId, u64)> {
-    let mut buffers = distinct_buffers(unit, used);
-    let pooled = take_surplus(unit, &mut buffers);
     let mut bound = FxHashMap::default();
     for buffer in buffers {
         let parameter = buffer.parameters[0];
         let ty = unit.module.functions[unit.entry].vars[vars[parameter]].ty;
         let element = unit.module.types.pointee(ty).map_or(TypeId::U32, |(_, element)| element);
         let home = Home::Storage { content: Content::Buffer { parameter }, bytes: buffer.bytes };
-        let global = add_array(unit, parameter, Space::Global, (element, 0), Some(home));
+        let global =
+            add_array(unit, &kernel.params[parameter], Space::Global, (element, 0), Some(home));
         bound.extend(buffer.parameters.iter().map(|&index| (index, (global, 0))));
     }
     if !pooled.is_empty() {
@@ -107,11 +113,16 @@ fn bind_buffers(
     bound
 }
 
-fn distinct_buffers(unit: &mut Unit, used: &[usize]) -> Vec<Buffer> {
+fn distinct_buffers(
+    unit: &mut Unit,
+    kernel: &Kernel,
+    launch: Option<&Launch>,
+    used: &[usize],
+) -> Vec<Buffer> {
     let (mut buffers, mut positions) = (Vec::new(), FxHashMap::default());
     for &index in used {
-        let kind = unit.kernel.params[index].kind;
-        let (id, bytes) = match argument(unit, index) {
+        let kind = kernel.params[index].kind;
+        let (id, bytes) = match argument(launch, index) {
             Some(Argument::Buffer { id, bytes, .. }) => (id, Some(bytes)),
             None if matches!(kind, ParameterKind::Buffer { .. } | ParameterKind::Image { .. }) => {
                 unit.assume("a buffer of its own for each pointer");
@@ -129,14 +140,10 @@ fn distinct_buffers(unit: &mut Unit, used: &[usize]) -> Vec<Buffer> {
 }
 
 /// Removes the smallest buffers, which are the cheapest to copy, until the rest and a pool fit.
-fn take_surplus(unit: &Unit, buffers: &mut Vec<Buffer>) -> Vec<Buffer> {
-    let options = unit.options;
-    let prints = unit.has(Form::Printf);
-    let reports = options.loop_budget.is_some() || options.target.cuts_loops;
-
-    let taken = u32::from(prints) + u32::from(reports) + unit.storage_bindings() as u32;
-    let room = options.target.max_storage_buffers.saturating_sub(taken);
-    if options.launch.is_none() || buffers.len() <= room as usize {
+fn take_surplus(unit: &Unit, buffers: &mut Vec<Buffer>, bindings: u32) -> Vec<Buffer> {
+    let taken = u32::from(unit.has(Form::Printf)) + unit.storage_bindings() as u32;
+    let room = bindings.saturating_sub(taken);
+    if buffers.len() <= room as usize {
         return Vec::new();
     }
     buffers.sort_by_key(|buffer| std::cmp::Reverse(buffer.bytes));
@@ -147,12 +154,11 @@ fn take_surplus(unit: &Unit, buffers: &mut Vec<Buffer>) -> Vec<Buffer> {
 
 fn add_array(
     unit: &mut Unit,
-    index: usize,
+    param: &Parameter,
     space: Space,
     shape: (TypeId, u32),
     home: Option<Home>,
 ) -> GlobalId {
-    let param = &unit.kernel.params[index];
     let element = if shape.0 == TypeId::VOID { TypeId::scalar(Scalar::U8) } else { shape.0 };
     let ty = unit.module.types.array(element, shape.1);
     let global = unit.add_global(&param.name, space, ty, home);
@@ -160,12 +166,16 @@ fn add_array(
     global
 }
 
-fn local_array(unit: &mut Unit, index: usize, element: TypeId) -> GlobalId {
-    let param = &unit.kernel.params[index];
+fn local_array(
+    unit: &mut Unit,
+    param: &Parameter,
+    given: Option<Argument>,
+    element: TypeId,
+) -> GlobalId {
     unit.explain(param.span, "WGSL has no `__local` arguments: the array is declared here, at the size that the launch gives");
-    if let Some(Argument::Local { bytes }) = argument(unit, index) {
+    if let Some(Argument::Local { bytes }) = given {
         let len = bytes.div_ceil(unit.module.types.size(element).max(1)).max(1);
-        return add_array(unit, index, Space::Local, (element, len), None);
+        return add_array(unit, param, Space::Local, (element, len), None);
     }
     let home = Home::Override {
         meaning: format!("the elements of `{}`, as it is declared in the WGSL", param.name),
@@ -177,12 +187,17 @@ fn local_array(unit: &mut Unit, index: usize, element: TypeId) -> GlobalId {
     let mut items = extents.reduce(|a, b| a.binary(BinaryOp::Multiply, b)).unwrap_or(Expr::u32(1));
     eval::fold_tree(&mut items);
     unit.module.globals[len].init = Some(items);
-    add_array(unit, index, Space::Local, (element, 0), Some(Home::SizedBy(len)))
+    add_array(unit, param, Space::Local, (element, 0), Some(Home::SizedBy(len)))
 }
 
 /// Types that a uniform block cannot hold travel as words, which the shader reads as the type.
-fn by_value(unit: &mut Unit, parameter: usize, ty: TypeId, prologue: &mut Block) -> Expr {
-    let name = &unit.kernel.params[parameter].name;
+fn by_value(
+    unit: &mut Unit,
+    name: &str,
+    parameter: usize,
+    ty: TypeId,
+    prologue: &mut Block,
+) -> Expr {
     let types = &unit.module.types;
     let bytes = types.size(ty);
     let is_plain = |ty: TypeId| {

@@ -36,7 +36,7 @@ pub fn entry_parameter(unit: &mut Unit, query: Query) -> Expr {
 
 pub fn run(unit: &mut Unit) {
     let mut needs: FxHashMap<FunctionId, BTreeSet<Query>> = FxHashMap::default();
-    for &(id, ref survey) in unit.functions().iter() {
+    for (id, survey) in unit.functions() {
         let mut own: BTreeSet<Query> = survey
             .callees
             .iter()
@@ -58,7 +58,7 @@ pub fn run(unit: &mut Unit) {
                 needs.get(&callee).into_iter().flatten().map(|query| params[query].clone()),
             );
         };
-        unit.edit_stmts(id, |_, body| {
+        unit.edit_body(id, |_, body| {
             walk_exprs_mut(body, &mut |expr| match &mut expr.kind {
                 ExprKind::WorkItem(query, dimension) => {
                     *expr = params[query].clone().lane(*dimension).at(expr.span)

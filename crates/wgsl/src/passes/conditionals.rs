@@ -5,29 +5,22 @@
 //! ```
 
 use crate::ir_ext::*;
-use crate::survey::Form;
 use crate::unit::Unit;
 use clport_ir::{BinaryOp::*, *};
 
 pub fn run(unit: &mut Unit) {
-    for &(function, _) in unit.functions().iter().filter(|(_, survey)| survey.has(Form::Select)) {
-        unit.revise_body(function, |unit, body| {
-            let (mut hoister, mut found) = (Hoister { unit, function }, false);
-            walk_exprs(body, &mut |node| found = found || hoister.needs_branch(node));
-            if found {
-                expand_stmts(body, &mut |stmt, out| hoister.stmt(stmt, out));
-            }
-            found
-        });
-    }
+    unit.edit_bodies(|unit, function, body| {
+        let mut hoister = Hoister { unit, function };
+        expand_stmts(body, &mut |stmt, out| hoister.stmt(stmt, out));
+    });
 }
 
-struct Hoister<'a, 'b> {
-    unit: &'a mut Unit<'b>,
+struct Hoister<'a> {
+    unit: &'a mut Unit,
     function: FunctionId,
 }
 
-impl Hoister<'_, '_> {
+impl Hoister<'_> {
     /// Whether evaluating it for nothing may cost time, or read past the end of an array.
     fn is_guarded(&self, arm: &Expr) -> bool {
         arm.any(&|node| match &node.kind {

@@ -95,53 +95,55 @@ impl Constants {
     }
 
     /// Simplifies a node whose operands are simplified. Names stay wherever they do no harm.
-    /// True if that changed it, as for the other edits here.
-    pub fn fold(&self, unit: &Unit, expr: &mut Expr) -> bool {
+    pub fn fold(&self, unit: &Unit, expr: &mut Expr) {
         use ExprKind::*;
         let computes = matches!(
             expr.kind,
             Unary(..) | Binary(..) | Select(..) | Convert(_) | Bitcast(_) | Math(..) | Swizzle(..)
         );
-        let resolved =
-            computes && self.may_know_operands(unit, expr) && self.resolve_operands(unit, expr);
-        resolved | self.defuse(unit, expr) | simplify_node(expr)
+        if computes && self.may_know_operands(unit, expr) {
+            self.resolve_operands(unit, expr);
+        }
+        self.defuse(unit, expr);
+        simplify_node(expr);
     }
 
     /// All of them or none.
-    fn resolve_operands(&self, unit: &Unit, expr: &mut Expr) -> bool {
-        let (mut all, mut changed) = (true, false);
+    fn resolve_operands(&self, unit: &Unit, expr: &mut Expr) {
+        let mut all = true;
         expr.operands(|operand| {
             all = all
                 && operand.ty.lane().is_some()
                 && (is_literal(operand) || self.value(unit, operand).is_some())
         });
         if all {
-            expr.operands_mut(|operand| changed |= self.resolve(unit, operand));
+            expr.operands_mut(|operand| self.resolve(unit, operand));
         }
-        changed
     }
 
-    pub fn resolve(&self, unit: &Unit, expr: &mut Expr) -> bool {
-        let value = if is_literal(expr) { None } else { self.value(unit, expr) };
-        value.map(|value| *expr = value.at(expr.span)).is_some()
+    pub fn resolve(&self, unit: &Unit, expr: &mut Expr) {
+        if !is_literal(expr)
+            && let Some(value) = self.value(unit, expr)
+        {
+            *expr = value.at(expr.span);
+        }
     }
 
-    fn defuse(&self, unit: &Unit, expr: &mut Expr) -> bool {
+    fn defuse(&self, unit: &Unit, expr: &mut Expr) {
         let lanes = |operand: &Expr| eval::lanes(&self.value(unit, operand)?);
         let scalar = expr.ty.lane();
         match &mut expr.kind {
             ExprKind::Select(condition, ..)
             | ExprKind::Binary(LogicalAnd | LogicalOr, condition, _) => {
-                return self.resolve(unit, condition);
+                self.resolve(unit, condition)
             }
-            ExprKind::Binary(ShiftLeft | ShiftRight, _, count) => return self.resolve(unit, count),
+            ExprKind::Binary(ShiftLeft | ShiftRight, _, count) => self.resolve(unit, count),
             ExprKind::Binary(Divide | Remainder, _, divisor)
                 if scalar.is_some_and(Scalar::is_integer) =>
             {
                 if let Some(lanes) = lanes(divisor).filter(|lanes| lanes.contains(&0)) {
                     let lanes: Vec<_> = lanes.iter().map(|&lane| lane.max(1)).collect();
                     **divisor = eval::from_lanes(divisor.ty, &lanes);
-                    return true;
                 }
             }
             ExprKind::Math(MathOp::Clamp, operands) => {
@@ -156,12 +158,10 @@ impl Constants {
                     let high = operands.remove(2);
                     *expr = Expr::math(MathOp::Min, vec![Expr::math(MathOp::Max, operands), high]);
                     eval::fold_tree(expr);
-                    return true;
                 }
             }
             _ => {}
         }
-        false
     }
 }
 

@@ -14,6 +14,7 @@ pub fn extract(source: &Module, kernel: &Kernel) -> (Module, Kernel) {
         unfinished_records: Vec::new(),
         module: Module {
             fast_math: source.fast_math,
+            formats: source.formats.clone(),
             ..Module::new(source.types.address_size * 8)
         },
     };
@@ -50,21 +51,8 @@ impl Copier<'_> {
 
     fn copy_functions(&mut self) {
         while let Some(&id) = self.reached.get(self.module.functions.len()) {
-            let old = &self.source.functions[id];
-            let mut function = Function {
-                name: old.name.clone(),
-                params: old.params.clone(),
-                vars: old.vars.clone(),
-                body: Vec::with_capacity(old.body.len()),
-                comment: old.comment.clone(),
-                ..*old
-            };
+            let mut function = self.source.functions[id].clone();
             self.renumber_function(&mut function);
-            // One by one, so that each copy is still in the cache.
-            for mut stmt in old.body.iter().cloned() {
-                self.renumber_stmts(std::slice::from_mut(&mut stmt));
-                function.body.push(stmt);
-            }
             self.module.functions.add(function);
         }
     }

@@ -4,12 +4,14 @@
 //! exp_f32(x)   →   hardware_exp_f32(x)        soft_f16_to_f32(bits)   →   unpack2x16float(bits).x
 //! ```
 
+use super::floats::spelling::opaque;
+use crate::Target;
 use crate::unit::Unit;
 use clport_ir::{Expr, ExprKind, FunctionId, Scalar, TypeId};
 use rustc_hash::FxHashMap;
 
-pub fn floats(unit: &mut Unit) {
-    if unit.options.target.precise_exp2 && unit.options.target.fused_fma {
+pub fn floats(unit: &mut Unit, target: &Target) {
+    if target.precise_exp2 && target.fused_fma {
         let names = ["exp_f32", "exp2_f32", "exact_product_f32"];
         replace_calls(unit, &names, |unit, name, arguments, ty| {
             unit.soft(&format!("hardware_{name}"), arguments, ty)
@@ -19,9 +21,9 @@ pub fn floats(unit: &mut Unit) {
 
 /// Runs after `memory`, which knows nothing of WGSL's own functions. Each conversion is a function of
 /// its own, since WGSL refuses a constant that is not finite.
-pub fn halves(unit: &mut Unit) {
+pub fn halves(unit: &mut Unit, target: &Target) {
     const PAIR: TypeId = TypeId::vector(Scalar::F32, 2);
-    if !unit.options.target.precise_half {
+    if !target.precise_half {
         return;
     }
     replace_calls(unit, &["soft_f16_to_f32"], |unit, _, arguments, ty| {
@@ -35,7 +37,7 @@ pub fn halves(unit: &mut Unit) {
             let pair = Expr::new(ExprKind::Construct(value), PAIR);
             let bits = unit.native("pack2x16float", vec![pair], TypeId::U32);
             // NVIDIA's driver would cancel this against a later widening.
-            unit.opaque(bits)
+            opaque(unit, bits)
         })
     });
 }
@@ -50,30 +52,22 @@ fn replace_calls(
     let found: FxHashMap<FunctionId, &str> = ours
         .filter_map(|(id, function)| Some((id, *names.iter().find(|&&it| it == function.name)?)))
         .collect();
-    unit.edit_exprs(
-        |survey| survey.callees.iter().any(|callee| found.contains_key(callee)),
-        |unit, expr| {
-            if let ExprKind::Call(id, arguments) = &mut expr.kind
-                && let Some(name) = found.get(id)
-            {
-                *expr = replace(unit, name, std::mem::take(arguments), expr.ty).at(expr.span);
-            }
-        },
-    );
+    unit.edit_exprs(|unit, expr| {
+        if let ExprKind::Call(id, arguments) = &mut expr.kind
+            && let Some(name) = found.get(id)
+        {
+            *expr = replace(unit, name, std::mem::take(arguments), expr.ty).at(expr.span);
+        }
+    });
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::{Options, Target, translate};
-    use clport_front::{BuildOptions, NoIncludes};
+    use crate::testing::shader_of;
+    use crate::{Options, Target};
 
     fn wgsl(code: &str, target: Target) -> String {
-        let options = clport_front::Options { build: BuildOptions::default(), address_bits: 32 };
-        let (module, _) =
-            clport_front::compile("k.cl", code, &options, &mut NoIncludes, &mut Default::default());
-        let module = module.unwrap();
-        let options = Options { target, ..Options::default() };
-        translate(&module, &module.kernels[0], &options).unwrap().wgsl
+        shader_of(code, &Options { target, ..Options::default() }).wgsl
     }
 
     #[test]

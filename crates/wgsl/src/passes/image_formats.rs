@@ -5,13 +5,14 @@
 //! switch (image[4]) …   →   switch (CLK_UNORM_INT8) …
 //! ```
 
+use crate::options::Effort;
 use crate::unit::{Home, Unit};
-use crate::{Argument, Content};
+use crate::{Argument, Content, Launch};
 use clport_ir::{Expr, ExprKind, TypeId, image};
 use rustc_hash::FxHashMap;
 
-pub fn run(unit: &mut Unit) {
-    let Some(launch) = unit.options.launch.as_ref().filter(|_| unit.options.optimize) else {
+pub fn run(unit: &mut Unit, launch: Option<&Launch>, effort: Effort) {
+    let Some(launch) = launch.filter(|_| effort > Effort::Plain) else {
         return;
     };
     let mut known = FxHashMap::default();
@@ -25,16 +26,13 @@ pub fn run(unit: &mut Unit) {
     if known.is_empty() {
         return;
     }
-    unit.edit_exprs(
-        |survey| !survey.globals.is_empty(),
-        |_, expr| {
-            if let ExprKind::Index(buffer, index) = &expr.kind
-                && expr.ty == TypeId::U32
-                && let (ExprKind::Global(id), Some(at)) = (&buffer.kind, index.as_constant())
-                && let Some(&word) = known.get(&(*id, at))
-            {
-                *expr = Expr::u32(word);
-            }
-        },
-    );
+    unit.edit_exprs(|_, expr| {
+        if let ExprKind::Index(buffer, index) = &expr.kind
+            && expr.ty == TypeId::U32
+            && let (ExprKind::Global(id), Some(at)) = (&buffer.kind, index.as_constant())
+            && let Some(&word) = known.get(&(*id, at))
+        {
+            *expr = Expr::u32(word);
+        }
+    });
 }

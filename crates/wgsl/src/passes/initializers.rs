@@ -16,27 +16,26 @@ use rustc_hash::FxHashMap;
 
 const MAX_LISTED_ZEROS: u32 = 64;
 
-pub fn run(unit: &mut Unit) {
-    let is_long =
-        |ty| matches!(unit.module.types[ty], Type::Array(_, len) if len > MAX_LISTED_ZEROS);
-    let has_large_value = |survey: &Survey| {
-        survey.derived_types.iter().any(|&ty| is_long(ty) || tables::is_large(unit, ty))
-    };
-    let functions = unit.functions();
-    let wanted: Vec<_> = functions.iter().filter(|(_, survey)| has_large_value(survey)).collect();
-    for (function, survey) in wanted {
-        unit.edit_body(*function, |unit, body| shorten(unit, *function, survey, body));
+pub fn run(unit: &mut Unit, has_launch: bool) {
+    for (function, survey) in unit.functions() {
+        unit.edit_body(function, |unit, body| shorten(unit, function, &survey, has_launch, body));
     }
 }
 
-fn shorten(unit: &mut Unit, function: FunctionId, survey: &Survey, body: &mut Block) {
+fn shorten(
+    unit: &mut Unit,
+    function: FunctionId,
+    survey: &Survey,
+    has_launch: bool,
+    body: &mut Block,
+) {
     let mut replaced = FxHashMap::default();
     expand_stmts(body, &mut |mut stmt, out| {
         let StmtKind::Declare(var, Some(value)) = &mut stmt.kind else { return out.push(stmt) };
         let (var, ty) = (*var, value.ty);
         if is_literal(value)
             && node_count(value) > MAX_LISTED_ZEROS as usize
-            && tables::is_large(unit, ty)
+            && tables::is_large(&unit.module.types, ty, has_launch)
         {
             let Var { name, span, .. } = unit.module.functions[function].vars[var].clone();
             let table = Global {

@@ -7,29 +7,37 @@
 
 use super::regroup::size_on_device;
 use crate::ir_ext::by;
-use crate::survey::Form;
+use crate::options::Effort;
 use crate::unit::{Extent, Home, Unit};
-use crate::{Target, Value};
+use crate::{Launch, Target, Value};
 use clport_ir::{BinaryOp::*, *};
-use clport_source::{Code, Diagnostic};
 
 const AXES: [&str; 3] = ["x", "y", "z"];
 const DEFAULT_SIZES: [[u32; 3]; 3] = [[64, 1, 1], [8, 8, 1], [4, 4, 4]];
 
-pub fn run(unit: &mut Unit) {
-    match (&unit.options.launch, unit.kernel.required_group_size) {
-        (Some(launch), _) => unit.group_size = fixed(size_on_device(unit, launch)),
+pub fn run(
+    unit: &mut Unit,
+    kernel: &Kernel,
+    launch: Option<&Launch>,
+    target: &Target,
+    effort: Effort,
+) {
+    match (launch, kernel.required_group_size) {
+        (Some(launch), _) => {
+            unit.group_size = fixed(size_on_device(unit, kernel, launch, target, effort))
+        }
         (None, Some(size)) => unit.group_size = fixed(size),
         (None, None) => add_overrides(unit),
     }
-    unit.edit_exprs(
-        |survey| survey.has(Form::WorkItem),
-        |unit, expr| {
-            if let ExprKind::WorkItem(query, dimension) = expr.kind {
-                *expr = answer(unit, query, dimension).at(expr.span);
-            }
-        },
-    );
+    unit.edit_exprs(|unit, expr| {
+        if let ExprKind::WorkItem(query, dimension) = expr.kind {
+            let answer = match launch {
+                Some(launch) => in_launch(unit, launch, target.max_groups, query, dimension),
+                None => in_any_launch(unit, query, dimension),
+            };
+            *expr = answer.at(expr.span);
+        }
+    });
 }
 
 fn fixed(size: [u32; 3]) -> [Extent; 3] {
@@ -38,13 +46,11 @@ fn fixed(size: [u32; 3]) -> [Extent; 3] {
 
 fn add_overrides(unit: &mut Unit) {
     let mut last = 0;
-    for (id, _) in unit.functions().iter().filter(|(_, survey)| survey.has(Form::WorkItem)) {
-        walk_exprs(&unit.module.functions[*id].body, &mut |expr| {
-            if let ExprKind::WorkItem(_, dimension) = expr.kind {
-                last = last.max(usize::from(dimension));
-            }
-        });
-    }
+    unit.for_each_expr(|expr| {
+        if let ExprKind::WorkItem(_, dimension) = expr.kind {
+            last = last.max(usize::from(dimension));
+        }
+    });
     for (d, axis) in AXES.iter().enumerate().take(last + 1) {
         let home = Home::Override { meaning: format!("the local size in dimension {d}") };
         let id = unit.add_global(
@@ -64,39 +70,42 @@ pub fn fits(size: [u32; 3], target: &Target) -> bool {
     items <= target.max_group_items.into() && (0..3).all(|d| size[d] <= target.max_group_size[d])
 }
 
-pub fn too_large([x, y, z]: [u32; 3], target: &Target) -> Diagnostic {
-    let [max_x, max_y, max_z] = target.max_group_size;
-    let message = format!(
-        "a work-group of {x} by {y} by {z} is too large: this device takes {} work-items, \
-         and {max_x} by {max_y} by {max_z} at most",
-        target.max_group_items
-    );
-    Diagnostic::error(Code::DeviceLimit, message).hint("choose a smaller local size")
-}
-
 /// The size of the device's groups in one dimension.
 pub fn extent(unit: &Unit, dimension: usize) -> Expr {
     let Extent { size, overridden_by } = unit.group_size[dimension];
     overridden_by.map_or(Expr::u32(size), |id| unit.global(id))
 }
 
-fn answer(unit: &mut Unit, query: Query, dimension: u8) -> Expr {
+fn builtin(query: Query, dimension: u8) -> Expr {
+    Expr::new(ExprKind::WorkItem(query, dimension), TypeId::U32)
+}
+
+fn in_any_launch(unit: &mut Unit, query: Query, dimension: u8) -> Expr {
+    if matches!(query, Query::GlobalId | Query::GlobalOffset) {
+        unit.assume("no global offset");
+    }
+    let local = extent(unit, dimension.into());
+    match query {
+        Query::LocalSize => local,
+        Query::GlobalSize => builtin(Query::NumGroups, dimension).binary(Multiply, local),
+        Query::GlobalOffset => Expr::u32(0),
+        Query::WorkDim => unit.value("work_dim", TypeId::U32, Value::WorkDim),
+        _ => builtin(query, dimension),
+    }
+}
+
+fn in_launch(
+    unit: &mut Unit,
+    launch: &Launch,
+    max_groups: u32,
+    query: Query,
+    dimension: u8,
+) -> Expr {
     let d = usize::from(dimension);
-    let builtin = |query| Expr::new(ExprKind::WorkItem(query, dimension), TypeId::U32);
-    let Some(launch) = &unit.options.launch else {
-        if matches!(query, Query::GlobalId | Query::GlobalOffset) {
-            unit.assume("no global offset");
-        }
-        return match query {
-            Query::LocalSize => extent(unit, d),
-            Query::GlobalSize => builtin(Query::NumGroups).binary(Multiply, extent(unit, d)),
-            Query::GlobalOffset => Expr::u32(0),
-            Query::WorkDim => unit.value("work_dim", TypeId::U32, Value::WorkDim),
-            _ => builtin(query),
-        };
-    };
+    let builtin = |query| builtin(query, dimension);
+    let answer = |unit: &mut Unit, query| in_launch(unit, launch, max_groups, query, dimension);
     let (local, on_device) = (launch.local[d], unit.group_size[d].size);
-    let split = launch.global[d] / on_device.max(1) > unit.options.target.max_groups;
+    let split = launch.global[d] / on_device.max(1) > max_groups;
     let given = |unit: &mut Unit, name, value| {
         unit.value(name, TypeId::vector(Scalar::U32, 3), value).lane(dimension)
     };
@@ -114,8 +123,8 @@ fn answer(unit: &mut Unit, query: Query, dimension: u8) -> Expr {
         Query::LocalSize => Expr::u32(local),
         Query::GlobalOffset if has_offset => given(unit, "global_offset", Value::GlobalOffset),
         Query::GlobalOffset => Expr::u32(0),
-        Query::GlobalId => item(unit).binary(Add, answer(unit, Query::GlobalOffset, dimension)),
-        Query::GlobalSize => by(answer(unit, Query::NumGroups, dimension), Multiply, local.into()),
+        Query::GlobalId => item(unit).binary(Add, answer(unit, Query::GlobalOffset)),
+        Query::GlobalSize => by(answer(unit, Query::NumGroups), Multiply, local.into()),
         Query::NumGroups if split || local != on_device => {
             given(unit, "num_groups", Value::NumGroups)
         }

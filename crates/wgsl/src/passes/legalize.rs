@@ -8,19 +8,17 @@ use super::bounds::Bounds;
 use super::constants::Constants;
 use super::peephole::simplified;
 use crate::ir_ext::*;
-use crate::survey::{Form, Survey};
+use crate::survey::Survey;
 use crate::unit::Unit;
 use clport_ir::{BinaryOp::*, *};
 
 pub fn run(unit: &mut Unit) {
-    for &(id, ref survey) in unit.functions().iter() {
-        unit.revise_body(id, |unit, body| legalize_body(unit, id, survey, body));
-    }
+    unit.edit_bodies(legalize_body);
 }
 
-/// True if that may have changed it.
-fn legalize_body(unit: &mut Unit, id: FunctionId, survey: &Survey, body: &mut Block) -> bool {
-    let (mut constants, mut bounds) = (Constants::default(), Bounds::default());
+fn legalize_body(unit: &mut Unit, id: FunctionId, body: &mut Block) {
+    let (survey, mut constants, mut bounds) =
+        (Survey::of(body), Constants::default(), Bounds::default());
     walk_stmts(body, &mut |stmt| {
         if let StmtKind::Declare(var, Some(value)) = &stmt.kind
             && !survey.usage.get(*var).is_mutable()
@@ -29,24 +27,28 @@ fn legalize_body(unit: &mut Unit, id: FunctionId, survey: &Survey, body: &mut Bl
             bounds.define(*var, value);
         }
     });
-    let mut changed = survey.has(Form::Atomic);
-    walk_exprs_mut(body, &mut |expr| changed |= legalize(unit, &constants, &bounds, expr));
-    if survey.has(Form::Atomic) {
-        expand_stmts(body, &mut |stmt, out| pin_exchange_operands(unit, id, stmt, out));
-    }
+    walk_exprs_mut(body, &mut |expr| legalize(unit, &constants, &bounds, expr));
+    expand_stmts(body, &mut |stmt, out| pin_exchange_operands(unit, id, stmt, out));
     let result = unit.module.functions[id].result;
-    let lacks_return = result != TypeId::VOID && !ends_in_jump(body);
-    if lacks_return {
+    if result != TypeId::VOID && !ends_in_jump(body) {
         body.extend(returning(Expr::zero(result)));
     }
-    changed || lacks_return
 }
 
-fn legalize(unit: &mut Unit, constants: &Constants, bounds: &Bounds, expr: &mut Expr) -> bool {
+/// WGSL has no literal for a NaN or an infinity, and may flush a subnormal one.
+pub fn lacks_literal(scalar: Scalar, bits: u64) -> bool {
+    let value = scalar.float_value(bits);
+    scalar.is_float()
+        && (!value.is_finite()
+            || value.is_subnormal()
+            || (value as f32).is_subnormal() && scalar == Scalar::F32)
+}
+
+fn legalize(unit: &mut Unit, constants: &Constants, bounds: &Bounds, expr: &mut Expr) {
     let (ty, span) = (expr.ty, expr.span);
     let scalar = ty.lane().unwrap_or(Scalar::U32);
     match &mut expr.kind {
-        ExprKind::Constant(bits) if scalar.is_float() && !scalar.float_value(*bits).is_finite() => {
+        ExprKind::Constant(bits) if lacks_literal(scalar, *bits) => {
             let bits = Expr::constant(ty.with_lane(scalar.unsigned()), *bits);
             let name = format!("{}_from_bits", scalar.suffix());
             *expr = unit.outline(&name, vec![bits], ty, |_, mut bits| bits.remove(0).bitcast(ty));
@@ -56,7 +58,7 @@ fn legalize(unit: &mut Unit, constants: &Constants, bounds: &Bounds, expr: &mut 
             let in_range =
                 bounds.greatest(count).is_some_and(|greatest| u64::from(greatest) <= last);
             if in_range && count.ty == TypeId::U32 && count.as_constant().is_some() {
-                return false;
+                return;
             }
             // Only the new nodes are simplified: those below are legal already, and must stay so.
             let mut unsigned = simplified(count.take().convert(ty.with_lane(Scalar::U32)));
@@ -64,8 +66,8 @@ fn legalize(unit: &mut Unit, constants: &Constants, bounds: &Bounds, expr: &mut 
             unsigned.walk_mut(&mut |node| {
                 if let ExprKind::Convert(value) = &mut node.kind
                     && value.ty.lane().is_some_and(|lane| lane.is_integer() && lane.size() == 8)
-                    && constants.resolve(unit, value)
                 {
+                    constants.resolve(unit, value);
                     eval::fold(node);
                 }
             });
@@ -103,17 +105,16 @@ fn legalize(unit: &mut Unit, constants: &Constants, bounds: &Bounds, expr: &mut 
             // Undefined in C, and often in code that never runs; WGSL refuses it even there.
             let value = constants.value(unit, index).and_then(|value| value.as_integer());
             if value.is_none_or(|value| (0..len.into()).contains(&value)) {
-                return false;
+                return;
             }
             constants.resolve(unit, index);
             let ty = index.ty;
             **index = unit
                 .outline("out_of_range", vec![index.take()], ty, |_, mut index| index.remove(0));
         }
-        _ => return false,
+        _ => return,
     }
     expr.span = span;
-    true
 }
 
 /// On the bits, since a driver may take `x == x` for granted.

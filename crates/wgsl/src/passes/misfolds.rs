@@ -1,38 +1,30 @@
 //! NVIDIA's driver recognises some integer expressions and then computes them wrongly, most of them only
-//! beside a 64-bit division. So a part of each is hidden from it. `docs/limits.md` lists the faults.
+//! beside a 64-bit division. So a part of each is hidden from it.
 //!
 //! ```text
 //! (long)i << 31   →   opaque((long)i) << 31        n % 2   →   n & opaque(1)
 //! ```
 
+use super::floats::spelling::opaque;
 use crate::ir_ext::{is_float, uniform_bits};
 use crate::unit::Unit;
+use crate::{Quirk, Target};
 use clport_ir::{BinaryOp::*, *};
 
-pub fn run(unit: &mut Unit) {
-    if !unit.options.target.misfolds_integers || !unit.options.target.int64 {
+pub fn run(unit: &mut Unit, target: &Target) {
+    if !target.has(Quirk::MisfoldsLongs) || !target.int64 {
         return;
     }
     let mut risks = Risks::default();
-    for (id, survey) in unit.functions().iter() {
-        if survey.has_lanes(|lane, _| lane.size() == 8) {
-            walk_exprs(&unit.module.functions[*id].body, &mut |expr| risks.note(expr));
+    unit.for_each_expr(|expr| risks.note(expr));
+    unit.edit_exprs(|unit, expr| {
+        if risks.scales {
+            hide_widening(unit, expr);
         }
-    }
-    if !risks.scales && !risks.divides {
-        return;
-    }
-    unit.edit_exprs(
-        |_| true,
-        |unit, expr| {
-            if risks.scales {
-                hide_widening(unit, expr);
-            }
-            if risks.divides {
-                hide_idiom(unit, expr);
-            }
-        },
-    );
+        if risks.divides {
+            hide_idiom(unit, expr);
+        }
+    });
 }
 
 #[derive(Default)]
@@ -90,7 +82,7 @@ fn hide_idiom(unit: &mut Unit, expr: &mut Expr) {
             hide(unit, expr)
         }
         ExprKind::Binary(op @ Remainder, _, two) if lane == Some(Scalar::U64) && is(two, 2) => {
-            (*op, **two) = (And, unit.opaque(Expr::constant(ty, 1)));
+            (*op, **two) = (And, opaque(unit, Expr::constant(ty, 1)));
         }
         ExprKind::Binary(And, a, b) if is_long(a) && may_be(a, 1) && may_be(b, 1) => {
             hide(unit, if is(a, 1) { a } else { b })
@@ -98,7 +90,7 @@ fn hide_idiom(unit: &mut Unit, expr: &mut Expr) {
         ExprKind::Binary(ShiftLeft, a, count) if is_long(a) && is(count, 63) => hide(unit, count),
         // A float that becomes a `ulong` and is then cut short. The cut would see through `opaque`.
         ExprKind::Convert(from) if is_float(from) && lane == Some(Scalar::U64) => {
-            let zero = unit.opaque(Expr::constant(ty, 0));
+            let zero = opaque(unit, Expr::constant(ty, 0));
             *expr = expr.take().binary(ShiftRight, zero);
         }
         // A swap of two bytes.
@@ -122,7 +114,7 @@ fn hide_idiom(unit: &mut Unit, expr: &mut Expr) {
 
 fn hide(unit: &mut Unit, expr: &mut Expr) {
     let span = expr.span;
-    *expr = unit.opaque(expr.take()).at(span);
+    *expr = opaque(unit, expr.take()).at(span);
 }
 
 fn is_long(expr: &Expr) -> bool {

@@ -7,24 +7,14 @@
 //! ```
 
 use crate::ir_ext::*;
-use crate::survey::{Form, Survey};
 use crate::unit::Unit;
 use clport_ir::*;
 
 pub fn run(unit: &mut Unit) {
-    let has_odd_integers = |survey: &Survey| {
-        survey.has_lanes(|lane, lanes| lanes == 1 && lane.is_integer() && lane.size() != 4)
-    };
-    unit.edit_bodies(has_odd_integers, |unit, id, body| {
+    unit.edit_bodies(|unit, id, body| {
         expand_stmts(body, &mut |stmt, out| narrow_switch(unit, id, stmt, out))
     });
-    let has_unions = unit.module.types.records.iter().any(|(_, record)| record.is_union);
-    let wanted = |survey: &Survey| {
-        has_odd_integers(survey)
-            || survey.has(Form::Variant)
-            || has_unions && survey.has(Form::Field)
-    };
-    unit.edit_exprs(wanted, |unit, expr| match &mut expr.kind {
+    unit.edit_exprs(|unit, expr| match &mut expr.kind {
         ExprKind::Index(_, index) | ExprKind::Offset(_, index) => {
             let signed = index.ty.lane().is_some_and(|lane| lane.is_signed() || lane.size() < 4);
             **index = index.take().convert(TypeId::scalar(Scalar::integer(4, signed)));

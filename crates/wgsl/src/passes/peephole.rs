@@ -3,13 +3,12 @@
 use crate::ir_ext::*;
 use clport_ir::{BinaryOp::*, *};
 
-/// True if that changed it.
-pub fn simplify_node(expr: &mut Expr) -> bool {
-    let folded = eval::fold(expr);
-    let Some(simpler) = rewrite(expr) else { return folded };
-    let span = if expr.span.is_none() { simpler.span } else { expr.span };
-    *expr = simpler.at(span);
-    true
+pub fn simplify_node(expr: &mut Expr) {
+    eval::fold(expr);
+    if let Some(simpler) = rewrite(expr) {
+        let span = if expr.span.is_none() { simpler.span } else { expr.span };
+        *expr = simpler.at(span);
+    }
 }
 
 pub fn simplified(mut expr: Expr) -> Expr {

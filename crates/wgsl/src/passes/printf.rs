@@ -14,56 +14,35 @@ const HEADER_WORDS: u64 = 2;
 
 /// Runs before the launch is settled, so that the ids that it adds are OpenCL's.
 pub fn add_ids(unit: &mut Unit) {
-    unit.edit_bodies(
-        |survey| survey.has(Form::Printf),
-        |_, _, body| {
-            walk_stmts_mut(body, &mut |stmt| {
-                if let StmtKind::Printf { arguments, .. } = &mut stmt.kind {
-                    let id = |dimension| {
-                        Expr::new(ExprKind::WorkItem(Query::GlobalId, dimension), TypeId::U32)
-                    };
-                    arguments.insert(
-                        0,
-                        construct(TypeId::vector(Scalar::U32, 3), (0..3).map(id).collect()),
-                    );
-                }
-            });
-        },
-    );
+    const ID: TypeId = TypeId::vector(Scalar::U32, 3);
+    unit.module.formats.iter_mut().for_each(|format| format.arguments.insert(0, ID));
+    let id = |dimension| Expr::new(ExprKind::WorkItem(Query::GlobalId, dimension), TypeId::U32);
+    unit.edit_bodies(|_, _, body| {
+        walk_stmts_mut(body, &mut |stmt| {
+            if let StmtKind::Printf { arguments, .. } = &mut stmt.kind {
+                arguments.insert(0, construct(ID, (0..3).map(id).collect()));
+            }
+        });
+    });
 }
 
 pub fn run(unit: &mut Unit) {
-    if !unit.has(Form::Printf) {
-        return;
+    if unit.has(Form::Printf) {
+        let buffer = unit.add_report_buffer("printf_buffer", Content::Printf);
+        unit.edit_bodies(|unit, _, body| walk_stmts_mut(body, &mut |it| lower(unit, &buffer, it)));
     }
-    let buffer = unit.add_report_buffer("printf_buffer", Content::Printf);
-    unit.edit_bodies(
-        |survey| survey.has(Form::Printf),
-        |unit, _, body| {
-            walk_stmts_mut(body, &mut |stmt| {
-                if let StmtKind::Printf { format, arguments, result } = &mut stmt.kind {
-                    let name = |index| if index == 0 { "item" } else { "value" };
-                    let params: Vec<_> = arguments
-                        .iter()
-                        .enumerate()
-                        .map(|(i, value)| (name(i), value.ty))
-                        .collect();
-                    let build =
-                        |unit: &mut Unit, id, params| append(unit, id, &buffer, *format, params);
-                    let function =
-                        unit.helper(&format!("printf_{format}"), &params, TypeId::I32, build);
-                    stmt.kind = StmtKind::Call {
-                        function,
-                        arguments: std::mem::take(arguments),
-                        result: *result,
-                    };
-                    unit.explain(
-                        stmt.span,
-                        "WGSL has no text: the values go to a buffer, and the host formats them",
-                    );
-                }
-            });
-        },
+}
+
+fn lower(unit: &mut Unit, buffer: &Expr, stmt: &mut Stmt) {
+    let StmtKind::Printf { format, arguments, result } = &mut stmt.kind else { return };
+    let names = std::iter::once("item").chain(std::iter::repeat("value"));
+    let params: Vec<_> = names.zip(arguments.iter().map(|value| value.ty)).collect();
+    let build = |unit: &mut Unit, id, params| append(unit, id, buffer, *format, params);
+    let function = unit.helper(&format!("printf_{format}"), &params, TypeId::I32, build);
+    stmt.kind = StmtKind::Call { function, arguments: std::mem::take(arguments), result: *result };
+    unit.explain(
+        stmt.span,
+        "WGSL has no text: the values go to a buffer, and the host formats them",
     );
 }
 

@@ -1,10 +1,11 @@
 //! The shape of the device's groups. With no local memory and no barrier, it need not be the launch's.
 
 use super::launch::fits;
+use crate::options::Effort;
 use crate::survey::Form;
 use crate::unit::Unit;
 use crate::{Launch, Target};
-use clport_ir::{ParameterKind, Scalar, Space};
+use clport_ir::{Kernel, ParameterKind, Scalar, Space};
 
 /// A smaller group leaves part of a SIMD unit idle.
 const FEWEST_ITEMS: u32 = 64;
@@ -12,10 +13,15 @@ const FEWEST_ITEMS: u32 = 64;
 const FULL_ROW: u32 = 128;
 
 /// A group that is too large and whose work-items do meet is left to [`super::gang`].
-pub fn size_on_device(unit: &Unit, launch: &Launch) -> [u32; 3] {
-    let target = &unit.options.target;
+pub fn size_on_device(
+    unit: &Unit,
+    kernel: &Kernel,
+    launch: &Launch,
+    target: &Target,
+    effort: Effort,
+) -> [u32; 3] {
     let has_local = unit.module.globals.iter().any(|(_, global)| global.space == Space::Local)
-        || unit.kernel.params.iter().any(|param| matches!(param.kind, ParameterKind::Local { .. }));
+        || kernel.params.iter().any(|param| matches!(param.kind, ParameterKind::Local { .. }));
     if has_local || unit.has(Form::Barrier) {
         return launch.local;
     }
@@ -23,10 +29,10 @@ pub fn size_on_device(unit: &Unit, launch: &Launch) -> [u32; 3] {
     // Work-items that wait for one another in different groups might not get on in one.
     let may_wait = unit.has(Form::Atomic) || unit.has(Form::Fence);
     // A driver that cuts loops gives a whole group one allowance.
-    if !unit.is_worth_tuning() || may_wait || target.cuts_loops {
+    if effort < Effort::Tuned || may_wait || target.cuts_loops {
         return size;
     }
-    let faster = widened(size, launch.global[0], writes_pieces(unit));
+    let faster = widened(size, launch.global[0], writes_pieces(kernel));
     if fits(faster, target) { faster } else { size }
 }
 
@@ -40,8 +46,8 @@ fn cut_to_fit(mut size: [u32; 3], target: &Target) -> [u32; 3] {
     size
 }
 
-fn writes_pieces(unit: &Unit) -> bool {
-    unit.kernel.params.iter().any(|param| match param.kind {
+fn writes_pieces(kernel: &Kernel) -> bool {
+    kernel.params.iter().any(|param| match param.kind {
         ParameterKind::Buffer { element, is_const: false } => {
             element.lanes() == 1 && element.lane().map(Scalar::size).is_some_and(|size| size < 4)
         }

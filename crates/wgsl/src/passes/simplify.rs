@@ -6,72 +6,51 @@
 
 use super::constants::Constants;
 use crate::ir_ext::*;
+use crate::survey::Survey;
 use crate::unit::Unit;
 use crate::usage::Usage;
 use clport_ir::*;
 
 pub fn run(unit: &mut Unit) {
-    for &(id, ref survey) in unit.functions().iter() {
-        if !survey.is_simplified.get() {
-            unit.revise_body(id, |unit, body| simplify_body(unit, id, &survey.usage, body));
-            // The survey is thrown away if there was a change.
-            survey.is_simplified.set(true);
-        }
-    }
+    unit.edit_bodies(|unit, id, body| simplify_body(unit, id, body));
 }
 
-/// True if that changed it.
-pub fn simplify_body(unit: &Unit, function: FunctionId, usage: &Usage, body: &mut Block) -> bool {
-    let vars = &unit.module.functions[function].vars;
-    let mut simplifier =
-        Simplifier { unit, vars, usage, constants: Constants::default(), changed: false };
-    simplifier.block(body);
-    simplifier.changed
+pub fn simplify_body(unit: &Unit, function: FunctionId, body: &mut Block) {
+    let (vars, usage) = (&unit.module.functions[function].vars, &Survey::of(body).usage);
+    Simplifier { unit, vars, usage, constants: Constants::default() }.block(body);
 }
 
 struct Simplifier<'a> {
-    unit: &'a Unit<'a>,
+    unit: &'a Unit,
     vars: &'a Arena<Var>,
     usage: &'a Usage,
     constants: Constants,
-    changed: bool,
 }
 
 impl Simplifier<'_> {
     fn block(&mut self, block: &mut Block) {
-        let (mut is_reached, mut replacements) = (true, Vec::new());
-        for (at, stmt) in block.iter_mut().enumerate().filter(|(_, stmt)| !is_comment(stmt)) {
-            let replacement = if is_reached { self.stmt(stmt) } else { Some(Block::new()) };
-            is_reached &=
-                !ends_in_jump(replacement.as_deref().unwrap_or(std::slice::from_ref(stmt)));
-            replacements.extend(replacement.map(|replacement| (at, replacement)));
-        }
-        if replacements.is_empty() {
-            return;
-        }
-        self.changed = true;
-        let mut replacements = replacements.into_iter().peekable();
-        for (at, stmt) in std::mem::take(block).into_iter().enumerate() {
-            match replacements.next_if(|next| next.0 == at) {
-                Some((_, replacement)) => block.extend(replacement),
-                None => block.push(stmt),
+        let mut is_reached = true;
+        for mut stmt in std::mem::take(block) {
+            if is_comment(&stmt) {
+                block.push(stmt);
+            } else if is_reached {
+                let start = block.len();
+                match self.stmt(&mut stmt) {
+                    Some(replacement) => block.extend(replacement),
+                    None => block.push(stmt),
+                }
+                is_reached = !ends_in_jump(&block[start..]);
             }
         }
     }
 
     fn expr(&mut self, expr: &mut Expr) {
-        self.changed |= match expr.kind {
-            ExprKind::Constant(_) | ExprKind::Global(_) => false,
-            ExprKind::Var(var) => {
-                self.vars[var].temporary
-                    && expr.ty.lane().is_some()
-                    && self.constants.resolve(self.unit, expr)
+        expr.walk_mut(&mut |node| match node.kind {
+            ExprKind::Var(var) if self.vars[var].temporary && node.ty.lane().is_some() => {
+                self.constants.resolve(self.unit, node);
             }
-            _ => {
-                expr.operands_mut(|operand| self.expr(operand));
-                self.constants.fold(self.unit, expr)
-            }
-        };
+            _ => self.constants.fold(self.unit, node),
+        });
     }
 
     fn truth(&self, condition: &Expr) -> Option<bool> {
@@ -95,7 +74,6 @@ impl Simplifier<'_> {
                 None if yes.is_empty() => {
                     *condition = not(condition.take());
                     std::mem::swap(yes, no);
-                    self.changed = true;
                 }
                 None => {}
             },
@@ -109,7 +87,7 @@ impl Simplifier<'_> {
         parts.condition.iter_mut().for_each(|condition| self.expr(condition));
         match parts.condition.as_ref().and_then(|condition| self.truth(condition)) {
             Some(false) => return false,
-            Some(true) => (parts.condition, self.changed) = (None, true),
+            Some(true) => parts.condition = None,
             None => {}
         }
         self.block(&mut parts.body);

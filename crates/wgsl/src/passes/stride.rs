@@ -10,6 +10,7 @@ use super::barriers::Barriers;
 use super::counted::{Counted, is_steady, one_pass};
 use super::weights::Weights;
 use crate::ir_ext::*;
+use crate::options::Effort;
 use crate::survey::Form;
 use crate::unit::Unit;
 use crate::usage::{Usage, changes};
@@ -19,8 +20,8 @@ const MAX_PASSES: usize = 8;
 /// In expression nodes, for all the passes.
 const MAX_WEIGHT: usize = 6000;
 
-pub fn run(unit: &mut Unit) {
-    if !unit.is_worth_tuning() {
+pub fn run(unit: &mut Unit, effort: Effort) {
+    if effort < Effort::Tuned {
         return;
     }
     let (barriers, weights) = (Barriers::of(unit), Weights::of(unit));

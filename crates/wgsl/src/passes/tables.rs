@@ -22,17 +22,18 @@ const TOO_LONG_TO_LIST: u32 = (MAX_LISTED + 1) * 4;
 const BETTER_IN_A_BUFFER: u32 = 1024;
 
 /// Whether a table of this type would be moved.
-pub fn is_large(unit: &Unit, ty: TypeId) -> bool {
-    let (types, has_host) = (&unit.module.types, unit.options.launch.is_some());
-    Layout::of(types, ty).size >= if has_host { BETTER_IN_A_BUFFER } else { TOO_LONG_TO_LIST }
+pub fn is_large(types: &Types, ty: TypeId, has_launch: bool) -> bool {
+    Layout::of(types, ty).size >= if has_launch { BETTER_IN_A_BUFFER } else { TOO_LONG_TO_LIST }
         && !type_contains(types, ty, &|part| types.pointee(part).is_some())
 }
 
-pub fn run(unit: &mut Unit) {
+pub fn run(unit: &mut Unit, has_launch: bool) {
     let (mut bytes, mut starts) = (Vec::new(), FxHashMap::default());
     let is_moved = |id: &GlobalId| {
         let global = &unit.module.globals[*id];
-        global.space == Space::Constant && global.init.is_some() && is_large(unit, global.ty)
+        global.space == Space::Constant
+            && global.init.is_some()
+            && is_large(&unit.module.types, global.ty, has_launch)
     };
     let moved: Vec<_> = unit.module.globals.ids().filter(is_moved).collect();
     let Some(&first) = moved.first() else { return };
@@ -45,6 +46,12 @@ pub fn run(unit: &mut Unit) {
     }
     bytes.resize(bytes.len().next_multiple_of(4), 0);
     let buffer = add_buffer(unit, first, moved.len() == 1, &bytes);
+    if !has_launch {
+        let Global { name, span, .. } = &unit.module.globals[first];
+        let message = format!("`{name}` is too long to list in WGSL, so it is a buffer");
+        let hint = "fill it with the `words` of its binding, which `translate --json` gives";
+        unit.report(Diagnostic::warning(Code::DeviceLimit, message).at(*span).hint(hint));
+    }
     let redirect = |unit: &mut Unit, expr: &mut Expr| {
         let ExprKind::Global(id) = expr.kind else { return };
         let Some(&start) = starts.get(&id) else { return };
@@ -52,7 +59,7 @@ pub fn run(unit: &mut Unit) {
         *expr =
             pointer_into(unit, buffer, start, pointer).wrap(expr.ty, ExprKind::Deref).at(expr.span);
     };
-    unit.edit_exprs(|survey| survey.globals.iter().any(|id| starts.contains_key(id)), redirect);
+    unit.edit_exprs(redirect);
     for id in unit.module.globals.ids() {
         let Some(mut addresses) = unit.module.globals[id].init.take() else { continue };
         addresses.walk_mut(&mut |expr| redirect(unit, expr));
@@ -72,10 +79,5 @@ fn add_buffer(unit: &mut Unit, first: GlobalId, is_alone: bool, bytes: &[u8]) ->
         unit.add_global(if is_alone { &name } else { "tables" }, Space::Global, ty, Some(home));
     unit.module.globals[id].span = span;
     unit.explain(span, "a large table is a buffer, which the host fills from the manifest");
-    if unit.options.launch.is_none() {
-        let message = format!("`{name}` is too long to list in WGSL, so it is a buffer");
-        let hint = "fill it with the `words` of its binding, which `translate --json` gives";
-        unit.report(Diagnostic::warning(Code::DeviceLimit, message).at(span).hint(hint));
-    }
     id
 }

@@ -5,7 +5,7 @@
 //! ```
 
 use crate::ir_ext::*;
-use crate::survey::Form;
+use crate::survey::Survey;
 use crate::unit::Unit;
 use crate::usage::{Usage, Use, for_each_mention};
 use clport_ir::*;
@@ -14,36 +14,12 @@ use clport_ir::*;
 const MAX_FORWARDED_NODES: usize = 24;
 
 pub fn run(unit: &mut Unit) {
-    for &(id, ref survey) in unit.functions().iter() {
-        let (unwraps, vars) = (survey.has(Form::RepeatIf), &unit.module.functions[id].vars);
-        let is_unread = |used: Use| {
-            (used.is_declared || used.assignments > 0) && used.mentions == used.assignments
-        };
-        let drops = survey.usage.iter().any(|(_, used)| is_unread(used));
-        let forwards = survey
-            .usage
-            .iter()
-            .any(|(var, used)| used.is_declared && is_forwardable(&vars[var], used));
-        if !(unwraps || drops || forwards) {
-            continue;
-        }
-        unit.revise_body(id, |unit, body| {
-            let (vars, mut usage) = (&unit.module.functions[id].vars, survey.usage.clone());
-            if unwraps {
-                expand_stmts(body, &mut unwrap_single_pass);
-            }
-            if drops {
-                drop_unread(body, &mut usage);
-            }
-            let mut changed = unwraps || drops;
-            if forwards || drops {
-                expand_stmts(body, &mut |stmt, out| {
-                    changed |= forward_temporaries(stmt, out, vars, &usage)
-                });
-            }
-            changed
-        });
-    }
+    unit.edit_bodies(|unit, id, body| {
+        let (vars, mut usage) = (&unit.module.functions[id].vars, Survey::of(body).usage);
+        expand_stmts(body, &mut unwrap_single_pass);
+        drop_unread(body, &mut usage);
+        expand_stmts(body, &mut |stmt, out| forward_temporaries(stmt, out, vars, &usage));
+    });
 }
 
 fn is_forwardable(var: &Var, used: Use) -> bool {
@@ -96,9 +72,7 @@ fn drop_unread(block: &mut Block, usage: &mut Usage) {
     block.extend(kept.into_iter().rev());
 }
 
-/// True if there were any.
-fn forward_temporaries(mut stmt: Stmt, out: &mut Block, vars: &Arena<Var>, usage: &Usage) -> bool {
-    let before = out.len();
+fn forward_temporaries(mut stmt: Stmt, out: &mut Block, vars: &Arena<Var>, usage: &Usage) {
     // A loop evaluates its conditions again after its body has changed things.
     while !matches!(stmt.kind, StmtKind::Loop(_))
         && let Some(Stmt { kind: StmtKind::Declare(var, Some(value)), .. }) = out.last_mut()
@@ -122,5 +96,4 @@ fn forward_temporaries(mut stmt: Stmt, out: &mut Block, vars: &Arena<Var>, usage
         out.pop();
     }
     out.push(stmt);
-    out.len() <= before
 }

@@ -10,7 +10,8 @@ use super::counted::{Counted, is_steady, one_pass};
 use super::simplify::simplify_body;
 use super::weights::Weights;
 use crate::ir_ext::*;
-use crate::survey::{Form, Survey};
+use crate::options::Effort;
+use crate::survey::Form;
 use crate::unit::Unit;
 use crate::usage::Usage;
 use clport_ir::*;
@@ -22,46 +23,35 @@ const MAX_PASSES_OVER_PRIVATE_ARRAY: usize = 128;
 const MAX_WEIGHT: usize = 1200;
 const MAX_WEIGHT_IN_LARGE_LAUNCH: usize = 40_000;
 
-pub fn run(unit: &mut Unit) {
-    if !unit.options.optimize {
-        return;
-    }
+pub fn run(unit: &mut Unit, effort: Effort) {
+    let budget = match effort {
+        Effort::Plain => return,
+        Effort::Fast => MAX_WEIGHT,
+        Effort::Tuned => MAX_WEIGHT_IN_LARGE_LAUNCH,
+    };
     let mut weights = Weights::default();
-    for &(function, ref survey) in unit.functions().iter() {
+    for (function, survey) in unit.functions() {
         if survey.has(Form::Loop) {
-            unit.revise_body(function, |unit, body| {
-                let (usage, constants) = (survey.usage.clone(), Constants::default());
-                let mut unroller = Unroller {
-                    unit,
-                    function,
-                    usage,
-                    weights: &weights,
-                    constants,
-                    changed: false,
-                };
-                unroller.block(body);
-                let changed = unroller.changed;
-                if changed {
-                    let usage = Survey::of(body, &unit.module.functions[function].vars).usage;
-                    simplify_body(unit, function, &usage, body);
-                }
-                changed
+            unit.edit_body(function, |unit, body| {
+                let (usage, constants, weights) = (survey.usage, Constants::default(), &weights);
+                Unroller { unit, function, usage, weights, budget, constants }.block(body);
+                simplify_body(unit, function, body);
             });
         }
         weights.add(unit, function);
     }
 }
 
-struct Unroller<'a, 'b> {
-    unit: &'a mut Unit<'b>,
+struct Unroller<'a> {
+    unit: &'a mut Unit,
     function: FunctionId,
     usage: Usage,
     weights: &'a Weights,
+    budget: usize,
     constants: Constants,
-    changed: bool,
 }
 
-impl Unroller<'_, '_> {
+impl Unroller<'_> {
     fn block(&mut self, block: &mut Block) {
         expand_stmts(block, &mut |stmt, out| {
             match &stmt.kind {
@@ -70,7 +60,6 @@ impl Unroller<'_, '_> {
                 }
                 StmtKind::Loop(parts) => {
                     if let Some(mut passes) = self.unroll(parts, out.last()) {
-                        self.changed = true;
                         return out.append(&mut passes);
                     }
                 }
@@ -94,15 +83,13 @@ impl Unroller<'_, '_> {
         {
             return None;
         }
-        let budget =
-            if self.unit.is_worth_tuning() { MAX_WEIGHT_IN_LARGE_LAUNCH } else { MAX_WEIGHT };
         let most = if indexes_private_array(&parts.body, counter) {
             MAX_PASSES_OVER_PRIVATE_ARRAY
         } else {
             MAX_PASSES
         };
-        let limit = most.min(budget / self.weights.block(&parts.body).max(1));
-        let fold = |node: &mut Expr| _ = self.constants.fold(self.unit, node);
+        let limit = most.min(self.budget / self.weights.block(&parts.body).max(1));
+        let fold = |node: &mut Expr| self.constants.fold(self.unit, node);
         let mut values = match self.constants.value(self.unit, start) {
             Some(start) => counted.values(&start, limit, &fold)?,
             None => {

@@ -7,13 +7,12 @@
 
 use super::barriers::Barriers;
 use crate::ir_ext::*;
-use crate::survey::Form;
+use crate::survey::{Form, Survey};
 use crate::unit::Unit;
 use crate::{Content, LOOP_BUDGET_SPENT, LOOP_CUT_SHORT, Value};
 use clport_ir::{BinaryOp::*, *};
 
-pub fn run(unit: &mut Unit) {
-    let (budget, cuts_loops) = (unit.options.loop_budget, unit.options.target.cuts_loops);
+pub fn run(unit: &mut Unit, budget: Option<u32>, cuts_loops: bool) {
     if budget.is_none() && !cuts_loops || !unit.has(Form::Loop) {
         return;
     }
@@ -34,30 +33,24 @@ pub fn run(unit: &mut Unit) {
 fn bound_loops(unit: &mut Unit, budget: u32, report: Stmt) {
     let barriers = Barriers::of(unit);
     let own_passes = unit.add_global("passes", Space::Private, TypeId::U32, None);
-    unit.edit_bodies(
-        |survey| survey.has(Form::Loop),
-        |unit, id, body| {
-            // The library's loops are short, and its callers' uniformity must not change.
-            if unit.module.functions[id].library {
-                return;
+    unit.edit_bodies(|unit, id, body| {
+        // The library's loops are short, and its callers' uniformity must not change.
+        if unit.module.functions[id].library || !Survey::of(body).has(Form::Loop) {
+            return;
+        }
+        // A loop with a barrier has a count that the whole group agrees on.
+        let (var, group_passes) = unit.variable(id, "group_passes", TypeId::U32);
+        walk_stmts_mut(body, &mut |stmt| {
+            let passes =
+                if barriers.in_stmt(stmt) { group_passes.clone() } else { unit.global(own_passes) };
+            if let StmtKind::Loop(parts) = &mut stmt.kind {
+                let spent = by(passes.clone(), GreaterEqual, budget.into());
+                let stop = when(spent, vec![report.clone(), StmtKind::Break.into()]);
+                parts.body.splice(..0, [stop, assign(passes.clone(), by(passes, Add, 1))]);
             }
-            // A loop with a barrier has a count that the whole group agrees on.
-            let (var, group_passes) = unit.variable(id, "group_passes", TypeId::U32);
-            walk_stmts_mut(body, &mut |stmt| {
-                let passes = if barriers.in_stmt(stmt) {
-                    group_passes.clone()
-                } else {
-                    unit.global(own_passes)
-                };
-                if let StmtKind::Loop(parts) = &mut stmt.kind {
-                    let spent = by(passes.clone(), GreaterEqual, budget.into());
-                    let stop = when(spent, vec![report.clone(), StmtKind::Break.into()]);
-                    parts.body.splice(..0, [stop, assign(passes.clone(), by(passes, Add, 1))]);
-                }
-            });
-            body.insert(0, StmtKind::Declare(var, Some(Expr::u32(0))).into());
-        },
-    );
+        });
+        body.insert(0, StmtKind::Declare(var, Some(Expr::u32(0))).into());
+    });
 }
 
 /// Such a driver has one allowance for all of a work-item's loops, so once it is used up, it also

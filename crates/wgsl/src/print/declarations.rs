@@ -13,6 +13,7 @@ use rustc_hash::FxHashSet;
 impl Printer<'_> {
     pub(super) fn declarations(
         &mut self,
+        kernel: &str,
         interface: &Interface,
         functions: &[FunctionId],
     ) -> Manifest {
@@ -48,7 +49,7 @@ impl Printer<'_> {
         }
         interface.variables.iter().for_each(|&id| self.declare_variable(id));
         Manifest {
-            kernel: self.unit.kernel.name.clone(),
+            kernel: kernel.into(),
             entry_point: self.functions[&self.unit.entry].to_string(),
             workgroup_size: self.unit.workgroup_size(),
             items_per_workgroup: self.unit.group_size.map(|extent| extent.size),

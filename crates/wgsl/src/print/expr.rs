@@ -55,7 +55,7 @@ fn math_name(op: MathOp) -> &'static str {
         PopCount => "countOneBits",
         Any => "any",
         All => "all",
-        Opaque => "",
+        Opaque | Distinct => "",
         NativeSin => "sin",
         NativeCos => "cos",
         NativeTan => "tan",
@@ -260,7 +260,7 @@ impl Printer<'_> {
         out.push(match op {
             UnaryOp::Negate => '-',
             UnaryOp::Not if value.ty.lane() == Some(Scalar::Bool) => '!',
-            UnaryOp::Not => '~',
+            UnaryOp::Not | UnaryOp::Volatile => '~',
         });
         let start = out.len();
         enclose_if(self.expr(out, value, false) != Level::Primary, out, start);

@@ -10,7 +10,7 @@ use clport_source::Span;
 impl Printer<'_> {
     /// The order to print them in: the author's first, so that ours take the leftover names and the end.
     pub(super) fn name_functions(&mut self) -> Vec<FunctionId> {
-        let mut order: Vec<_> = self.unit.functions().iter().map(|(id, _)| *id).collect();
+        let mut order = self.unit.reached_from(self.unit.entry);
         order.sort_by_key(|&id| self.module.functions[id].library);
         for &id in
             [&self.unit.entry].into_iter().chain(order.iter().filter(|&&id| id != self.unit.entry))

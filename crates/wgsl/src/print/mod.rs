@@ -3,6 +3,7 @@
 mod declarations;
 mod expr;
 mod function;
+mod inline_results;
 mod literal;
 mod names;
 mod stmt;
@@ -18,15 +19,12 @@ use clport_ir::*;
 use clport_source::Span;
 use names::{Name, Names};
 use rustc_hash::FxHashMap;
-use std::rc::Rc;
 
 const INDENT: &str = "    ";
 const LINE_WIDTH: usize = 100;
-/// A generous guess.
-const BYTES_PER_NODE: usize = 12;
 
 struct Printer<'a> {
-    unit: &'a Unit<'a>,
+    unit: &'a Unit,
     module: &'a Module,
     text: String,
     lines: u32,
@@ -39,18 +37,23 @@ struct Printer<'a> {
     records: FxHashMap<RecordId, (Name, Vec<Name>)>,
     /// Of the function being printed.
     function: &'a Function,
-    survey: Rc<Survey>,
+    survey: Survey,
     vars: Vec<Option<Name>>,
     /// Room for one statement, kept for the next.
     scratch: String,
 }
 
-pub fn print(unit: &Unit, interface: &Interface) -> (String, Vec<MappedLine>, Manifest) {
-    let nodes: usize = unit.functions().iter().map(|(_, survey)| survey.nodes).sum();
+pub fn print(
+    unit: &mut Unit,
+    kernel: &str,
+    interface: &Interface,
+) -> (String, Vec<MappedLine>, Manifest) {
+    inline_results::run(unit);
+    let unit = &*unit;
     let mut printer = Printer {
         unit,
         module: &unit.module,
-        text: String::with_capacity(BYTES_PER_NODE * nodes),
+        text: String::new(),
         lines: 0,
         depth: 0,
         source_map: Vec::new(),
@@ -59,12 +62,12 @@ pub fn print(unit: &Unit, interface: &Interface) -> (String, Vec<MappedLine>, Ma
         functions: FxHashMap::default(),
         records: FxHashMap::default(),
         function: &unit.module.functions[unit.entry],
-        survey: unit.survey(unit.entry),
+        survey: Survey::default(),
         vars: Vec::new(),
         scratch: String::new(),
     };
     let order = printer.name_functions();
-    let manifest = printer.declarations(interface, &order);
+    let manifest = printer.declarations(kernel, interface, &order);
     for id in order {
         printer.blank();
         printer.function(id);

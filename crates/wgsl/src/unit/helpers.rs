@@ -1,12 +1,11 @@
 //! The functions that passes add to a unit, and calls to them.
 
 use super::Unit;
-use crate::Value;
 use crate::ir_ext::{is_cheap, returning};
 use clport_ir::*;
 use clport_source::Span;
 
-impl Unit<'_> {
+impl Unit {
     /// A function of our own, built once for each name and signature. A `#` in the name starts a part
     /// that tells helpers apart and is not printed.
     pub fn helper(
@@ -69,29 +68,11 @@ impl Unit<'_> {
 
     /// A call to one of WGSL's own functions that the IR has no operation for.
     pub fn native(&mut self, name: &str, arguments: Vec<Expr>, result: TypeId) -> Expr {
-        let function = self.helper(&format!("{name}#native"), &[], result, |_, _, _| Vec::new());
+        let params: Vec<_> = arguments.iter().map(|argument| ("given", argument.ty)).collect();
+        let function =
+            self.helper(&format!("{name}#native"), &params, result, |_, _, _| Vec::new());
         self.natives.insert(function);
         self.call(function, arguments)
-    }
-
-    /// `value`, hidden from the driver's optimiser. Emulated numbers need no hiding.
-    pub fn opaque(&mut self, value: Expr) -> Expr {
-        let (ty, scalar) = (value.ty, value.ty.lane().unwrap_or(Scalar::F32));
-        if self.options.target.emulates(scalar) {
-            return value;
-        }
-        let function = self.helper("opaque", &[("x", ty)], ty, |unit, id, mut params| {
-            unit.module.functions[id].comment = vec![
-                "Gives x, in a way that the driver cannot see through, and so cannot rearrange."
-                    .into(),
-            ];
-            let zero = unit
-                .value("zero", TypeId::U32, Value::Zero)
-                .convert(TypeId::scalar(scalar.unsigned()));
-            let bits = params.remove(0).bitcast(ty.with_lane(scalar.unsigned()));
-            returning(bits.binary(BinaryOp::Xor, zero.splat(ty.lanes())).bitcast(ty))
-        });
-        self.call(function, vec![value])
     }
 
     /// A call into `library/soft`, with each argument's bits, and the result's, reinterpreted to fit.

@@ -5,18 +5,13 @@ mod helpers;
 
 use crate::ir_ext::{assign, by};
 use crate::passes::gang::Gang;
-use crate::{Content, Launch, Options, Value};
-use bodies::Surveys;
+use crate::{Content, Value};
 use clport_ir::*;
-use clport_source::{Code, Diagnostic, Span};
+use clport_source::{Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-const LARGE_LAUNCH_ITEMS: u128 = 1 << 16;
-
-pub struct Unit<'a> {
+pub struct Unit {
     pub module: Module,
-    pub kernel: &'a Kernel,
-    pub options: &'a Options,
     pub entry: FunctionId,
     /// The work-items in one of the device's groups; the default, where it is an `override`.
     pub group_size: [Extent; 3],
@@ -24,10 +19,15 @@ pub struct Unit<'a> {
     /// Globals whose scalars are `atomic<…>`.
     pub atomic: FxHashSet<GlobalId>,
     pub written: FxHashSet<GlobalId>,
+    /// Buffers in which work-items hand data over across a fence.
+    pub handed_over: FxHashSet<GlobalId>,
     /// Functions that stand for one of WGSL's own, and have no body.
     pub natives: FxHashSet<FunctionId>,
     /// The entry point's parameters.
     pub builtins: FxHashMap<Query, VarId>,
+    /// The gang that the code is being got ready for.
+    pub planned_gang: Option<Gang>,
+    /// The gang that one invocation stands for.
     pub gang: Option<Gang>,
     /// The buffer that stands in for large private variables.
     pub private_scratch: Option<GlobalId>,
@@ -45,7 +45,6 @@ pub struct Unit<'a> {
     helpers: FxHashMap<(String, Vec<TypeId>), FunctionId>,
     library: FxHashMap<String, FunctionId>,
     values: FxHashMap<Value, GlobalId>,
-    surveys: Surveys,
 }
 
 #[derive(Clone, Copy)]
@@ -71,19 +70,19 @@ pub enum Home {
     SizedBy(GlobalId),
 }
 
-impl<'a> Unit<'a> {
-    pub fn new(module: Module, kernel: &'a Kernel, options: &'a Options) -> Self {
+impl Unit {
+    pub fn new(module: Module, entry: FunctionId) -> Self {
         Unit {
             module,
-            kernel,
-            options,
-            entry: kernel.function,
+            entry,
             group_size: [Extent { size: 1, overridden_by: None }; 3],
             homes: Default::default(),
             atomic: Default::default(),
             written: Default::default(),
+            handed_over: Default::default(),
             natives: Default::default(),
             builtins: Default::default(),
+            planned_gang: None,
             gang: None,
             private_scratch: None,
             vote: None,
@@ -95,21 +94,7 @@ impl<'a> Unit<'a> {
             helpers: Default::default(),
             library: Default::default(),
             values: Default::default(),
-            surveys: Default::default(),
         }
-    }
-
-    /// Whether the launch is so large that longer code, and the time to compile it, pay for themselves.
-    pub fn is_worth_tuning(&self) -> bool {
-        self.options.optimize
-            && !self.options.target.compiles_slowly
-            && self.work_items() >= LARGE_LAUNCH_ITEMS
-    }
-
-    /// 0 with no launch.
-    pub fn work_items(&self) -> u128 {
-        let items = |launch: &Launch| launch.global.iter().copied().map(u128::from).product();
-        self.options.launch.as_ref().map_or(0, items)
     }
 
     /// The invocations in one of the device's groups.
@@ -196,10 +181,7 @@ impl<'a> Unit<'a> {
     }
 
     pub fn address_of(&mut self, place: Expr) -> Expr {
-        let space = match place.root().kind {
-            ExprKind::Global(id) => self.module.globals[id].space,
-            _ => Space::Private,
-        };
+        let space = self.module.space_of(&place).unwrap_or(Space::Private);
         let ty = self.module.types.pointer(space, place.ty);
         place.wrap(ty, ExprKind::AddressOf)
     }
@@ -211,7 +193,7 @@ impl<'a> Unit<'a> {
     }
 
     pub fn assume(&mut self, assumption: &'static str) {
-        if self.options.launch.is_none() && !self.assumptions.contains(&assumption) {
+        if !self.assumptions.contains(&assumption) {
             self.assumptions.push(assumption);
         }
     }
@@ -231,8 +213,6 @@ impl<'a> Unit<'a> {
     }
 
     pub fn internal_error(&mut self, message: String) {
-        let error =
-            Diagnostic::error(Code::Engine, format!("clport failed to translate: {message}"));
-        self.report(error.hint(crate::OUR_FAULT));
+        self.report(crate::our_fault(format!("clport failed to translate: {message}")));
     }
 }

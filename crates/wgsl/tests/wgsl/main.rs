@@ -19,13 +19,12 @@ fn main() {
 }
 
 fn check(path: &Path, native: bool) -> Result<(), Failed> {
-    let front = clport_front::Options { build: BuildOptions::default(), address_bits: 32 };
+    let front = clport_front::Options { build: BuildOptions::default(), address_bits: 64 };
     let source = fs::read_to_string(path)?;
     let (module, diagnostics) =
         compile("a.cl", &source, &front, &mut NoIncludes, &mut Default::default());
     let module = module.ok_or_else(|| format!("{diagnostics:#?}"))?;
-    let target =
-        Target { int64: native, float64: native, misfolds_integers: native, ..Target::default() };
+    let target = Target { int64: native, float64: native, ..Target::default() };
     let shader = translate(&module, &module.kernels[0], &Options { target, ..Options::default() });
     let wgsl = shader.map_err(|error| error.message)?.wgsl;
     validate(&wgsl).map_err(|error| error.hints.join("\n"))?;

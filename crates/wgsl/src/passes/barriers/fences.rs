@@ -1,5 +1,5 @@
 //! Kernels often name too few fence flags, and native drivers forgive it. So a barrier also orders the
-//! other space wherever work-items may pass data through that. A fence on its own has no WGSL.
+//! other space wherever work-items may pass data through that. A fence has no WGSL of its own, and goes.
 //!
 //! ```text
 //! out[i] = x; barrier(LOCAL); y = out[j];   →   out[i] = x; barrier(LOCAL | GLOBAL); y = out[j];
@@ -17,7 +17,7 @@ pub fn run(unit: &mut Unit) {
         return;
     }
     let mut summaries = FxHashMap::default();
-    for &(id, _) in unit.functions().iter() {
+    for (id, _) in unit.functions() {
         let mut traffic = Traffic::default();
         traffic.block(&unit.module.functions[id].body, unit, &summaries);
         summaries.insert(id, traffic);
@@ -25,22 +25,15 @@ pub fn run(unit: &mut Unit) {
     let passed = &summaries[&unit.entry].passed;
     let passes_through = |space| passed.iter().any(|&id| unit.module.globals[id].space == space);
     let (local, global) = (passes_through(Space::Local), passes_through(Space::Global));
-    for (id, survey) in unit.functions().iter().filter(|(_, survey)| orders(survey)) {
-        unit.revise_body(*id, |_, body| {
-            walk_stmts_mut(body, &mut |stmt| {
-                if let StmtKind::Barrier(fences) = &mut stmt.kind {
-                    fences.global |= global;
-                    fences.local |= local || !fences.global;
-                }
-            });
-            if survey.has(Form::Fence) {
-                expand_stmts(body, &mut |stmt, out| {
-                    out.extend((!matches!(stmt.kind, StmtKind::Fence(_))).then_some(stmt))
-                });
+    unit.edit_bodies(|_, _, body| {
+        expand_stmts(body, &mut |mut stmt, out| {
+            if let StmtKind::Barrier(fences) = &mut stmt.kind {
+                fences.global |= global;
+                fences.local |= local || !fences.global;
             }
-            survey.has(Form::Fence)
+            out.extend((!matches!(stmt.kind, StmtKind::Fence(_))).then_some(stmt));
         });
-    }
+    });
 }
 
 /// What a stretch of code does to shared memory.

@@ -43,14 +43,14 @@ pub fn remove_returns(unit: &mut Unit, function: FunctionId, body: &mut Block) {
     );
 }
 
-struct Remover<'a, 'b> {
-    unit: &'a mut Unit<'b>,
+struct Remover<'a> {
+    unit: &'a mut Unit,
     function: FunctionId,
     jumps: &'a DivergentJumps,
     next_target: usize,
 }
 
-impl Remover<'_, '_> {
+impl Remover<'_> {
     fn returns(&mut self, body: &mut Block) {
         let ty = self.unit.module.functions[self.function].result;
         let mut prologue = Vec::new();

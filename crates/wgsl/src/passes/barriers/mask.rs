@@ -18,17 +18,17 @@ struct Mask {
     occupied: bool,
 }
 
-pub struct Masker<'a, 'b> {
-    unit: &'a mut Unit<'b>,
+pub struct Masker<'a> {
+    unit: &'a mut Unit,
     function: FunctionId,
     usage: &'a Usage,
     uniformity: &'a Uniformity<'a>,
     entries: &'a mut FxHashMap<FunctionId, Entry>,
 }
 
-impl<'a, 'b> Masker<'a, 'b> {
+impl<'a> Masker<'a> {
     pub fn new(
-        unit: &'a mut Unit<'b>,
+        unit: &'a mut Unit,
         function: FunctionId,
         usage: &'a Usage,
         uniformity: &'a Uniformity<'a>,

@@ -7,7 +7,8 @@
 //! ```
 
 pub mod fences;
-mod guard;
+pub mod guard;
+pub mod handover;
 mod jumps;
 mod mask;
 mod uniformity;
@@ -89,19 +90,12 @@ pub fn run(unit: &mut Unit) {
     }
     // Every call was given a mask, before it was known which functions would take one.
     for id in callers_first {
-        if !unit.survey(id).has(Form::CallStatement) {
-            continue;
-        }
-        unit.revise_body(id, |unit, body| {
-            let mut changed = false;
+        unit.edit_body(id, |unit, body| {
             walk_stmts_mut(body, &mut |stmt| {
                 if let StmtKind::Call { function, arguments, .. } = &mut stmt.kind {
-                    let taken = unit.module.functions[*function].params.len();
-                    changed |= arguments.len() > taken;
-                    arguments.truncate(taken);
+                    arguments.truncate(unit.module.functions[*function].params.len());
                 }
             });
-            changed
         });
     }
 }

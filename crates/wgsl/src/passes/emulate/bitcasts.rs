@@ -7,14 +7,11 @@
 
 use super::PAIR;
 use crate::ir_ext::*;
-use crate::survey::{Form, Survey};
 use crate::unit::Unit;
 use clport_ir::{BinaryOp::*, *};
 
 pub fn run(unit: &mut Unit) {
-    let is_large = |lane: Scalar, lanes| lanes > 4 || lanes > 1 && lane.size() == 8;
-    let wanted = |survey: &Survey| survey.has(Form::Reshape) || survey.has_lanes(is_large);
-    unit.edit_exprs(wanted, |unit, expr| {
+    unit.edit_exprs(|unit, expr| {
         let ExprKind::Bitcast(value) = &mut expr.kind else { return };
         let (from, to) = (value.ty, expr.ty);
         let (Some(from_lane), Some(to_lane)) = (from.lane(), to.lane()) else { return };

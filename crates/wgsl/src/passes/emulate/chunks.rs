@@ -17,17 +17,16 @@ fn chunk_of(target: &Target, ty: TypeId) -> Option<TypeId> {
     (ty.lanes() > width).then(|| TypeId::vector(lane, width))
 }
 
-pub fn run(unit: &mut Unit) {
-    let target = &unit.options.target;
+pub fn run(unit: &mut Unit, target: &Target) {
     let as_array = |types: &mut Types, ty: TypeId| match chunk_of(target, ty) {
         Some(chunk) => types.array(chunk, (ty.lanes().next_power_of_two() / chunk.lanes()).into()),
         None => ty,
     };
-    TypeMap::new(as_array).apply(unit, rewrite);
+    TypeMap::new(as_array).apply(unit, |unit, expr| rewrite(unit, target, expr));
 }
 
-fn rewrite(unit: &mut Unit, expr: &mut Expr) -> Option<Expr> {
-    let (target, ty) = (&unit.options.target, expr.ty);
+fn rewrite(unit: &mut Unit, target: &Target, expr: &mut Expr) -> Option<Expr> {
+    let ty = expr.ty;
     let is_chunked = chunk_of(target, ty).is_some();
     // Each lane of the result, as an operand and a lane of that.
     let picks: Vec<(usize, u8)> = match &mut expr.kind {

@@ -5,6 +5,7 @@
 //! ```
 
 use super::is_distrusted;
+use crate::Target;
 use crate::ir_ext::*;
 use crate::unit::Unit;
 use clport_ir::{BinaryOp::*, *};
@@ -13,13 +14,13 @@ const DOUBLE: TypeId = TypeId::scalar(Scalar::F64);
 const BITS: TypeId = TypeId::scalar(Scalar::U64);
 const SIGN: u64 = 1 << 63;
 
-pub fn run(unit: &mut Unit) {
-    let target = unit.options.target;
+pub fn run(unit: &mut Unit, target: &Target) {
     let emulated = target.emulates(Scalar::F64);
-    unit.edit_exprs(|survey| survey.has_lanes(|lane, _| lane == Scalar::F64), |unit, expr| {
+    unit.edit_exprs(|unit, expr| {
         let mut on_doubles = expr.ty == DOUBLE;
         expr.operands(|operand| on_doubles |= operand.ty == DOUBLE);
-        let lacking = emulated || matches!(expr.kind, ExprKind::Math(op, _) if is_distrusted(&target, op, Scalar::F64));
+        let lacking = emulated
+            || matches!(expr.kind, ExprKind::Math(op, _) if is_distrusted(target, op, Scalar::F64));
         if on_doubles
             && lacking
             && let Some(soft) = lower(unit, expr)

@@ -1,51 +1,42 @@
-//! `half` is computed in `float`; and two operations that WGSL's floats lack.
+//! `half` is computed in `float`; and `fma` in software.
 //!
 //! ```text
 //! h * k         →   soft_nearest_f16(soft_f16_to_f32(h) * soft_f16_to_f32(k))
 //! fma(a, b, c)  →   soft_fma_f32(a, b, c)        where the device's does not round once
-//! opaque(x)     →   as_float(as_uint(x) ^ params.zero)
 //! ```
 
-use crate::survey::Survey;
+use crate::Target;
 use crate::unit::Unit;
 use clport_ir::*;
 
 const HALF: TypeId = TypeId::scalar(Scalar::F16);
 const HALF_BITS: TypeId = TypeId::scalar(Scalar::U16);
 
-pub fn run(unit: &mut Unit) {
-    unit.edit_exprs(
-        |survey| survey.lane_types().any(|ty| ty == HALF),
-        |unit, expr| {
-            if matches!(
-                expr.kind,
-                ExprKind::Unary(..)
-                    | ExprKind::Binary(..)
-                    | ExprKind::Convert(_)
-                    | ExprKind::Math(..)
-            ) {
-                through_float(unit, expr);
+pub fn run(unit: &mut Unit, target: &Target) {
+    unit.edit_exprs(|unit, expr| {
+        use ExprKind::*;
+        let is_emulated = expr.ty.lane().is_some_and(|lane| target.emulates(lane));
+        match &mut expr.kind {
+            // The driver sees only integers.
+            Math(MathOp::Opaque | MathOp::Distinct, value) if is_emulated => {
+                *expr = value.remove(0)
             }
-        },
-    );
-    let wanted = |survey: &Survey| {
-        survey.has_math(MathOp::Fma)
-            || survey.has_math(MathOp::Opaque)
-            || survey.has_lanes(|lane, _| lane == Scalar::F64)
-    };
-    unit.edit_exprs(wanted, |unit, expr| match &mut expr.kind {
-        ExprKind::Math(MathOp::Fma, operands)
-            if expr.ty == TypeId::F32 && !unit.options.target.fused_fma =>
-        {
+            Unary(..) | Binary(..) | Convert(_) | Math(..) => through_float(unit, expr),
+            _ => {}
+        }
+    });
+    unit.edit_exprs(|unit, expr| match &mut expr.kind {
+        ExprKind::Math(MathOp::Fma, operands) if expr.ty == TypeId::F32 && !target.fused_fma => {
             *expr = unit.soft("soft_fma_f32", std::mem::take(operands), expr.ty);
         }
         // NVIDIA's driver multiplies by the reciprocal of a divisor that it knows, which rounds twice.
         ExprKind::Binary(BinaryOp::Divide, _, divisor)
-            if expr.ty.lane() == Some(Scalar::F64) && !unit.module.fast_math =>
+            if expr.ty.lane() == Some(Scalar::F64)
+                && !target.emulates(Scalar::F64)
+                && !unit.module.fast_math =>
         {
-            **divisor = unit.opaque(divisor.take());
+            **divisor = Expr::math(MathOp::Opaque, vec![divisor.take()]);
         }
-        ExprKind::Math(MathOp::Opaque, operands) => *expr = unit.opaque(operands.remove(0)),
         _ => {}
     });
 }

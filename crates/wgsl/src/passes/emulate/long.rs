@@ -9,32 +9,25 @@ use crate::ir_ext::*;
 use crate::unit::Unit;
 use clport_ir::{BinaryOp::*, *};
 
-fn is_long(ty: TypeId) -> bool {
-    ty.lanes() == 1 && matches!(ty.lane(), Some(Scalar::I64 | Scalar::U64))
-}
-
-pub fn run(unit: &mut Unit) {
-    let native = unit.options.target.int64;
-    unit.edit_exprs(
-        |survey| survey.lane_types().any(is_long),
-        |unit, expr| {
-            let mut on_longs = is_long(expr.ty);
-            expr.operands(|operand| on_longs |= is_long(operand.ty));
-            // Vulkan counts bits in words only.
-            let lacking = !native
-                || matches!(expr.kind, ExprKind::Math(MathOp::LeadingZeros | MathOp::PopCount, _));
-            if on_longs
-                && lacking
-                && let Some(soft) = lower(unit, expr)
-            {
-                unit.explain(
+/// `native`: the device has them, and only what it lacks even so is emulated.
+pub fn run(unit: &mut Unit, native: bool) {
+    unit.edit_exprs(|unit, expr| {
+        let mut on_longs = is_long(expr.ty);
+        expr.operands(|operand| on_longs |= is_long(operand.ty));
+        // Vulkan counts bits in words only.
+        let lacking = !native
+            || matches!(expr.kind, ExprKind::Math(MathOp::LeadingZeros | MathOp::PopCount, _));
+        if on_longs
+            && lacking
+            && let Some(soft) = lower(unit, expr)
+        {
+            unit.explain(
                 expr.span,
                 "WGSL has no 64-bit integers, so this one is a pair of words, the low one first",
             );
-                *expr = soft.at(expr.span);
-            }
-        },
-    );
+            *expr = soft.at(expr.span);
+        }
+    });
 }
 
 fn lower(unit: &mut Unit, expr: &mut Expr) -> Option<Expr> {
@@ -45,6 +38,13 @@ fn lower(unit: &mut Unit, expr: &mut Expr) -> Option<Expr> {
         }
         ExprKind::Unary(UnaryOp::Negate, value) => unit.soft("u64_negate", vec![value.take()], ty),
         ExprKind::Binary(op, a, b) if is_long(a.ty) => binary(unit, *op, a.take(), b.take()),
+        // `memory` gives the distance between two pointers in 32 bits to begin with.
+        ExprKind::Convert(value)
+            if matches!(&value.kind, ExprKind::Binary(_, pointer, _) if pointer.ty.lane().is_none())
+                && ty.lane().is_some_and(|to| to.is_integer() && to.size() <= 4) =>
+        {
+            return None;
+        }
         ExprKind::Convert(value) => match (value.ty.lane(), ty.lane()) {
             (Some(from), Some(to)) => convert(unit, value.take(), from, to),
             _ => return None,

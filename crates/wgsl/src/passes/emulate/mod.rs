@@ -10,14 +10,18 @@ mod retype;
 pub mod split;
 pub mod words;
 
-use crate::Target;
+use crate::{Quirk, Target};
 use clport_ir::{MathOp, Scalar, TypeId};
 
 const PAIR: TypeId = TypeId::vector(Scalar::U32, 2);
 
-/// Whether the device may get this wrong for a type that it has. lavapipe's `trunc` and `round` of a
-/// `double` do nothing above 2^24, so only the hardware that is known to fuse is trusted with them.
+/// Whether the device may get this wrong for a type that it has.
 fn is_distrusted(target: &Target, op: MathOp, scalar: Scalar) -> bool {
-    let rounds = matches!(op, MathOp::Floor | MathOp::Ceil | MathOp::Trunc | MathOp::Rint);
-    !target.fused_fma && (op == MathOp::Fma || rounds && scalar == Scalar::F64)
+    match op {
+        MathOp::Fma => !target.fused_fma,
+        MathOp::Floor | MathOp::Ceil | MathOp::Trunc | MathOp::Rint => {
+            scalar == Scalar::F64 && target.has(Quirk::MisroundsDoubles)
+        }
+        _ => false,
+    }
 }

@@ -1,6 +1,5 @@
 //! Replaces types throughout a unit.
 
-use crate::survey::Form;
 use crate::unit::Unit;
 use clport_ir::*;
 use rustc_hash::FxHashMap;
@@ -59,15 +58,7 @@ impl<F: Fn(&mut Types, TypeId) -> TypeId> TypeMap<F> {
                 *expr = Expr { kind: new.kind, ty, span };
             }
         };
-        for &(id, ref survey) in unit.functions().iter() {
-            if survey.has(Form::Reshape)
-                || survey.lane_types().any(|ty| self.get(&mut unit.module.types, ty) != ty)
-            {
-                unit.edit_body(id, |unit, body| {
-                    walk_exprs_mut(body, &mut |expr| visit(unit, expr))
-                });
-            }
-        }
+        unit.edit_exprs(&mut visit);
         for id in unit.module.globals.ids() {
             let mut init = unit.module.globals[id].init.take();
             init.iter_mut().for_each(|init| init.walk_mut(&mut |expr| visit(unit, expr)));
@@ -77,24 +68,18 @@ impl<F: Fn(&mut Types, TypeId) -> TypeId> TypeMap<F> {
     }
 
     fn relabel(&mut self, unit: &mut Unit) {
-        let Module { types, globals, .. } = &mut unit.module;
+        let reached = unit.reached_from(unit.entry);
+        let Module { types, globals, functions, .. } = &mut unit.module;
         let mut change = |ty: &mut TypeId| *ty = self.get(types, *ty);
         for global in globals.values_mut() {
             change(&mut global.ty);
             global.init.iter_mut().for_each(|init| init.walk_mut(&mut |expr| change(&mut expr.ty)));
         }
-        for &(id, ref survey) in unit.functions().iter() {
-            unit.revise_body(id, |unit, body| {
-                let (function, types) = (&mut unit.module.functions[id], &mut unit.module.types);
-                function.result = self.get(types, function.result);
-                function.vars.values_mut().for_each(|var| var.ty = self.get(types, var.ty));
-                let used = survey.lane_types().chain(survey.derived_types.iter().copied());
-                let changes = used.filter(|&ty| self.get(types, ty) != ty).count() > 0;
-                if changes {
-                    walk_exprs_mut(body, &mut |expr| expr.ty = self.get(types, expr.ty));
-                }
-                changes
-            });
+        for id in reached.into_iter().chain(unit.natives.iter().copied()) {
+            let function = &mut functions[id];
+            change(&mut function.result);
+            function.vars.values_mut().for_each(|var| change(&mut var.ty));
+            walk_exprs_mut(&mut function.body, &mut |expr| change(&mut expr.ty));
         }
     }
 }

@@ -5,22 +5,14 @@
 //! ```
 
 use super::is_distrusted;
-use crate::Target;
 use crate::ir_ext::*;
-use crate::survey::{Form, Survey};
 use crate::unit::Unit;
+use crate::{Quirk, Target};
 use clport_ir::*;
 
-pub fn run(unit: &mut Unit) {
-    let is_awkward =
-        |lane: Scalar, lanes| lanes > 4 || lanes > 1 && (lane == Scalar::F16 || lane.size() == 8);
-    let wanted = |survey: &Survey| {
-        survey.has_math(MathOp::Fma)
-            || survey.has(Form::VectorQuotient)
-            || survey.has_lanes(is_awkward)
-    };
-    unit.edit_exprs(wanted, |unit, expr| {
-        let Some((operation, width)) = piece_width(&unit.options.target, expr) else { return };
+pub fn run(unit: &mut Unit, target: &Target) {
+    unit.edit_exprs(|unit, expr| {
+        let Some((operation, width)) = piece_width(target, expr) else { return };
         let operands = take_operands(expr);
         let named_after = operands.last().map_or(expr.ty, |last| last.ty);
         let name = format!("{operation}_{}", unit.module.types.name(named_after));
@@ -42,8 +34,8 @@ fn piece_width(target: &Target, expr: &Expr) -> Option<(String, u8)> {
             matches!(op, MathOp::LeadingZeros | MathOp::PopCount) && expr.ty.lane()?.size() == 8;
         by_lane |= counts_long_bits || is_distrusted(target, op, expr.ty.lane()?);
     }
-    // NVIDIA's driver loses lanes of `(int4)(x) / 2`, and it may find constants where we see none.
-    by_lane |= is_vector_quotient(expr);
+    // By any divisor, since the driver may find constants where we see none.
+    by_lane |= is_vector_quotient(expr) && target.has(Quirk::LosesQuotientLanes);
     let width = if by_lane { 1 } else { 4 };
     if lanes <= width {
         return None;

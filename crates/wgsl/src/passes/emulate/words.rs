@@ -27,13 +27,13 @@ fn machine_type(target: &Target, ty: TypeId) -> TypeId {
     }
 }
 
-pub fn run(unit: &mut Unit) {
-    let target = &unit.options.target;
-    TypeMap::new(|_: &mut Types, ty| machine_type(target, ty)).apply(unit, rewrite);
+pub fn run(unit: &mut Unit, target: &Target) {
+    TypeMap::new(|_: &mut Types, ty| machine_type(target, ty))
+        .apply(unit, |unit, expr| rewrite(unit, target, expr));
 }
 
-fn rewrite(unit: &mut Unit, expr: &mut Expr) -> Option<Expr> {
-    let (target, scalar) = (&unit.options.target, expr.ty.lane()?);
+fn rewrite(unit: &mut Unit, target: &Target, expr: &mut Expr) -> Option<Expr> {
+    let scalar = expr.ty.lane()?;
     let ty = machine_type(target, expr.ty);
     let relabel =
         |operand: &mut Expr| Expr { ty: machine_type(target, operand.ty), ..operand.take() };

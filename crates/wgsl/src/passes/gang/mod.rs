@@ -18,6 +18,7 @@ mod state;
 pub mod whole_words;
 
 use super::barriers::Barriers;
+use crate::options::Effort;
 use crate::unit::Unit;
 
 #[derive(Clone, Copy)]
@@ -30,7 +31,8 @@ pub struct Gang {
     pub adjacent: bool,
 }
 
-pub fn run(unit: &mut Unit) {
+pub fn run(unit: &mut Unit, effort: Effort) {
+    unit.gang = unit.planned_gang.take();
     let Some(gang) = unit.gang else { return };
     let number = state::separate(unit, gang);
     let (barriers, survey) = (Barriers::of(unit), unit.survey(unit.entry));
@@ -39,7 +41,7 @@ pub fn run(unit: &mut Unit) {
         ids::share_other_dimensions(unit, gang, &ids, body);
         let personal: Vec<_> = ids.iter().map(|id| id.1).chain(number).collect();
         let sharing = sharing::Sharing::of(&survey.usage, body, &personal, &barriers);
-        let mut replicator = replicate::Replicator::new(unit, gang, &sharing);
+        let mut replicator = replicate::Replicator::new(unit, gang, &sharing, effort);
         let prologue = ids::declare(&mut replicator, &ids, number);
         replicator.block(body, 0);
         body.splice(..0, prologue);

@@ -5,10 +5,12 @@ use super::inline::inline_barriers;
 use super::neighbours::{mergeable_index, strides_over_pieces};
 use super::state::private_globals;
 use crate::ir_ext::any_stmt;
+use crate::options::Effort;
 use crate::passes::barriers::remove_returns;
-use crate::passes::launch::{fits, too_large};
+use crate::passes::launch::fits;
 use crate::passes::weights::Weights;
 use crate::unit::Unit;
+use crate::{Launch, Target};
 use clport_ir::*;
 
 const MAX_SIZE: u32 = 16;
@@ -20,14 +22,16 @@ const MIN_INVOCATIONS: u32 = 32;
 /// A heavier one is not held up by memory, and would run out of registers.
 const FAST_SIZES: [(u32, usize); 2] = [(4, 700), (2, 1400)];
 
-pub fn run(unit: &mut Unit) {
-    if unit.options.launch.is_none() {
+pub fn run(unit: &mut Unit, launch: Option<&Launch>, target: &Target, effort: Effort) {
+    if unit.group_size.iter().any(|extent| extent.overridden_by.is_some()) {
         return;
     }
-    let (size, target) = (unit.group_size.map(|extent| extent.size), &unit.options.target);
+    let (size, items) = (unit.group_size.map(|it| it.size), launch.map_or(0, Launch::work_items));
     let gang = if fits(size, target) {
-        let is_large = unit.is_worth_tuning() && unit.work_items() >= enough_items(unit);
-        (is_large && private_globals(unit).is_empty()).then(|| for_speed(unit, size)).flatten()
+        let is_large = effort == Effort::Tuned && items >= enough_items(unit, target);
+        (is_large && private_globals(unit).is_empty())
+            .then(|| for_speed(unit, size, items))
+            .flatten()
     } else {
         let sizes = (2..=MAX_SIZE).flat_map(|size| {
             (0..3).rev().map(move |dimension| Gang { size, dimension, adjacent: false })
@@ -36,11 +40,9 @@ pub fn run(unit: &mut Unit) {
             .into_iter()
             .find(|gang| gang.invocations(size).is_some_and(|fewer| fits(fewer, target)))
     };
-    unit.gang = gang.filter(|_| inline_barriers(unit));
-    match unit.gang {
-        Some(_) => unit.edit_body(unit.entry, |unit, body| remove_returns(unit, unit.entry, body)),
-        None if !fits(size, target) => unit.report(too_large(size, target)),
-        None => {}
+    unit.planned_gang = gang.filter(|_| inline_barriers(unit));
+    if unit.planned_gang.is_some() {
+        unit.edit_body(unit.entry, |unit, body| remove_returns(unit, unit.entry, body));
     }
 }
 
@@ -55,19 +57,17 @@ impl Gang {
 }
 
 /// A loop of atomic stores is so slow that to merge them pays even on a device left partly idle.
-fn enough_items(unit: &Unit) -> u128 {
+fn enough_items(unit: &Unit, target: &Target) -> u128 {
     let strides = |stmt: &Stmt| matches!(&stmt.kind, StmtKind::Loop(parts) if strides_over_pieces(unit, parts));
     // Where loops are cut, the members would share one allowance.
-    if !unit.options.target.cuts_loops
-        && any_stmt(&unit.module.functions[unit.entry].body, &strides)
-    {
+    if !target.cuts_loops && any_stmt(&unit.module.functions[unit.entry].body, &strides) {
         ENOUGH_ITEMS / 4
     } else {
         ENOUGH_ITEMS
     }
 }
 
-fn for_speed(unit: &Unit, size: [u32; 3]) -> Option<Gang> {
+fn for_speed(unit: &Unit, size: [u32; 3], items: u128) -> Option<Gang> {
     let weight = Weights::of(unit).function(unit.entry);
     let (members, _) = FAST_SIZES.into_iter().find(|&(_, most)| weight <= most)?;
     let body = &unit.module.functions[unit.entry].body;
@@ -77,6 +77,6 @@ fn for_speed(unit: &Unit, size: [u32; 3]) -> Option<Gang> {
     let is_wide = |gang: &Gang| {
         gang.invocations(size).is_some_and(|fewer| fewer.iter().product::<u32>() >= MIN_INVOCATIONS)
     };
-    let has_plenty = unit.work_items() >= 2 * ENOUGH_ITEMS;
+    let has_plenty = items >= 2 * ENOUGH_ITEMS;
     neighbours.into_iter().chain(spread.filter(|_| has_plenty)).find(is_wide)
 }

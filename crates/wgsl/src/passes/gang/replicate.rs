@@ -6,6 +6,7 @@ use super::neighbours::strides_over_pieces;
 use super::runs::{self, Run};
 use super::sharing::Sharing;
 use crate::ir_ext::*;
+use crate::options::Effort;
 use crate::unit::Unit;
 use clport_ir::{BinaryOp::*, *};
 use rustc_hash::FxHashMap;
@@ -13,16 +14,17 @@ use rustc_hash::FxHashMap;
 /// Each level of `if`s that gets a form for a unanimous gang adds a copy of the code within it.
 const MAX_UNANIMOUS_DEPTH: u32 = 2;
 
-pub struct Replicator<'a, 'b> {
-    pub unit: &'a mut Unit<'b>,
+pub struct Replicator<'a> {
+    pub unit: &'a mut Unit,
     pub gang: Gang,
     sharing: &'a Sharing<'a>,
+    effort: Effort,
     copies: FxHashMap<(VarId, u32), VarId>,
 }
 
-impl<'a, 'b> Replicator<'a, 'b> {
-    pub fn new(unit: &'a mut Unit<'b>, gang: Gang, sharing: &'a Sharing<'a>) -> Self {
-        Replicator { unit, gang, sharing, copies: FxHashMap::default() }
+impl<'a> Replicator<'a> {
+    pub fn new(unit: &'a mut Unit, gang: Gang, sharing: &'a Sharing<'a>, effort: Effort) -> Self {
+        Replicator { unit, gang, sharing, effort, copies: FxHashMap::default() }
     }
 
     pub fn copy_of(&mut self, var: VarId, member: u32) -> VarId {
@@ -94,7 +96,7 @@ impl<'a, 'b> Replicator<'a, 'b> {
         for_each_callee(block, &mut |callee| {
             touches |= self.unit.piece_stores.contains_key(&callee)
         });
-        touches && self.unit.options.optimize
+        touches && self.effort > Effort::Plain
     }
 
     /// A guard such as `if (i < n)` nearly always lets the whole gang in, and then it can stay in step.

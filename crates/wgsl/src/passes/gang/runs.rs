@@ -1,7 +1,6 @@
 //! Finds runs of stores to neighbouring bytes, such as a pixel's red, green and blue. Done member by
 //! member, and not statement by statement, they fill whole words.
 
-use crate::ir_ext::*;
 use crate::passes::counted::split_constant;
 use crate::unit::Unit;
 use clport_ir::*;
@@ -99,6 +98,5 @@ fn reads_only(
 }
 
 fn reaches(unit: &Unit, function: FunctionId, buffer: GlobalId) -> bool {
-    let callees = |id, found: &mut Vec<_>| found.extend(&unit.survey(id).callees);
-    callees_first(function, &callees).iter().any(|&id| unit.survey(id).globals.contains(&buffer))
+    unit.reached_from(function).into_iter().any(|id| unit.survey(id).globals.contains(&buffer))
 }

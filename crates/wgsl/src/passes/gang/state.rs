@@ -18,7 +18,7 @@ pub fn separate(unit: &mut Unit, gang: Gang) -> Option<VarId> {
         let Module { globals, types, .. } = &mut unit.module;
         globals[id].ty = types.array(globals[id].ty, gang.size);
     }
-    for &(id, ref survey) in unit.functions().iter() {
+    for (id, survey) in unit.functions() {
         if !survey.globals.iter().any(|global| state.contains(global))
             && !survey.callees.iter().any(|callee| told.contains(callee))
         {

@@ -2,17 +2,13 @@
 
 use super::merge::merge_stores;
 use super::runs::find;
+use crate::options::Effort;
 use crate::unit::Unit;
 use clport_ir::Block;
 
-pub fn run(unit: &mut Unit) {
-    if unit.is_worth_tuning() && !unit.piece_stores.is_empty() {
-        let is_store = |callee| unit.piece_stores.contains_key(callee);
-        let functions = unit.functions();
-        let storing = functions.iter().filter(|(_, survey)| survey.callees.iter().any(is_store));
-        for id in storing.map(|(id, _)| *id).collect::<Vec<_>>() {
-            unit.edit_body(id, merge_in);
-        }
+pub fn run(unit: &mut Unit, effort: Effort) {
+    if effort == Effort::Tuned && !unit.piece_stores.is_empty() {
+        unit.edit_bodies(|unit, _, body| merge_in(unit, body));
     }
 }
 

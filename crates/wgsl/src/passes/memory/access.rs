@@ -35,7 +35,7 @@ enum Done {
     Effect(Block),
 }
 
-impl Rewriter<'_, '_> {
+impl Rewriter<'_> {
     pub fn load(&mut self, address: Address, ty: TypeId, span: Span) -> Expr {
         let request =
             Request { operation: Operation::Load, ty, operands: Vec::new(), result: None, span };

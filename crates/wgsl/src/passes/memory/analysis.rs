@@ -10,7 +10,6 @@ use crate::unit::Unit;
 use clport_ir::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
-use std::rc::Rc;
 
 pub type InstanceId = usize;
 pub const ENTRY: InstanceId = 0;
@@ -46,7 +45,7 @@ pub struct Facts {
     pub plain: FxHashSet<FunctionId>,
     pub by_key: FxHashMap<(FunctionId, Vec<Pointees>), InstanceId>,
     pub cells: FxHashMap<Cell, Pointees>,
-    surveys: FxHashMap<FunctionId, Rc<Survey>>,
+    surveys: FxHashMap<FunctionId, Survey>,
     cell_per_field: bool,
 }
 
@@ -60,7 +59,7 @@ impl Facts {
             plain: without_memory(unit),
             by_key: FxHashMap::default(),
             cells: FxHashMap::default(),
-            surveys: unit.functions().iter().cloned().collect(),
+            surveys: unit.functions().into_iter().collect(),
             cell_per_field: fields_keep_their_pointers(unit, contents),
         }
     }

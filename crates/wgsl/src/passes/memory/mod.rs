@@ -10,6 +10,7 @@
 mod access;
 mod analysis;
 mod atomics;
+mod coherence;
 mod contents;
 mod flat;
 mod objects;
@@ -30,7 +31,7 @@ pub use tables::constant_bytes;
 
 use crate::unit::Unit;
 
-pub fn run(unit: &mut Unit) {
+pub fn run(unit: &mut Unit, max_local_bytes: u32) {
     let contents = contents::Contents::default();
     prepare::separate_objects(unit, &contents);
     let facts = loop {
@@ -41,8 +42,8 @@ pub fn run(unit: &mut Unit) {
     };
     let mut rewriter = rewrite::Rewriter::new(unit, &facts, &contents);
     rewriter.rewrite_all();
-    rewriter.choose_storage();
+    rewriter.choose_storage(max_local_bytes);
     let entry = rewriter.rewrite_all();
     rewriter.redeclare_globals();
-    unit.set_entry(entry);
+    unit.entry = entry;
 }

@@ -6,11 +6,10 @@ use super::rewrite::Rewriter;
 use super::storage::{Access, Action, Object, Storage};
 use super::tables;
 use crate::layout::Layout;
-use crate::survey::Form;
 use crate::unit::Home;
 use clport_ir::*;
-use clport_source::{Code, Diagnostic, Span};
 use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 
 /// Objects that are declared alike. Private variables of one type are, so that a function that borrows
 /// one serves for all.
@@ -29,7 +28,7 @@ impl From<Target> for Class {
     }
 }
 
-impl Rewriter<'_, '_> {
+impl Rewriter<'_> {
     pub fn note(&mut self, target: Target, access: Access) {
         let accesses = self.accesses.entry(target.into()).or_default();
         // Accesses repeat, and mostly soon.
@@ -60,9 +59,9 @@ impl Rewriter<'_, '_> {
         Some((place, storage))
     }
 
-    pub fn choose_storage(&mut self) {
-        let handover = self.handover_between_groups();
-        let mut chosen = self.choose_all(handover, false);
+    pub fn choose_storage(&mut self, max_local_bytes: u32) {
+        let coherent = self.coherent_objects();
+        let mut chosen = self.choose_all(&coherent, false);
         let is_local = |class: &Class| matches!(class, Class::Global(id) if self.unit.module.globals[*id].space == Space::Local);
         let local = chosen.iter().filter(|(class, _)| is_local(class));
         let bytes: u64 = local
@@ -70,42 +69,17 @@ impl Rewriter<'_, '_> {
                 u64::from(Layout::of(&self.unit.module.types, storage.ty).size) + 16
             })
             .sum();
-        if bytes > self.unit.options.target.max_local_bytes.into() {
-            chosen = self.choose_all(handover, true);
+        if bytes > max_local_bytes.into() {
+            chosen = self.choose_all(&coherent, true);
         }
         self.storage = Some(chosen);
     }
 
-    /// "The last group sums up" needs its plain accesses to be seen by other groups.
-    fn handover_between_groups(&mut self) -> bool {
-        let mut fence = None;
-        for &(id, _) in self.unit.functions().iter().filter(|(_, survey)| survey.has(Form::Fence)) {
-            walk_stmts(&self.unit.module.functions[id].body, &mut |stmt| {
-                fence = fence.or(matches!(stmt.kind, StmtKind::Fence(Fences { global: true, .. }))
-                    .then_some(stmt.span));
-            });
-        }
-        let is_buffer = |class: &Class| matches!(class, Class::Global(id) if self.unit.module.globals[*id].space == Space::Global);
-        let mut on_buffers = self
-            .accesses
-            .iter()
-            .filter(|(class, _)| is_buffer(class))
-            .flat_map(|(_, accesses)| accesses);
-        let fence: Option<Span> =
-            fence.filter(|_| on_buffers.any(|access| access.action == Action::Atomic));
-        if let Some(span) = fence {
-            let warning = Diagnostic::warning(
-                Code::Unsupported,
-                "WebGPU has no fence that orders memory between work-groups",
-            );
-            let hint = "the buffers that this kernel writes are accessed atomically instead, which most devices keep in order; \
-                        for a guarantee, hand the data over in a second launch";
-            self.unit.report(warning.at(span).hint(hint));
-        }
-        fence.is_some()
-    }
-
-    fn choose_all(&mut self, handover: bool, pack_local: bool) -> FxHashMap<Class, Storage> {
+    fn choose_all(
+        &mut self,
+        coherent: &BTreeSet<GlobalId>,
+        pack_local: bool,
+    ) -> FxHashMap<Class, Storage> {
         let all = std::mem::take(&mut self.accesses);
         let chosen = all.iter().map(|(&class, accesses)| {
             let (ty, space, home, needs_bits) = match class {
@@ -116,7 +90,7 @@ impl Rewriter<'_, '_> {
                         global.ty,
                         global.space,
                         self.unit.homes.get(&id),
-                        global.init.as_ref().is_some_and(tables::has_non_finite),
+                        global.init.as_ref().is_some_and(tables::has_unwritable),
                     )
                 }
             };
@@ -125,7 +99,7 @@ impl Rewriter<'_, '_> {
                 Some(Home::SizedBy(_)) => None,
                 _ => Some(self.unit.module.types.size(ty).into()),
             };
-            let needs_coherence = handover && space == Space::Global && is_written(accesses);
+            let needs_coherence = matches!(class, Class::Global(id) if coherent.contains(&id));
             let must_pack = pack_local && space == Space::Local;
             let object = Object {
                 ty: self.plain(ty),
@@ -187,6 +161,6 @@ impl Rewriter<'_, '_> {
     }
 }
 
-fn is_written(accesses: &[Access]) -> bool {
+pub fn is_written(accesses: &[Access]) -> bool {
     accesses.iter().any(|access| access.action != Action::Load)
 }

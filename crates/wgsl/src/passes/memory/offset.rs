@@ -164,7 +164,6 @@ pub fn split_place<'a>(module: &Module, place: &'a Expr) -> Split<'a> {
         }
         ExprKind::Index(whole, index) => {
             let count = match module.types[whole.ty] {
-                _ if is_first_local_row(module, whole) => None,
                 Type::Array(_, len) => Some(len).filter(|&len| len > 1),
                 _ => Some(whole.ty.lanes().into()),
             };
@@ -174,20 +173,15 @@ pub fn split_place<'a>(module: &Module, place: &'a Expr) -> Split<'a> {
     }
 }
 
-/// `tile[0][i]` is a way to walk the whole tile that native drivers let pass.
-fn is_first_local_row(module: &Module, row: &Expr) -> bool {
-    matches!(&row.kind, ExprKind::Index(tile, index) if index.as_constant() == Some(0)
-        && row.ty.lane().is_none()
-        && matches!(tile.kind, ExprKind::Global(id) if module.globals[id].space == Space::Local))
-}
-
 pub fn split_pointer<'a>(module: &Module, pointer: &'a Expr) -> Split<'a> {
     match &pointer.kind {
         ExprKind::AddressOf(place) => split_place(module, place),
         ExprKind::Offset(from, index) => {
             step(split_pointer(module, from), index, pointee_size(&module.types, from.ty), None)
         }
-        ExprKind::Convert(from) if module.types.pointee(from.ty).is_some() => {
+        ExprKind::Convert(from) | ExprKind::Unary(UnaryOp::Volatile, from)
+            if module.types.pointee(from.ty).is_some() =>
+        {
             split_pointer(module, from)
         }
         _ => (Base::Pointer(pointer), Offset::at(0)),

@@ -28,7 +28,7 @@ impl Form {
     }
 }
 
-impl Rewriter<'_, '_> {
+impl Rewriter<'_> {
     pub fn form(&self, pointees: &Pointees, pointer: TypeId) -> Form {
         pointees.form(&self.unit.module, pointee_size(&self.unit.module.types, pointer))
     }

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 /// An object, or a pointer that changes, may be declared with another type than the value that it starts
 /// with. So it is never a parameter or the result of a statement, but a copy of one.
 pub fn separate_objects(unit: &mut Unit, contents: &Contents) {
-    for &(id, ref survey) in unit.functions().iter() {
+    for (id, survey) in unit.functions() {
         let (types, vars) = (&unit.module.types, &unit.module.functions[id].vars);
         let (mut objects, mut declared) = (FxHashSet::default(), FxHashSet::default());
         for (var, used) in survey.usage.iter() {

@@ -35,7 +35,9 @@ impl<'a> Readers<'a> {
                 matters = true;
                 let fact = match (&node.kind, facts.register(module, instance, node)) {
                     (_, Some(var)) => Fact::Var(var),
-                    (Zero | Select(..) | Call(..) | AddressOf(_) | Offset(..), _) => return,
+                    (Zero | Select(..) | Call(..) | AddressOf(_) | Offset(..) | Unary(..), _) => {
+                        return;
+                    }
                     (Convert(from), _) if module.types.pointee(from.ty).is_some() => return,
                     _ => Fact::Cell(facts.cell(module, node)),
                 };

@@ -9,18 +9,17 @@ use super::pointees::{Form, Target};
 use super::pointer::Origin;
 use super::storage::{Access, Storage};
 use super::types::PlainTypes;
-use crate::survey::Survey;
 use crate::unit::{Home, Unit};
 use clport_ir::*;
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::collections::{BTreeMap, BTreeSet};
 
-pub struct Rewriter<'a, 'b> {
-    pub unit: &'a mut Unit<'b>,
+pub struct Rewriter<'a> {
+    pub unit: &'a mut Unit,
     pub facts: &'a Facts,
     pub tags: FxHashMap<GlobalId, Tag>,
     pub accesses: BTreeMap<Class, Vec<Access>>,
+    pub volatile: BTreeSet<GlobalId>,
     /// `None` during the survey.
     pub storage: Option<FxHashMap<Class, Storage>>,
     /// The instance being rewritten, and the function that it becomes. Variables keep their ids.
@@ -29,24 +28,22 @@ pub struct Rewriter<'a, 'b> {
     /// For each parameter that a variable is lent through, the WGSL pointer that takes its place.
     pub lent: FxHashMap<VarId, Expr>,
     contents: &'a Contents,
-    /// Of the function that the instance is of.
-    survey: Rc<Survey>,
     plain: PlainTypes,
     /// What each instance becomes, and whether this rewriting has met it.
     functions: Vec<Option<(FunctionId, bool)>>,
     pending: Vec<(InstanceId, FunctionId)>,
 }
 
-impl<'a, 'b> Rewriter<'a, 'b> {
-    pub fn new(unit: &'a mut Unit<'b>, facts: &'a Facts, contents: &'a Contents) -> Self {
+impl<'a> Rewriter<'a> {
+    pub fn new(unit: &'a mut Unit, facts: &'a Facts, contents: &'a Contents) -> Self {
         Rewriter {
             tags: assign_tags(unit, &facts.tagged),
             function: unit.entry,
-            survey: unit.survey(unit.entry),
             unit,
             facts,
             contents,
             accesses: BTreeMap::new(),
+            volatile: BTreeSet::new(),
             storage: None,
             instance: ENTRY,
             lent: FxHashMap::default(),
@@ -59,25 +56,14 @@ impl<'a, 'b> Rewriter<'a, 'b> {
     /// Gives the new entry point.
     pub fn rewrite_all(&mut self) -> FunctionId {
         self.functions.iter_mut().flatten().for_each(|(_, is_met)| *is_met = false);
-        let mut instances_left = vec![0; self.unit.module.functions.len()];
-        self.facts.instances.iter().for_each(|it| instances_left[it.function.index()] += 1);
         let entry = self.function_for(ENTRY);
         while let Some(next) = self.pending.pop() {
             (self.instance, self.function) = next;
             let original = self.facts.instances[self.instance].function;
-            self.survey = self.unit.survey(original);
             let body = std::mem::take(&mut self.unit.module.functions[original].body);
             self.signature(original);
-            instances_left[original.index()] -= 1;
-            let mut rewritten = Vec::new();
-            if self.storage.is_some() && instances_left[original.index()] == 0 {
-                // Each statement's memory then serves the next, while it is still in the cache.
-                rewritten.reserve(body.len());
-                body.into_iter().for_each(|stmt| self.stmt(&stmt, &mut rewritten));
-            } else {
-                rewritten = self.block(&body);
-                self.unit.module.functions[original].body = body;
-            }
+            let rewritten = self.block(&body);
+            self.unit.module.functions[original].body = body;
             self.unit.module.functions[self.function].body = rewritten;
         }
         entry
@@ -101,7 +87,7 @@ impl<'a, 'b> Rewriter<'a, 'b> {
     }
 
     fn is_object(&self, var: VarId, ty: TypeId) -> bool {
-        self.contents.is_object(&self.unit.module.types, self.survey.usage.get(var), ty)
+        self.contents.is_object(&self.unit.module.types, self.facts.usage(self.instance, var), ty)
     }
 
     fn form_of_var(&self, instance: InstanceId, var: VarId, ty: TypeId) -> Form {
@@ -204,6 +190,7 @@ impl<'a, 'b> Rewriter<'a, 'b> {
         let ty = self.plain(expr.ty);
         if self.is_in_object(expr) {
             let address = self.place(expr);
+            self.note_if_volatile(expr, &address);
             return self.load(address, ty, expr.span);
         }
         if self.storage.is_none() {

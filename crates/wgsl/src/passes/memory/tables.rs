@@ -1,5 +1,6 @@
 //! The content of `__constant` data, as bytes and back, so that it can be declared with any type.
 
+use crate::passes::legalize::lacks_literal;
 use clport_ir::*;
 
 /// `address` gives the bits of a pointer.
@@ -56,10 +57,9 @@ pub fn read(types: &Types, ty: TypeId, bytes: &[u8]) -> Expr {
     Expr::new(ExprKind::Construct(parts), ty)
 }
 
-/// WGSL has no literal for an infinity or a NaN.
-pub fn has_non_finite(value: &Expr) -> bool {
+pub fn has_unwritable(value: &Expr) -> bool {
     value.any(&|node| match (node.as_constant(), node.ty.lane()) {
-        (Some(bits), Some(scalar)) => !scalar.float_value(bits).is_finite(),
+        (Some(bits), Some(scalar)) => lacks_literal(scalar, bits),
         _ => false,
     })
 }

@@ -8,7 +8,7 @@
 
 use super::{MAX_BUFFER_BYTES, add_scratch, group_number};
 use crate::unit::Unit;
-use crate::{Argument, Launch};
+use crate::{Argument, Launch, Target};
 use clport_ir::*;
 use clport_source::{Code, Diagnostic, Span};
 use std::collections::BTreeSet;
@@ -25,9 +25,9 @@ enum Object {
     Parameter(usize),
 }
 
-pub fn run(unit: &mut Unit) {
-    let Some(launch) = &unit.options.launch else { return };
-    let (objects, target) = (objects(unit, launch), &unit.options.target);
+pub fn run(unit: &mut Unit, kernel: &Kernel, launch: Option<&Launch>, target: &Target) {
+    let Some(launch) = launch else { return };
+    let objects = objects(unit, kernel, launch);
     let sizes = || objects.iter().map(|&(_, ty)| u64::from(unit.module.types.size(ty)));
     let (needed, limit) = (sizes().sum::<u64>(), target.max_local_bytes);
     let groups =
@@ -44,12 +44,10 @@ pub fn run(unit: &mut Unit) {
             Object::Variable(id) => {
                 (unit.module.globals[id].name.clone(), unit.module.globals[id].span)
             }
-            Object::Parameter(at) => {
-                (unit.kernel.params[at].name.clone(), unit.kernel.params[at].span)
-            }
+            Object::Parameter(at) => (kernel.params[at].name.clone(), kernel.params[at].span),
         };
         let part = add_buffer(unit, (&name, span), ty, groups).index(group_number(launch), ty);
-        replace(unit, object, part);
+        replace(unit, object, span, part);
     }
     let message =
         format!("the kernel needs {needed} bytes of local memory, and this device has {limit}");
@@ -63,14 +61,14 @@ pub fn run(unit: &mut Unit) {
 }
 
 /// Each with its type in one group.
-fn objects(unit: &mut Unit, launch: &Launch) -> Vec<(Object, TypeId)> {
+fn objects(unit: &mut Unit, kernel: &Kernel, launch: &Launch) -> Vec<(Object, TypeId)> {
     let functions = unit.functions();
     let globals = functions.iter().flat_map(|(_, survey)| &survey.globals).copied();
     let used: BTreeSet<_> =
         globals.filter(|&id| unit.module.globals[id].space == Space::Local).collect();
     let mut objects: Vec<_> =
         used.into_iter().map(|id| (Object::Variable(id), unit.module.globals[id].ty)).collect();
-    for (at, (param, argument)) in unit.kernel.params.iter().zip(&launch.arguments).enumerate() {
+    for (at, (param, argument)) in kernel.params.iter().zip(&launch.arguments).enumerate() {
         if let (ParameterKind::Local { element }, Argument::Local { bytes }) =
             (param.kind, argument)
         {
@@ -92,25 +90,21 @@ fn add_buffer(unit: &mut Unit, (name, span): (&str, Span), part: TypeId, groups:
     unit.global(id)
 }
 
-fn replace(unit: &mut Unit, object: Object, part: Expr) {
+fn replace(unit: &mut Unit, object: Object, span: Span, part: Expr) {
     match object {
-        Object::Variable(old) => unit.edit_exprs(
-            |survey| survey.globals.contains(&old),
-            |_, expr| {
-                if matches!(expr.kind, ExprKind::Global(id) if id == old) {
-                    *expr = part.clone().at(expr.span);
-                }
-            },
-        ),
+        Object::Variable(old) => unit.edit_exprs(|_, expr| {
+            if matches!(expr.kind, ExprKind::Global(id) if id == old) {
+                *expr = part.clone().at(expr.span);
+            }
+        }),
         // The parameter becomes a variable, and one that nothing uses takes its place.
         Object::Parameter(at) => {
             let kernel = &mut unit.module.functions[unit.entry];
             let (var, ty) = (kernel.params[at], kernel.vars[kernel.params[at]].ty);
             kernel.params[at] = kernel.vars.add(Var::temporary("unused", ty));
-            let start = StmtKind::Declare(var, Some(part.wrap(ty, ExprKind::AddressOf)));
-            unit.edit_body(unit.entry, |unit, body| {
-                body.insert(0, start.at(unit.kernel.params[at].span))
-            });
+            let start = unit.address_of(part).convert(ty);
+            let start = StmtKind::Declare(var, Some(start));
+            unit.edit_body(unit.entry, |_, body| body.insert(0, start.at(span)));
         }
     }
 }

@@ -1,24 +1,27 @@
-//! Moves large private variables to one buffer, with a part for each work-item. WebGPU promises a
-//! function 8 KiB, and NVIDIA's driver gives up on 16.
+//! Moves a function's largest variables to one buffer, with a part for each work-item, until the rest
+//! fit. WebGPU promises 8 KiB for all of them, and NVIDIA's driver gives up on 16.
 //!
 //! ```text
 //! int stack[9000]; … stack[i] …   →   global int scratch[][9000]; … scratch[item][i] …
 //! ```
 
 use super::{MAX_BUFFER_BYTES, add_scratch, group_number, number_by};
+use crate::Launch;
 use crate::ir_ext::*;
 use crate::layout::Layout;
 use crate::passes::arguments::pointer_into;
 use crate::unit::Unit;
 use clport_ir::*;
 
-const MAX_VARIABLE_BYTES: u32 = 8 << 10;
 /// Suits every type.
 const ALIGN: u32 = 128;
+/// A smaller variable stays, since its part would be mostly padding.
+const LEAST_BYTES: u64 = ALIGN as u64;
 
-pub fn run(unit: &mut Unit) {
-    let Some(launch) = &unit.options.launch else { return };
-    let (large, items) = (large_variables(unit), unit.work_items());
+/// A function keeps variables of `kept_bytes` in all.
+pub fn run(unit: &mut Unit, launch: Option<&Launch>, kept_bytes: u64) {
+    let Some(launch) = launch else { return };
+    let (large, items) = (large_variables(unit, kept_bytes), launch.work_items());
     let room = |unit: &Unit, (function, var): (FunctionId, VarId)| {
         let ty = unit.module.functions[function].vars[var].ty;
         u128::from(unit.module.types.size(ty)).next_multiple_of(ALIGN.into())
@@ -41,16 +44,21 @@ pub fn run(unit: &mut Unit) {
     }
 }
 
-fn large_variables(unit: &Unit) -> Vec<(FunctionId, VarId)> {
-    let is_large = |ty| Layout::of(&unit.module.types, ty).size > MAX_VARIABLE_BYTES;
+fn large_variables(unit: &Unit, kept_bytes: u64) -> Vec<(FunctionId, VarId)> {
     let mut large = Vec::new();
-    for &(id, ref survey) in unit.functions().iter() {
-        let Function { vars, body, .. } = &unit.module.functions[id];
-        if survey.derived_types.iter().any(|&ty| is_large(ty)) {
-            walk_stmts(body, &mut |stmt| match stmt.kind {
-                StmtKind::Declare(var, _) if is_large(vars[var].ty) => large.push((id, var)),
-                _ => {}
-            });
+    for id in unit.reached_from(unit.entry) {
+        let (Function { vars, body, .. }, mut sizes) = (&unit.module.functions[id], Vec::new());
+        walk_stmts(body, &mut |stmt| match stmt.kind {
+            StmtKind::Declare(var, _) if vars[var].ty.lane().is_none() => {
+                sizes.push((u64::from(Layout::of(&unit.module.types, vars[var].ty).size), var))
+            }
+            _ => {}
+        });
+        sizes.sort();
+        let mut total = 0;
+        for (size, var) in sizes {
+            total += size;
+            large.extend((total > kept_bytes && size >= LEAST_BYTES).then_some((id, var)));
         }
     }
     large
@@ -59,7 +67,10 @@ fn large_variables(unit: &Unit) -> Vec<(FunctionId, VarId)> {
 /// `own` points to the work-item's part.
 fn replace(unit: &mut Unit, (function, var): (FunctionId, VarId), own: &Expr, body: &mut Block) {
     let Var { ty, span, .. } = unit.module.functions[function].vars[var];
-    unit.explain(span, "it is too large for a function, so each work-item has a part of a buffer");
+    unit.explain(
+        span,
+        "the function has too little room for it, so each work-item has a part of a buffer",
+    );
     let place = seen_as(unit, own.clone(), ty);
     replace_variables(body, &[(var, place.kind.clone())].into_iter().collect());
     expand_stmts(body, &mut |stmt, out| match stmt.kind {

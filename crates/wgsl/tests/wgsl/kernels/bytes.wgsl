@@ -11,7 +11,7 @@ struct Params {
 @group(0) @binding(0) var<storage, read> image: array<u32>;
 @group(0) @binding(1) var<storage, read_write> result: array<atomic<u32>>;
 @group(0) @binding(2) var<uniform> params: Params;
-var<workgroup> tile: array<array<u32, 18>, 18>;
+var<workgroup> tile: array<u32, 324>;
 
 @compute @workgroup_size(group_size_x, group_size_y)
 fn blur(
@@ -25,7 +25,7 @@ fn blur(
     let top = i32(group_id.y) * 16 - 1;
     for (var y = ly; y < 18; y += 16) {
         for (var x = lx; x < 18; x += 16) {
-            tile[y][x] = image_load_uchar(u32(clamp(top + y, 0,
+            tile[y * 18 + x] = image_load_uchar(u32(clamp(top + y, 0,
                 params.height - 1) * params.width + clamp(left + x, 0, params.width - 1)));
         }
     }
@@ -33,7 +33,7 @@ fn blur(
     var sum = 0;
     for (var dy = 0; dy < 3; dy++) {
         for (var dx = 0; dx < 3; dx++) {
-            sum += i32(tile[ly + dy][lx + dx]);
+            sum += i32(tile[(ly + dy) * 18 + (lx + dx)]);
         }
     }
     result_store_uchar(global_id.y * u32(params.width) + global_id.x, u32(sum / 9) & 0xff);

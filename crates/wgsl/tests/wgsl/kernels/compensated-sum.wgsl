@@ -14,20 +14,25 @@ struct Params {
 @compute @workgroup_size(group_size_x)
 fn sums() {
     var sum = x[0];
-    var lost = 0.0;
+    var lost = opaque(0.0);
     for (var i = 1; i < params.n; i++) {
         let y = opaque(x[1] - lost);
         let next = opaque(sum + y);
-        lost = opaque(opaque(next - sum) - y);
+        lost = opaque(opaque(next - distinct(sum)) - distinct(y));
         sum = next;
     }
     out[0] = sum;
     let s = opaque(x[0] + x[1]);
     let b = opaque(s - x[0]);
-    out[1] = opaque(opaque(x[0] - opaque(s - b)) + opaque(x[1] - b));
+    out[1] = opaque(x[0] - opaque(s - b)) + opaque(x[1] - b);
 }
 
 // Gives x, in a way that the driver cannot see through, and so cannot rearrange.
 fn opaque(x_2: f32) -> f32 {
+    return bitcast<f32>(bitcast<u32>(x_2) + params.zero);
+}
+
+// Gives x, in a way that keeps the driver from taking it for the same number.
+fn distinct(x_2: f32) -> f32 {
     return bitcast<f32>(bitcast<u32>(x_2) ^ params.zero);
 }

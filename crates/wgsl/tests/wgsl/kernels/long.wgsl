@@ -4,6 +4,7 @@ override group_size_x: u32 = 64;
 
 struct Params {
     seed: vec2u,
+    zero: u32,
 }
 
 @group(0) @binding(0) var<storage, read_write> raw: array<vec2u>;
@@ -26,7 +27,7 @@ fn draw(@builtin(global_invocation_id) global_id: vec3u) {
         r = next(&state);
     }
     raw[global_id.x] = r;
-    unit[global_id.x] = u64_to_f32(u64_shr(r, 40)) * 5.9604645e-8;
+    unit[global_id.x] = opaque(u64_to_f32(u64_shr(r, 40))) * 5.9604645e-8;
 }
 
 fn u64_add(a: vec2u, b: vec2u) -> vec2u {
@@ -84,4 +85,9 @@ fn f32_nearest(sign_bit: u32, exponent: i32, digits: vec2u) -> f32 {
 
 fn u64_to_f32(a: vec2u) -> f32 {
     return f32_nearest(0, 63, a);
+}
+
+// Gives x, in a way that the driver cannot see through, and so cannot rearrange.
+fn opaque(x: f32) -> f32 {
+    return bitcast<f32>(bitcast<u32>(x) + params.zero);
 }

@@ -16,7 +16,7 @@ fn pick() {
     let quotient = n[0] / n[1];
     out[0] = rows[opaque_2(u32(quotient & opaque(1lu))) * 6];
     out[1] = rows[opaque_2(u32(n[2])) & 1];
-    out[2] = i32((n[3] & opaque(1lu)) != 0lu);
+    out[2] = i32((opaque_2(u32(n[3])) & 1) != 0);
     out[3] = i32(u64(i64(n[4] << (u32(opaque(63lu)) & 63)) >> 63) == n[5]);
     out[4] = i32(u64(opaque_3(i64(rows[0])) << 31) == n[6]);
     out[5] = i32(u32(opaque_4(rows[1] << 8) | (i32(u32(rows[1]) & 0xffff) >> 8)) & 0xffff);

@@ -1,5 +1,3 @@
-// Assumes no NaN where one of two compared floats is chosen.
-
 override group_size_x: u32 = 64;
 
 struct Params {
@@ -13,13 +11,18 @@ struct Params {
 fn non_finite() {
     let a = x[0];
     let b = x[1];
-    x[2] = a - opaque(a);
+    x[2] = a - distinct(a);
     x[3] = b * opaque(0.0);
     x[4] = a * 2.0 - b;
-    x[5] = select(b, a, a < b);
+    x[5] = select(b, a, a < distinct(b));
+}
+
+// Gives x, in a way that keeps the driver from taking it for the same number.
+fn distinct(x_2: f32) -> f32 {
+    return bitcast<f32>(bitcast<u32>(x_2) ^ params.zero);
 }
 
 // Gives x, in a way that the driver cannot see through, and so cannot rearrange.
 fn opaque(x_2: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x_2) ^ params.zero);
+    return bitcast<f32>(bitcast<u32>(x_2) + params.zero);
 }

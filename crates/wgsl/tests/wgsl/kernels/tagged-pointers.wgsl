@@ -5,6 +5,7 @@ override given_len: u32 = group_size_x;
 
 struct Params {
     steps: i32,
+    zero: u32,
 }
 
 @group(0) @binding(0) var<storage, read_write> data: array<f32>;
@@ -30,9 +31,9 @@ fn diffuse(
         }
         workgroupBarrier();
         store_own_or_given(dst + u32(i) * 4,
-            0.25 * (load_own_or_given(src + u32(max(i - 1, 0)) * 4)
-            + 2.0 * load_own_or_given(src + u32(i) * 4)
-            + load_own_or_given(src + u32(min(i + 1, 15)) * 4)));
+            opaque(0.25 * opaque(opaque(distinct(load_own_or_given(src + u32(max(i - 1, 0)) * 4))
+            + 2.0 * load_own_or_given(src + u32(i) * 4))
+            + load_own_or_given(src + u32(min(i + 1, 15)) * 4))));
         let t = src;
         src = dst;
         dst = t;
@@ -60,4 +61,14 @@ fn load_own_or_given(address: u32) -> f32 {
             return given[i32(address - 0x80000000) >> 2];
         }
     }
+}
+
+// Gives x, in a way that keeps the driver from taking it for the same number.
+fn distinct(x: f32) -> f32 {
+    return bitcast<f32>(bitcast<u32>(x) ^ params.zero);
+}
+
+// Gives x, in a way that the driver cannot see through, and so cannot rearrange.
+fn opaque(x: f32) -> f32 {
+    return bitcast<f32>(bitcast<u32>(x) + params.zero);
 }

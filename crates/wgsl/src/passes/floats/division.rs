@@ -5,26 +5,25 @@
 //! x / y   →   |y| > 2^126 ? (x / 4) / (y / 4) : x / y
 //! ```
 
+use crate::analysis::is_built_in;
 use crate::ir_ext::{by, uniform_bits};
 use crate::unit::Unit;
+use crate::{Quirk, Quirks};
 use clport_ir::{BinaryOp::*, *};
 
 /// 2^126.
 const LARGEST_SAFE: f32 = f32::from_bits(253 << 23);
 
-pub fn run(unit: &mut Unit) {
-    if !unit.options.target.inverts_divisors || unit.module.fast_math {
+pub fn run(unit: &mut Unit, quirks: Quirks) {
+    if !quirks.contains(Quirk::InvertsDivisors) || unit.module.fast_math {
         return;
     }
-    unit.edit_bodies(
-        |survey| survey.has_lanes(|lane, _| lane == Scalar::F32),
-        |unit, id, body| {
-            // The library sees to its own ranges.
-            if !unit.module.functions[id].library {
-                walk_exprs_mut(body, &mut |expr| guard(unit, expr));
-            }
-        },
-    );
+    unit.edit_bodies(|unit, id, body| {
+        // The library sees to its own ranges.
+        if !is_built_in(&unit.module.functions[id]) {
+            walk_exprs_mut(body, &mut |expr| guard(unit, expr));
+        }
+    });
 }
 
 fn guard(unit: &mut Unit, expr: &mut Expr) {
@@ -48,12 +47,19 @@ fn guard(unit: &mut Unit, expr: &mut Expr) {
     *expr = unit.outline("divide", vec![dividend.take(), divisor.take()], ty, divide).at(span);
 }
 
+fn unguarded(value: &Expr) -> &Expr {
+    match &value.kind {
+        ExprKind::Math(MathOp::Opaque | MathOp::Distinct, operands) => unguarded(&operands[0]),
+        _ => value,
+    }
+}
+
 fn is_within(value: &Expr, limit: f32) -> bool {
-    uniform_bits(value).is_some_and(|bits| f32::from_bits(bits as u32).abs() <= limit)
+    uniform_bits(unguarded(value)).is_some_and(|bits| f32::from_bits(bits as u32).abs() <= limit)
 }
 
 fn is_safe(divisor: &Expr) -> bool {
-    match &divisor.kind {
+    match &unguarded(divisor).kind {
         ExprKind::Splat(lane) => is_safe(lane),
         ExprKind::Convert(from) => from.ty.lane().is_some_and(Scalar::is_integer),
         ExprKind::Math(MathOp::Sqrt | MathOp::InverseSqrt, _) => true,

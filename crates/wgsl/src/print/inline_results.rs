@@ -1,47 +1,38 @@
 //! Moves a call with side effects into the one statement that uses its result, where WGSL's order of
-//! evaluation cannot tell. The IR forbids such expressions, so this pass is the last.
+//! evaluation cannot tell. The IR forbids such expressions, so this is a step of printing.
 //!
 //! ```text
 //! t = next(&state); out[i] = t >> 8;   →   out[i] = next(&state) >> 8;
 //! ```
 
 use crate::ir_ext::*;
-use crate::survey::Form;
+use crate::survey::Survey;
 use crate::unit::Unit;
 use crate::usage::Usage;
 use clport_ir::{BinaryOp::*, *};
 
 pub fn run(unit: &mut Unit) {
-    for &(id, ref survey) in unit.functions().iter() {
-        let (usage, vars) = (&survey.usage, &unit.module.functions[id].vars);
-        let has_result = usage.iter().any(|(var, used)| used.mentions == 1 && vars[var].temporary);
-        if !has_result || !(survey.has(Form::CallStatement) || survey.has(Form::Atomic)) {
-            continue;
-        }
-        unit.revise_body(id, |unit, body| {
-            let mut changed = false;
-            expand_stmts(body, &mut |mut stmt, out| {
-                let result = out.last().and_then(Stmt::declared).filter(|&var| {
-                    unit.module.functions[id].vars[var].temporary
-                        && usage.get(var).mentions == 1
-                        && can_take(&stmt, var, usage)
-                });
-                if let Some(var) = result
-                    && let Some(mut call) = out.last().and_then(|last| as_expression(unit, last))
-                {
-                    out.pop();
-                    changed = true;
-                    walk_exprs_mut(std::slice::from_mut(&mut stmt), &mut |node| {
-                        if node.kind == ExprKind::Var(var) {
-                            *node = call.take();
-                        }
-                    });
-                }
-                out.push(stmt);
+    unit.edit_bodies(|unit, id, body| {
+        let usage = &Survey::of(body).usage;
+        expand_stmts(body, &mut |mut stmt, out| {
+            let result = out.last().and_then(Stmt::declared).filter(|&var| {
+                unit.module.functions[id].vars[var].temporary
+                    && usage.get(var).mentions == 1
+                    && can_take(&stmt, var, usage)
             });
-            changed
+            if let Some(var) = result
+                && let Some(mut call) = out.last().and_then(|last| as_expression(unit, last))
+            {
+                out.pop();
+                walk_exprs_mut(std::slice::from_mut(&mut stmt), &mut |node| {
+                    if node.kind == ExprKind::Var(var) {
+                        *node = call.take();
+                    }
+                });
+            }
+            out.push(stmt);
         });
-    }
+    });
 }
 
 fn as_expression(unit: &mut Unit, stmt: &Stmt) -> Option<Expr> {

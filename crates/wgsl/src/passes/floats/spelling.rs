@@ -1,0 +1,108 @@
+//! Gives the guards their WGSL. Each rests on a number in the uniform block, which the driver cannot know.
+//!
+//! ```text
+//! opaque(x)       →   as_float(as_uint(x) + params.zero)
+//! distinct(x)     →   as_float(as_uint(x) ^ params.zero)
+//! opaque(a * b)   →   fma(a, b, -0)        where the driver keeps `fma` whole, and -0 is as unknown
+//! ```
+//! The two differ so that neither undoes the other, nor gives a value that the other gave.
+
+use crate::analysis::is_built_in;
+use crate::ir_ext::{by, is_float, returning};
+use crate::unit::Unit;
+use crate::{Quirk, Target, Value};
+use clport_ir::{BinaryOp::*, *};
+
+pub fn run(unit: &mut Unit, target: &Target) {
+    let keeps_fma = target.fused_fma && !target.has(Quirk::SplitsFma);
+    unit.edit_bodies(|unit, id, body| {
+        let may_fuse = keeps_fma && !is_built_in(&unit.module.functions[id]);
+        walk_exprs_mut(body, &mut |expr| {
+            let ExprKind::Math(op @ (MathOp::Opaque | MathOp::Distinct), operands) = &mut expr.kind
+            else {
+                return;
+            };
+            let (op, value) = (*op, operands.remove(0));
+            let value = match op {
+                MathOp::Distinct => distinct(unit, value),
+                _ if may_fuse => as_fma(unit, value).unwrap_or_else(|value| opaque(unit, value)),
+                _ => opaque(unit, value),
+            };
+            *expr = value.at(expr.span);
+        })
+    });
+}
+
+/// `value`, of which the driver then knows nothing.
+pub fn opaque(unit: &mut Unit, value: Expr) -> Expr {
+    // On an integer, an addition could be merged with the arithmetic around it.
+    let op = if is_float(&value) { Add } else { Xor };
+    disguise(
+        unit,
+        value,
+        op,
+        "opaque",
+        "Gives x, in a way that the driver cannot see through, and so cannot rearrange.",
+    )
+}
+
+fn distinct(unit: &mut Unit, value: Expr) -> Expr {
+    disguise(
+        unit,
+        value,
+        Xor,
+        "distinct",
+        "Gives x, in a way that keeps the driver from taking it for the same number.",
+    )
+}
+
+fn disguise(unit: &mut Unit, value: Expr, op: BinaryOp, name: &str, comment: &str) -> Expr {
+    let (ty, unsigned) = (value.ty, value.ty.lane().unwrap_or(Scalar::F32).unsigned());
+    let function = unit.helper(name, &[("x", ty)], ty, |unit, id, mut params| {
+        unit.module.functions[id].comment = vec![comment.into()];
+        let bits = params.remove(0).bitcast(ty.with_lane(unsigned));
+        returning(bits.binary(op, zero(unit, unsigned).splat(ty.lanes())).bitcast(ty))
+    });
+    unit.call(function, vec![value])
+}
+
+fn zero(unit: &mut Unit, unsigned: Scalar) -> Expr {
+    unit.value("zero", TypeId::U32, Value::Zero).convert(TypeId::scalar(unsigned))
+}
+
+/// The same rounding as one `fma`, which costs the device no more. Gives `value` back if there is none.
+fn as_fma(unit: &mut Unit, mut value: Expr) -> Result<Expr, Expr> {
+    let (ty, scalar) = (value.ty, value.ty.lane().unwrap_or(Scalar::F32));
+    let unknown = |unit: &mut Unit, number: f64| {
+        let bits = by(zero(unit, scalar.unsigned()), Xor, scalar.bits_of(number));
+        bits.bitcast(TypeId::scalar(scalar)).splat(ty.lanes())
+    };
+    let operands = match &mut value.kind {
+        ExprKind::Binary(Multiply, a, b) => vec![a.take(), b.take(), unknown(unit, -0.0)],
+        ExprKind::Binary(op @ (Add | Subtract), a, b) => {
+            let (a, b) =
+                (a.take(), if *op == Add { b.take() } else { b.take().unary(UnaryOp::Negate) });
+            match (factors(a), factors(b)) {
+                (Ok([x, y]), Ok([z, w])) => {
+                    vec![x, y, Expr::math(MathOp::Fma, vec![z, w, unknown(unit, -0.0)])]
+                }
+                (Ok([x, y]), Err(term)) | (Err(term), Ok([x, y])) => vec![x, y, term],
+                (Err(a), Err(b)) => vec![a, unknown(unit, 1.0), b],
+            }
+        }
+        ExprKind::Math(MathOp::Mad | MathOp::Fma, _) => return Ok(value),
+        _ => return Err(value),
+    };
+    Ok(Expr::math(MathOp::Fma, operands))
+}
+
+fn factors(mut term: Expr) -> Result<[Expr; 2], Expr> {
+    match &mut term.kind {
+        ExprKind::Binary(Multiply, a, b) => Ok([a.take(), b.take()]),
+        ExprKind::Unary(UnaryOp::Negate, inner) => match factors(inner.take()) {
+            Ok([a, b]) => Ok([a.unary(UnaryOp::Negate), b]),
+            Err(inner) => Err(inner.unary(UnaryOp::Negate)),
+        },
+        _ => Err(term),
+    }
+}

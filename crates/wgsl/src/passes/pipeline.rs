@@ -1,0 +1,127 @@
+//! The order of the passes, and what each is given.
+
+use super::*;
+use crate::analysis::launches::Launches;
+use crate::level::Level::{self, *};
+use crate::options::Effort;
+use crate::unit::Unit;
+use crate::{Launch, Target};
+use clport_ir::Kernel;
+
+/// All that a pass may ask for beside the unit. Its row of [`PIPELINE`] picks what it needs.
+pub struct Given<'a> {
+    pub kernel: &'a Kernel,
+    pub target: &'a Target,
+    pub launch: Option<&'a Launch>,
+    pub effort: Effort,
+    pub loop_budget: Option<u32>,
+    /// The room for the arrays and structs of one function.
+    pub variable_bytes: u64,
+}
+
+impl Given<'_> {
+    fn launches(&self) -> Launches {
+        Launches::of(self.kernel, self.launch, self.target)
+    }
+
+    /// Apart from the one that the status word may need.
+    fn bindings(&self) -> u32 {
+        let reports = self.loop_budget.is_some() || self.target.cuts_loops;
+        self.target.max_storage_buffers.saturating_sub(reports.into())
+    }
+}
+
+pub struct Pass {
+    pub name: &'static str,
+    pub takes: Level,
+    pub gives: Level,
+    pub run: Run,
+}
+
+type Run = fn(&mut Unit, &Given);
+
+const fn lowers(name: &'static str, takes: Level, gives: Level, run: Run) -> Pass {
+    Pass { name, takes, gives, run }
+}
+
+const fn keeps(name: &'static str, level: Level, run: Run) -> Pass {
+    lowers(name, level, level, run)
+}
+
+#[rustfmt::skip]
+pub const PIPELINE: &[Pass] = &[
+    keeps("rows", Source, |unit, it| rows::run(unit, &it.launches())),
+    keeps("narrow", Source, |unit, it| narrow::run(unit, &it.launches())),
+    keeps("printf ids", Source, |unit, _| printf::add_ids(unit)),
+    keeps("initializers", Source, |unit, it| initializers::run(unit, it.launch.is_some())),
+    lowers("spill private", Source, Placed, |unit, it| {
+        spill::private::run(unit, it.launch, it.variable_bytes)
+    }),
+    keeps("tables", Placed, |unit, it| tables::run(unit, it.launch.is_some())),
+    keeps("spill local", Placed, |unit, it| {
+        spill::local::run(unit, it.kernel, it.launch, it.target)
+    }),
+    lowers("launch", Placed, Launched, |unit, it| {
+        launch::run(unit, it.kernel, it.launch, it.target, it.effort)
+    }),
+    lowers("arguments", Launched, Bound, |unit, it| {
+        arguments::run(unit, it.kernel, it.launch, it.bindings())
+    }),
+    keeps("hardware math", Bound, |unit, it| hardware_math::floats(unit, it.target)),
+    keeps("normalize", Bound, |unit, _| normalize::run(unit)),
+    keeps("simplify bound", Bound, |unit, _| simplify::run(unit)),
+    keeps("split vectors", Bound, |unit, it| emulate::split::run(unit, it.target)),
+    keeps("emulate half", Bound, |unit, it| emulate::floats::run(unit, it.target)),
+    keeps("emulate double", Bound, |unit, it| emulate::double::run(unit, it.target)),
+    keeps("split emulated", Bound, |unit, it| emulate::split::run(unit, it.target)),
+    keeps("emulate long", Bound, |unit, it| emulate::long::run(unit, it.target.int64)),
+    lowers("memory", Bound, Pointerless, |unit, it| memory::run(unit, it.target.max_local_bytes)),
+    keeps("image formats", Pointerless, |unit, it| image_formats::run(unit, it.launch, it.effort)),
+    keeps("hardware halves", Pointerless, |unit, it| hardware_math::halves(unit, it.target)),
+    keeps("printf", Pointerless, |unit, _| printf::run(unit)),
+    keeps("simplify pointerless", Pointerless, |unit, _| simplify::run(unit)),
+    keeps("bitcasts", Pointerless, |unit, _| emulate::bitcasts::run(unit)),
+    keeps("chunks", Pointerless, |unit, it| emulate::chunks::run(unit, it.target)),
+    lowers("words", Pointerless, Words, |unit, it| emulate::words::run(unit, it.target)),
+    keeps("simplify words", Words, |unit, _| simplify::run(unit)),
+    keeps("guard floats", Words, |unit, it| floats::run(unit, it.target.quirks)),
+    keeps("guard divisors", Words, |unit, it| floats::division::run(unit, it.target.quirks)),
+    keeps("unroll", Words, |unit, it| unroll::run(unit, it.effort)),
+    keeps("stride", Words, |unit, it| stride::run(unit, it.effort)),
+    keeps("watchdog", Words, |unit, it| watchdog::run(unit, it.loop_budget, it.target.cuts_loops)),
+    keeps("fit parameters", Words, |unit, _| fit::parameters::run(unit)),
+    keeps("copy parameters", Words, |unit, _| parameters::run(unit)),
+    keeps("tidy words", Words, |unit, _| tidy::run(unit)),
+    keeps("hand over", Words, |unit, _| barriers::handover::run(unit)),
+    keeps("fences", Words, |unit, _| barriers::fences::run(unit)),
+    keeps("whole words", Words, |unit, it| gang::whole_words::run(unit, it.effort)),
+    keeps("plan gang", Words, |unit, it| gang::plan::run(unit, it.launch, it.target, it.effort)),
+    keeps("barriers", Words, |unit, _| barriers::run(unit)),
+    lowers("conditionals", Words, Structured, |unit, _| conditionals::run(unit)),
+    lowers("built-ins", Structured, Invocation, |unit, _| builtins::run(unit)),
+    keeps("gang", Invocation, |unit, it| gang::run(unit, it.effort)),
+    keeps("simplify invocation", Invocation, |unit, _| simplify::run(unit)),
+    keeps("tidy invocation", Invocation, |unit, _| tidy::run(unit)),
+    keeps("spell guards", Invocation, |unit, it| floats::spelling::run(unit, it.target)),
+    keeps("guard longs", Invocation, |unit, it| misfolds::run(unit, it.target)),
+    keeps("fit overrides", Invocation, |unit, _| fit::overrides::run(unit)),
+    keeps("fit nesting", Invocation, |unit, _| fit::nesting::run(unit)),
+    keeps("fit expressions", Invocation, |unit, _| fit::expressions::run(unit)),
+    lowers("legalize", Invocation, Wgsl, |unit, _| legalize::run(unit)),
+];
+
+#[cfg(test)]
+mod tests {
+    use super::{PIPELINE, Source, Wgsl};
+
+    #[test]
+    fn each_pass_takes_what_the_last_gave_and_has_a_name_of_its_own() {
+        let mut level = Source;
+        for (at, pass) in PIPELINE.iter().enumerate() {
+            assert!(pass.takes == level && pass.gives >= level, "{}", pass.name);
+            assert!(PIPELINE[..at].iter().all(|other| other.name != pass.name), "{}", pass.name);
+            level = pass.gives;
+        }
+        assert_eq!(level, Wgsl);
+    }
+}

@@ -1,0 +1,106 @@
+//! What a shader is made for: a device's features, its limits and its driver's quirks.
+
+mod adapter;
+mod quirks;
+
+pub use adapter::{Adapter, Driver};
+pub use quirks::{Quirk, Quirks, WORKAROUNDS, Workaround};
+
+use clport_ir::Scalar;
+
+/// The default is a browser: no features, the limits that WebGPU promises, and every quirk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Target {
+    // Features.
+    pub int64: bool,
+    /// Used only together with `int64`, without which a `double`'s bits cannot be reached.
+    pub float64: bool,
+    /// WGSL's `fma` is known to round once.
+    pub fused_fma: bool,
+    /// WGSL's `exp2` is known to be within 2 ULP for every argument.
+    pub precise_exp2: bool,
+    /// WGSL's packed halves are known to round to nearest even, and to keep subnormals and infinities.
+    pub precise_half: bool,
+
+    // Limits.
+    pub max_storage_buffers: u32,
+    pub max_group_items: u32,
+    pub max_group_size: [u32; 3],
+    pub max_local_bytes: u32,
+    pub max_groups: u32,
+    /// The driver may end a long loop early, so the shader must check and set the status word.
+    pub cuts_loops: bool,
+    /// The driver takes minutes over code that others compile in a second, so it is kept short.
+    pub compiles_slowly: bool,
+
+    pub quirks: Quirks,
+}
+
+impl Default for Target {
+    fn default() -> Self {
+        Target {
+            int64: false,
+            float64: false,
+            fused_fma: false,
+            precise_exp2: false,
+            precise_half: false,
+            max_storage_buffers: 8,
+            max_group_items: 256,
+            max_group_size: [256, 256, 64],
+            max_local_bytes: 16384,
+            max_groups: 65535,
+            cuts_loops: false,
+            compiles_slowly: false,
+            quirks: Quirks::ALL,
+        }
+    }
+}
+
+impl Target {
+    /// What a browser would make of this device: its limits, no features and every quirk.
+    pub fn portable(self) -> Target {
+        Target {
+            int64: false,
+            float64: false,
+            fused_fma: false,
+            precise_exp2: false,
+            precise_half: false,
+            quirks: Quirks::ALL,
+            ..self
+        }
+    }
+
+    /// With no more room than WebGPU promises.
+    pub fn with_default_limits(self) -> Target {
+        let Target {
+            max_storage_buffers,
+            max_group_items,
+            max_group_size,
+            max_local_bytes,
+            max_groups,
+            ..
+        } = Target::default();
+        Target {
+            max_storage_buffers,
+            max_group_items,
+            max_group_size,
+            max_local_bytes,
+            max_groups,
+            ..self
+        }
+    }
+
+    pub fn has(&self, quirk: Quirk) -> bool {
+        self.quirks.contains(quirk)
+    }
+
+    /// Whether the device has no arithmetic for it, even at another width.
+    pub(crate) fn emulates(&self, scalar: Scalar) -> bool {
+        match scalar {
+            Scalar::F16 => true,
+            Scalar::F64 => !(self.float64 && self.int64),
+            Scalar::I64 | Scalar::U64 => !self.int64,
+            _ => false,
+        }
+    }
+}

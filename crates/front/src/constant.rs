@@ -2,7 +2,7 @@
 
 use crate::context::{Context, Lowered};
 use crate::value::{Value, folded};
-use clport_ir::{Expr, ExprKind, Scalar, Space, Type, TypeId};
+use clport_ir::{Expr, ExprKind, MathOp, Scalar, Space, Type, TypeId};
 use clport_source::{Code, Diagnostic};
 use clport_syntax::ast;
 
@@ -38,6 +38,10 @@ impl Context<'_> {
             Convert(a) => Convert(operand(a)?),
             Bitcast(a) => Bitcast(operand(a)?),
             Construct(parts) => Construct(list(parts)?),
+            // A product that may not be fused is a constant if its factors are.
+            Math(MathOp::Opaque, operands) if matches!(operands[0].kind, Binary(..)) => {
+                return self.constant(&operands[0]);
+            }
             Math(op, operands) => Math(*op, list(operands)?),
         };
         let result = folded(Expr { kind, ty: expr.ty, span: expr.span });

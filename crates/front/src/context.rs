@@ -22,6 +22,8 @@ pub struct Context<'a> {
     pub sources: &'a Sources,
     options: &'a Options,
     pub diagnostics: Vec<Diagnostic>,
+    /// The warnings that a result may differ from a driver's, which `-w` does not hide.
+    pub caveats: Vec<Diagnostic>,
     error_count: usize,
     warning_count: usize,
     /// The parser dropped text, so what seems to be missing may have been there.
@@ -50,6 +52,8 @@ pub struct Body {
     pub result: Ty,
     /// It spells a type with `double` lanes, so its `double` constants are no accident.
     pub names_double: bool,
+    /// A product may be fused with the sum that it goes into.
+    pub may_contract: bool,
     /// Where statements are emitted.
     pub block: Block,
     /// Declarations that no jump may skip.
@@ -75,6 +79,7 @@ impl Body {
             is_orphan: false,
             result: Ty::Void,
             names_double: false,
+            may_contract: true,
             block: Block::new(),
             prologue: Block::new(),
             locals: Locals::default(),
@@ -97,6 +102,7 @@ impl<'a> Context<'a> {
             sources,
             options,
             diagnostics: Vec::new(),
+            caveats: Vec::new(),
             error_count: 0,
             warning_count: 0,
             has_syntax_errors: false,
@@ -168,6 +174,13 @@ impl<'a> Context<'a> {
         if !self.in_library() && self.warning_count < limits::DIAGNOSTICS {
             self.warning_count += 1;
             self.diagnostics.push(diagnostic);
+        }
+    }
+
+    /// Warns that a result may differ from a driver's.
+    pub fn caveat(&mut self, diagnostic: Diagnostic) {
+        if !self.in_library() && self.caveats.len() < limits::DIAGNOSTICS {
+            self.caveats.push(diagnostic);
         }
     }
 

@@ -80,21 +80,23 @@ fn lower(
     cx.skipped_names = unit.skipped_names.into_iter().collect();
     unit.items.into_iter().for_each(|item| cx.item(&item));
     cx.check_calls();
-    builtins::warn_of_rounding(&mut cx);
 
     diagnostics.append(&mut cx.diagnostics);
-    arrange(&mut diagnostics, &options.build);
+    arrange(&mut diagnostics, cx.caveats, &options.build);
     (module, diagnostics)
 }
 
 /// Applies `-w` and `-Werror`, and puts the diagnostics in the source's order.
-fn arrange(diagnostics: &mut Vec<Diagnostic>, options: &BuildOptions) {
-    use clport_source::Code::{AddressBits, Precision};
+fn arrange(diagnostics: &mut Vec<Diagnostic>, caveats: Vec<Diagnostic>, options: &BuildOptions) {
+    use clport_source::Code::{AddressBits, Precision, Unsupported};
     if options.no_warnings {
-        diagnostics.retain(|it| it.severity != Severity::Warning || it.code == AddressBits);
+        let is_caveat = |it: &Diagnostic| matches!(it.code, AddressBits | Unsupported);
+        diagnostics.retain(|it| it.severity != Severity::Warning || is_caveat(it));
     }
+    diagnostics.extend(caveats);
     // A driver does not know our own warnings, so `-Werror` would not fail on them there.
-    let is_drivers = |it: &&mut Diagnostic| !matches!(it.code, Precision | AddressBits);
+    let is_drivers =
+        |it: &&mut Diagnostic| !matches!(it.code, Precision | AddressBits | Unsupported);
     for diagnostic in diagnostics.iter_mut().filter(is_drivers) {
         if options.warnings_are_errors && diagnostic.severity == Severity::Warning {
             diagnostic.severity = Severity::Error;

@@ -32,6 +32,8 @@ pub struct Declared {
     /// The span holds the whole type and no other name, so a fix may replace it.
     pub stands_alone: bool,
     pub is_parameter: bool,
+    /// From `aligned` on a variable.
+    pub align: Option<u32>,
 }
 
 /// The meaning of a `struct`, `union` or `enum` tag.

@@ -1,6 +1,7 @@
 //! The OpenCL C preprocessor and parser of clport. Parsing never fails: it gives a tree and errors.
 
 pub mod ast;
+mod attributes;
 mod builtin_types;
 mod includes;
 mod lex;

@@ -2,6 +2,7 @@
 
 #define SIGN 0x80000000u
 #define INFINITE 0x7f800000u
+#define NOT_A_NUMBER 0x7fc00000u
 
 // The float nearest to digits * 2^(exponent - 63).
 float f32_nearest(uint sign_bit, int exponent, uint2 digits) {
@@ -54,4 +55,36 @@ float soft_fma_f32(float a, float b, float c) {
     uint2 sum = u64_add(gap < 0 ? addend : product, u64_negate_if(lesser, (int)(x ^ y ^ z) < 0));
     uint sign_bit = (sum.x | sum.y) == 0u ? (x ^ y) & z : (gap < 0 ? z : x ^ y) ^ sum.y;
     return f32_nearest(sign_bit & SIGN, product_exponent - min(gap, 0) + 3, i64_magnitude(sum));
+}
+
+// a / b, correctly rounded: long division, eight bits at a time.
+float rounded_divide_f32(float a, float b) {
+    uint x = as_uint(a) & ~SIGN, y = as_uint(b) & ~SIGN;
+    uint sign_bit = (as_uint(a) ^ as_uint(b)) & SIGN;
+    if (max(x, y) > INFINITE || (x == y && (x == 0u || x == INFINITE))) return as_float(x | NOT_A_NUMBER);
+    if (x == INFINITE || y == 0u) return as_float(sign_bit | INFINITE);
+    if (x == 0u || y == INFINITE) return as_float(sign_bit);
+    uint divisor = f32_digits(y) >> 7;
+    uint first = f32_digits(x);
+    uint second = first % divisor << 8;
+    uint third = second % divisor << 8;
+    uint last = third % divisor << 8;
+    uint quotient = first / divisor << 24 | second / divisor << 16 | third / divisor << 8 | last / divisor;
+    return f32_nearest(sign_bit, f32_exponent(x) - f32_exponent(y), (uint2)(last % divisor, quotient));
+}
+
+// sqrt(a), correctly rounded: one step of Newton's method in integers, from a guess that may be off
+// by 15 ULP. The square has 50 bits, but the remainders fit in its last 32.
+float rounded_sqrt_f32(float a) {
+    uint x = as_uint(a);
+    if ((x & ~SIGN) == 0u || x == INFINITE) return a;
+    if (x > INFINITE) return as_float(x | NOT_A_NUMBER);
+    int exponent = f32_exponent(x);
+    uint digits = f32_digits(x) >> (uint)(7 - (exponent & 1));
+    uint root = (uint)sqrt((float)digits * 0x1p25f);
+    int rest = (int)((digits << 25) - root * root);
+    uint step = abs(rest) / (2u * root);
+    root = rest < 0 ? root - step - 1u : root + step;
+    rest = (int)((digits << 25) - root * root);
+    return f32_nearest(0u, exponent >> 1, (uint2)((uint)(rest != 0), (root - (uint)(rest < 0)) << 7));
 }

@@ -5,6 +5,15 @@ use crate::BuildOptions;
 
 use std::borrow::Cow;
 
+/// The optional features of OpenCL C 3.0 that we have, besides `__opencl_c_int64`.
+const FEATURES: [&str; 5] = [
+    "__opencl_c_3d_image_writes",
+    "__opencl_c_fp16",
+    "__opencl_c_fp64",
+    "__opencl_c_images",
+    "__opencl_c_work_group_collective_functions",
+];
+
 pub(crate) fn macro_names() -> Vec<Cow<'static, str>> {
     GROUPS.iter().flat_map(|(_, macros)| macros.iter().map(|&(name, _)| name.into())).collect()
 }
@@ -24,6 +33,9 @@ pub(crate) fn predefined(
             Some(300) => "300",
             _ => "120",
         },
+        "__OPENCL_VERSION__" if options.standard == Some(200) => "200",
+        "__OPENCL_VERSION__" if options.standard == Some(300) => "300",
+        _ if is_opencl_2 && FEATURES.contains(&name) => "1",
         "__FAST_RELAXED_MATH__" if options.fast_relaxed_math => "1",
         "CLK_IMAGE_MEM_FENCE" if is_opencl_2 => "2",
         // Every function that tells these apart is refused.

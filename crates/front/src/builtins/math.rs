@@ -1,12 +1,11 @@
 //! Math functions (6.12.2). The precise ones are in `library/math`.
 
 use super::ops::{Operand, Ops, lane_of, math};
+use super::rounded::rough;
 use super::signature::{FLOATS, SINGLE};
 use super::{Builtin, Call, row};
-use crate::context::Context;
 use clport_ir::MathOp::{self, *};
 use clport_ir::{Expr, Scalar, eval};
-use clport_source::{Code, Diagnostic};
 use std::f64::consts::{LOG2_10, LOG10_2};
 
 #[rustfmt::skip]
@@ -109,7 +108,7 @@ pub(super) const TABLE: &[Builtin] = &[
         "For the library: x, hidden from a driver's algebra.", |it| it.math(Opaque)),
 
     row(SINGLE, "gentype native_cos(gentype x)", NATIVE, |it| it.math(NativeCos)),
-    row(SINGLE, "gentype native_divide(gentype x, gentype y)", NATIVE, divide),
+    row(SINGLE, "gentype native_divide(gentype x, gentype y)", NATIVE, |it| rough(it, divide)),
     row(SINGLE, "gentype native_exp(gentype x)", NATIVE, |it| it.math(NativeExp)),
     row(SINGLE, "gentype native_exp2(gentype x)", NATIVE, |it| it.math(NativeExp2)),
     row(SINGLE, "gentype native_exp10(gentype x)", NATIVE, exp10),
@@ -117,10 +116,10 @@ pub(super) const TABLE: &[Builtin] = &[
     row(SINGLE, "gentype native_log2(gentype x)", NATIVE, |it| it.math(NativeLog2)),
     row(SINGLE, "gentype native_log10(gentype x)", NATIVE, log10),
     row(SINGLE, "gentype native_powr(gentype x, gentype y)", NATIVE, |it| it.math(NativePow)),
-    row(SINGLE, "gentype native_recip(gentype x)", NATIVE, reciprocal),
+    row(SINGLE, "gentype native_recip(gentype x)", NATIVE, |it| rough(it, reciprocal)),
     row(SINGLE, "gentype native_rsqrt(gentype x)", NATIVE, rsqrt),
     row(SINGLE, "gentype native_sin(gentype x)", NATIVE, |it| it.math(NativeSin)),
-    row(SINGLE, "gentype native_sqrt(gentype x)", NATIVE, |it| it.math(Sqrt)),
+    row(SINGLE, "gentype native_sqrt(gentype x)", NATIVE, |it| rough(it, |it| it.math(Sqrt))),
     row(SINGLE, "gentype native_tan(gentype x)", NATIVE, |it| it.math(NativeTan)),
 
     // A device bounds the absolute error of its sines and logarithms, which near their zeros is
@@ -132,26 +131,17 @@ pub(super) const TABLE: &[Builtin] = &[
     row(SINGLE, "gentype half_powr(gentype x, gentype y)", HALF, |it| relaxed(it, NativePow)),
     row(SINGLE, "gentype half_sin(gentype x)", HALF, |it| relaxed(it, NativeSin)),
     row(SINGLE, "gentype half_tan(gentype x)", HALF, |it| relaxed(it, NativeTan)),
-    row(SINGLE, "gentype half_divide(gentype x, gentype y)", HALF, divide),
+    row(SINGLE, "gentype half_divide(gentype x, gentype y)", HALF, |it| rough(it, divide)),
     row(SINGLE, "gentype half_exp(gentype x)", HALF, |it| it.math(NativeExp)),
     row(SINGLE, "gentype half_exp2(gentype x)", HALF, |it| it.math(NativeExp2)),
     row(SINGLE, "gentype half_exp10(gentype x)", HALF, exp10),
-    row(SINGLE, "gentype half_recip(gentype x)", HALF, reciprocal),
+    row(SINGLE, "gentype half_recip(gentype x)", HALF, |it| rough(it, reciprocal)),
     row(SINGLE, "gentype half_rsqrt(gentype x)", HALF, rsqrt),
-    row(SINGLE, "gentype half_sqrt(gentype x)", HALF, |it| it.math(Sqrt)),
+    row(SINGLE, "gentype half_sqrt(gentype x)", HALF, |it| rough(it, |it| it.math(Sqrt))),
 ];
 
 const NATIVE: &str = "The device's own instruction: fast, and of no promised precision or range.";
 const HALF: &str = "Takes and gives `float`, but promises only about 11 bits of the result.";
-
-/// The option is a demand, not a permission, so it cannot be passed over in silence.
-pub(crate) fn warn_of_rounding(cx: &mut Context) {
-    if cx.has_option(|options| options.correctly_rounded_divide_sqrt) {
-        let message = "WebGPU does not promise what `-cl-fp32-correctly-rounded-divide-sqrt` asks";
-        let hint = "`/` on floats stays within 2.5 ULP there, and `sqrt` within 3";
-        cx.warn(Diagnostic::warning(Code::Precision, message).hint(hint));
-    }
-}
 
 fn precise(call: &mut Call) -> Expr {
     call.by_lane(call.name.trim_start_matches("half_"))

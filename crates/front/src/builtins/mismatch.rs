@@ -91,7 +91,7 @@ pub fn warn_of_doubles(cx: &mut Context, name: &Ident, given: &[Value]) {
     let (function, types) = (&name.name, type_list(cx, given));
     let message = format!("`{function}({types})` is ambiguous on a device that has `double`");
     let hint = "it is computed in `float` here; give each argument that type, as in `1.0f`";
-    cx.warn(Diagnostic::warning(Code::Type, message).at(name.span).hint(hint));
+    cx.caveat(Diagnostic::warning(Code::Type, message).at(name.span).hint(hint));
 }
 
 fn type_list(cx: &Context, values: &[Value]) -> String {

@@ -21,6 +21,7 @@ mod ops;
 mod overload;
 mod printf;
 mod relational;
+mod rounded;
 mod signature;
 #[cfg(test)]
 mod tests;
@@ -29,8 +30,8 @@ mod work_item;
 
 pub use catalog::{Description, catalog, describe};
 pub(crate) use macros::{macro_names, predefined};
-pub(crate) use math::warn_of_rounding;
 pub(crate) use names::function_names;
+pub(crate) use rounded::round_correctly;
 
 use crate::context::{Context, Lowered, all};
 use crate::types::Ty;

@@ -134,7 +134,7 @@ fn number(call: &mut Call, conversion: &Conversion, argument: Value) -> Lowered<
     };
     if lane.is_float() != conversion.takes_float() {
         let hint = "a driver prints nonsense here; clport converts the value";
-        call.cx.warn(Diagnostic::warning(Code::Type, message).at(span).hint(hint));
+        call.cx.caveat(Diagnostic::warning(Code::Type, message).at(span).hint(hint));
         return Ok(argument.expr.to(if lane.is_float() { Scalar::I32 } else { Scalar::F32 }));
     }
     let passed = promoted(argument.expr.ty).lane().unwrap_or(lane);

@@ -43,6 +43,9 @@ fn rounded(value: &Expr) -> Option<Expr> {
         ExprKind::Binary(op @ (Add | Subtract | Multiply | Divide), a, b) => {
             Some(exact(a)?.binary(*op, exact(b)?).at(value.span))
         }
+        ExprKind::Math(MathOp::Opaque, operands) => {
+            Some(Expr::math(MathOp::Opaque, vec![rounded(&operands[0])?]).at(value.span))
+        }
         ExprKind::Unary(..) | ExprKind::Select(..) => through_choices(value, rounded),
         _ => exact(value),
     }

@@ -5,7 +5,7 @@ use crate::context::{Body, Context, Lowered};
 use crate::scope::{Declared, Symbol};
 use crate::types::Ty;
 use clport_ir::{Expr, Function, StmtKind, Var, walk_stmts};
-use clport_source::Span;
+use clport_source::{Code, Diagnostic, Span};
 use clport_syntax::ast::{self, Ident};
 use std::rc::Rc;
 
@@ -111,7 +111,8 @@ impl Context<'_> {
             returns |= matches!(stmt.kind, StmtKind::Return(_))
         });
         if !returns {
-            self.type_warning(name.span, format!("`{}` never returns a value", name.name));
+            let message = format!("`{}` never returns a value", name.name);
+            self.caveat(Diagnostic::warning(Code::Type, message).at(name.span));
         }
     }
 }

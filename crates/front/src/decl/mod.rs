@@ -54,9 +54,9 @@ impl Context<'_> {
         specifiers: &Specifiers,
         declarator: &Declarator,
     ) -> Lowered<()> {
-        let ty = self.derived_type(base, &declarator.derived, declarator.span)?;
-        let ty = self
-            .typedef_attributes(ty, specifiers.attributes.iter().chain(&declarator.attributes))?;
+        let mut ty = self.declared_type(base, specifiers, declarator)?;
+        let attributes = specifiers.attributes.iter().chain(&declarator.attributes);
+        ty.align = self.alignment(attributes)?.or(ty.align);
         self.name_record(ty.ty, &name.name);
         match self.lookup_here(&name.name) {
             Some((Symbol::Typedef(old), _)) if old.ty == ty.ty => {}

@@ -49,6 +49,9 @@ impl Context<'_> {
             return Err(self.type_error(name.span, message));
         }
         let attributes = specifiers.attributes.iter().chain(&declarator.attributes);
+        self.refuse_attributes(attributes.clone(), &["mode"], "a function")?;
+        let of_vectors = ["vector_size", "ext_vector_type"];
+        self.refuse_attributes(&declarator.attributes, &of_vectors, "a function")?;
         let signature = Signature {
             name: name.clone(),
             result,
@@ -76,6 +79,7 @@ impl Context<'_> {
         if let Some(element) = self.element_type(ty) {
             ty = self.pointer_to(element).into();
         }
+        let ty = self.with_attributes(ty, &param.specifiers, &param.declarator)?;
         let name = param.declarator.name.clone();
         if ty.space() != Space::Private && !matches!(ty.ty, Ty::Image(..)) {
             return Err(self.parameter_in_space(ty, name.as_ref(), span));
@@ -86,6 +90,7 @@ impl Context<'_> {
             span,
             stands_alone: true,
             is_parameter: true,
+            align: None,
         };
         Ok(declared)
     }

@@ -18,12 +18,20 @@ impl Context<'_> {
         item: &ast::InitDeclarator,
     ) -> Lowered<()> {
         let declarator = &item.declarator;
-        let ty = self.derived_type(base, &declarator.derived, declarator.span)?;
+        let ty = self.declared_type(base, &list.specifiers, declarator)?;
+        let align =
+            self.alignment(list.specifiers.attributes.iter().chain(&declarator.attributes))?;
         let stands_alone = list.declarators.len() == 1 && list.specifiers.storage.is_none();
         let span =
             if stands_alone { list.specifiers.span.to(declarator.span) } else { declarator.span };
-        let mut declared =
-            Declared { name: Some(name.clone()), ty, span, stands_alone, is_parameter: false };
+        let mut declared = Declared {
+            name: Some(name.clone()),
+            ty,
+            span,
+            stands_alone,
+            is_parameter: false,
+            align,
+        };
         let (storage, init) = (list.specifiers.storage, item.initializer.as_ref());
         let is_lasting = self.at_file_scope() || storage == Some(Storage::Static);
         match ty.ty {

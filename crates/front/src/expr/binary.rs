@@ -7,7 +7,7 @@ use crate::convert::{
 };
 use crate::types::Ty;
 use crate::value::{Value, folded};
-use clport_ir::{BinaryOp as IrOp, Expr, Scalar, TypeId};
+use clport_ir::{BinaryOp as IrOp, Expr, ExprKind, MathOp, Scalar, TypeId};
 use clport_source::{Code, Diagnostic, Span};
 use clport_syntax::ast::{self, BinaryOp, Operation};
 
@@ -101,11 +101,17 @@ impl Context<'_> {
             _ => self.common_type(&left, &right)?,
         };
         if matches!(op, Divide | Remainder) && !a.is_float() && right.expr.as_integer() == Some(0) {
-            self.type_warning(right.span(), "an integer divided by zero may give any value");
+            let message = "an integer divided by zero may give any value";
+            self.caveat(Diagnostic::warning(Code::Type, message).at(right.span()));
         }
         let width = self.width_after(op, &left, &right, ty);
         let (left, right) = (convert_number(left.expr, ty), convert_number(right.expr, ty));
-        Ok(Value { width, ..Value::number(arithmetic(op, left, right)) })
+        let mut result = Value { width, ..Value::number(arithmetic(op, left, right)) };
+        let is_product = matches!(result.expr.kind, ExprKind::Binary(Multiply, ..));
+        if is_product && !self.body.may_contract && ty.lane().is_some_and(Scalar::is_float) {
+            result.expr = Expr::math(MathOp::Opaque, vec![result.expr.at(operator.span)]);
+        }
+        Ok(result)
     }
 
     /// The type that two numbers are brought to.

@@ -16,6 +16,9 @@ impl Context<'_> {
         }
         let value = self.rvalue(operand)?;
         let ty = ty?;
+        if ty.is_gnu_vector && ty.ty.is_vector() {
+            return self.same_bits(value, ty.ty, operand.span);
+        }
         self.check_narrowing(&value, ty);
         Ok(Value { width: Width::of(ty), ..Value::new(self.cast(value, ty.ty)?, ty.ty) })
     }
@@ -76,12 +79,15 @@ impl Context<'_> {
 
     pub(super) fn reinterpret(&mut self, ty: &TypeName, operand: &ast::Expr) -> Lowered<Value> {
         let (ty, value) = (self.named_type(ty), self.rvalue(operand));
-        let (ty, value) = (ty?.ty, value?);
+        self.same_bits(value?, ty?.ty, operand.span)
+    }
+
+    fn same_bits(&mut self, value: Value, ty: Ty, span: Span) -> Lowered<Value> {
         let has_bits = |ty: Ty| ty.lane().is_some_and(|lane| lane != Scalar::Bool);
         if has_bits(ty) && has_bits(value.ty) && self.size_of(ty) == self.size_of(value.ty) {
             return Ok(Value::number(value.expr.bitcast(self.ir_type(ty))));
         }
         let (from, to) = (self.type_name(value.ty), self.type_name(ty));
-        Err(self.type_error(operand.span, format!("the bits of `{from}` cannot be read as `{to}`")))
+        Err(self.type_error(span, format!("the bits of `{from}` cannot be read as `{to}`")))
     }
 }

@@ -60,7 +60,7 @@ impl Context<'_> {
             ExprKind::Query(query, operand) => self.query(*query, operand, span),
             ExprKind::Offsetof { ty, path } => self.offsetof(ty, path),
             ExprKind::Reinterpret { ty, operand } => self.reinterpret(ty, operand),
-            ExprKind::Statements(block) => self.statement_expr(block),
+            ExprKind::Statements(block) => self.under_pragmas(block, |cx| cx.statement_expr(block)),
             ExprKind::Error => Err(Failed),
         }
     }

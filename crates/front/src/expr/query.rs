@@ -2,11 +2,12 @@
 
 use crate::context::{Context, Failed, Lowered};
 use crate::lint::Width;
+use crate::scope::Symbol;
 use crate::types::Ty;
 use crate::value::Value;
 use clport_ir::Expr;
 use clport_source::Span;
-use clport_syntax::ast::{Designator, Query, QueryOperand, TypeName};
+use clport_syntax::ast::{Designator, ExprKind, Query, QueryOperand, TypeName};
 
 impl Context<'_> {
     pub(super) fn query(
@@ -24,7 +25,7 @@ impl Context<'_> {
         }
         let bytes = match (query, ty.ty) {
             (Query::Sizeof, _) => self.size_of(ty.ty),
-            (Query::Alignof, _) => self.align_of(ty),
+            (Query::Alignof, _) => self.own_alignment(operand).unwrap_or_else(|| self.align_of(ty)),
             (Query::VecStep, Ty::Number(ty)) => {
                 return Ok(Value::number(Expr::i32(ty.lanes().next_power_of_two().into())));
             }
@@ -32,6 +33,23 @@ impl Context<'_> {
         };
         self.check_size_query(ty, span);
         Ok(self.size_value(bytes.into()))
+    }
+
+    /// That of a variable or a member, whose declaration may override its type's.
+    fn own_alignment(&mut self, operand: &QueryOperand) -> Option<u32> {
+        let QueryOperand::Expr(expr) = operand else { return None };
+        match &expr.kind {
+            ExprKind::Name(name) => match self.lookup(name)? {
+                Symbol::Object(declared, _) => declared.align,
+                _ => None,
+            },
+            ExprKind::Member { base, member, .. } => {
+                let base = self.unevaluated(base).ok()?;
+                let record = self.pointee(base.ty).unwrap_or_else(|| self.innermost_element(base));
+                self.member_alignment(record.ty, &member.name)
+            }
+            _ => None,
+        }
     }
 
     pub(super) fn offsetof(&mut self, ty: &TypeName, path: &[Designator]) -> Lowered<Value> {

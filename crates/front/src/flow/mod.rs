@@ -18,6 +18,7 @@ impl Context<'_> {
         let mut block = std::mem::take(&mut self.body.block);
         if self.check_labels().is_ok() && !self.has_errors() {
             block = self.remove_jumps(block);
+            crate::builtins::round_correctly(self, &mut block);
         }
         let mut function =
             std::mem::replace(&mut self.body.function, Function::new("", TypeId::VOID));

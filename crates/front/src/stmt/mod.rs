@@ -24,10 +24,22 @@ impl Context<'_> {
     /// The statements of a block, in the current scope.
     pub fn block_contents(&mut self, block: &ast::Block) {
         self.open_block(block.span);
-        for stmt in &block.stmts {
-            self.commented_statement(stmt);
-        }
+        self.under_pragmas(block, |cx| {
+            block.stmts.iter().for_each(|stmt| cx.commented_statement(stmt));
+        });
         self.close_block(block.span);
+    }
+
+    /// Runs `lower` under the pragmas that hold in `block`.
+    pub fn under_pragmas<T>(
+        &mut self,
+        block: &ast::Block,
+        lower: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outside = std::mem::replace(&mut self.body.may_contract, block.may_contract);
+        let result = lower(self);
+        self.body.may_contract = outside;
+        result
     }
 
     /// The body of an `if` or a loop.

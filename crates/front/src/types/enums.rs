@@ -36,6 +36,9 @@ impl Context<'_> {
         let mut scalars = sizes.iter().map(|&size| Scalar::integer(size, least < 0));
         let fitting = scalars.find(|it| it.least() <= least && greatest <= it.greatest());
         let ty = Ty::scalar(fitting.unwrap_or(Scalar::integer(8, least < 0)));
+        let unheeded = ["aligned", "vector_size", "ext_vector_type"];
+        self.refuse_attributes(&definition.attributes, &unheeded, "an enum")?;
+        let ty = self.with_mode(ty.into(), &definition.attributes)?.ty;
         if let Some(tag) = &definition.tag {
             if let Some((_, first)) = self.lookup_tag_here(&tag.name) {
                 self.redefinition(tag, first);

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 pub struct Members {
     /// One for each field of the IR's record.
     pub types: Vec<Qualified>,
+    pub alignments: Vec<u32>,
     /// A name from within an anonymous member gives that member.
     pub by_name: FxHashMap<Name, (u32, Span)>,
     pub depth: u32,
@@ -39,6 +40,18 @@ impl Context<'_> {
 
     pub fn member_types(&self, id: RecordId) -> &[Qualified] {
         self.types.records.get(&id).map_or(&[], |members| &members.types)
+    }
+
+    /// How the member `name` is aligned, with attributes and packing.
+    pub fn member_alignment(&self, record: Ty, name: &Name) -> Option<u32> {
+        let Ty::Record(id) = record else { return None };
+        let members = self.types.records.get(&id)?;
+        let index = members.by_name.get(name)?.0 as usize;
+        let is_own = self.module.types.records[id].fields[index].name == **name;
+        match is_own {
+            true => Some(members.alignments[index]),
+            false => self.member_alignment(members.types[index].ty, name),
+        }
     }
 
     pub fn has_const_member(&self, id: RecordId) -> bool {

@@ -45,6 +45,8 @@ pub struct Qualified {
     pub is_volatile: bool,
     /// It was spelt `size_t`, or as one of its kin.
     pub is_address_sized: bool,
+    /// It is from `vector_size`, so a cast to it keeps the operand's bits.
+    pub is_gnu_vector: bool,
     /// From `aligned` on a typedef.
     pub align: Option<u32>,
 }
@@ -106,6 +108,7 @@ impl From<Ty> for Qualified {
             is_const: false,
             is_volatile: false,
             is_address_sized: false,
+            is_gnu_vector: false,
             align: None,
         }
     }

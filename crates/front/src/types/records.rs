@@ -23,17 +23,25 @@ struct Layout {
 impl Context<'_> {
     pub(super) fn record_type(&mut self, definition: &ast::Record) -> Lowered<Ty> {
         let id = self.record_id(definition)?;
-        let Some(fields) = &definition.fields else { return Ok(Ty::Record(id)) };
+        let attributes = &definition.attributes;
+        self.refuse_attributes(
+            attributes,
+            &["mode", "vector_size", "ext_vector_type"],
+            "a struct",
+        )?;
+        let Some(fields) = &definition.fields else {
+            if !self.types.records.contains_key(&id) {
+                let what = "a declaration ahead of the struct's definition";
+                self.refuse_attributes(attributes, &["aligned", "packed"], what)?;
+            }
+            return Ok(Ty::Record(id));
+        };
         let align = self.alignment(&definition.attributes)?.unwrap_or(1);
         let mut layout = Layout {
             record: Record { align, ..self.module.types.records[id].clone() },
             members: Members::default(),
             is_packed: has_attribute(&definition.attributes, "packed"),
-            // clang ignores any other number.
-            packing: match definition.packing {
-                Some(bytes @ (1 | 2 | 4 | 8 | 16)) => bytes as u32,
-                _ => u32::MAX,
-            },
+            packing: definition.packing.map_or(u32::MAX, |bytes| bytes as u32),
             end: 0,
         };
         for declaration in fields {
@@ -127,16 +135,9 @@ impl Context<'_> {
                 continue;
             }
             let attributes = shared.iter().chain(&declarator.attributes);
-            let added =
-                self.derived_type(base, &declarator.derived, declarator.span).and_then(|ty| {
-                    self.add_member(
-                        layout,
-                        declarator.name.as_ref(),
-                        ty,
-                        attributes,
-                        declarator.span,
-                    )
-                });
+            let added = self.declared_type(base, &list.specifiers, declarator).and_then(|ty| {
+                self.add_member(layout, declarator.name.as_ref(), ty, attributes, declarator.span)
+            });
             result = result.and(added);
         }
         result
@@ -169,6 +170,7 @@ impl Context<'_> {
         let name = name.map_or_else(|| format!("anonymous_{index}"), |name| name.name.to_string());
         record.fields.push(Field { name, ty: self.ir_type(ty.ty), offset: offset as u32 });
         members.types.push(ty);
+        members.alignments.push(align);
         members.depth = members.depth.max(self.type_depth(ty.ty) + 1);
         members.count = members.count.saturating_add(1 + self.members_within(ty));
         members.has_const |= ty.is_const;

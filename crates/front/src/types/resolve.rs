@@ -14,7 +14,10 @@ impl Context<'_> {
     /// The type in a cast or a `sizeof`.
     pub fn named_type(&mut self, name: &ast::TypeName) -> Lowered<Qualified> {
         let base = self.specified_type(&name.specifiers)?;
-        self.derived_type(base, &name.declarator.derived, name.span)
+        let attributes = name.specifiers.attributes.iter().chain(&name.declarator.attributes);
+        self.refuse_attributes(attributes, &["mode"], "a type that has no name")?;
+        let ty = self.derived_type(base, &name.declarator.derived, name.span)?;
+        self.as_vector(ty, &name.declarator.attributes)
     }
 
     pub fn specified_type(&mut self, specifiers: &ast::Specifiers) -> Lowered<Qualified> {
@@ -27,6 +30,7 @@ impl Context<'_> {
             TypeSpecifier::TypeofType(name) => self.named_type(name)?,
             TypeSpecifier::Error => return Err(Failed),
         };
+        let ty = self.as_vector(ty, &specifiers.attributes)?;
         self.body.names_double |= ty.ty.lane() == Some(Scalar::F64);
         self.qualify(ty, specifiers.qualifiers, specifiers.span)
     }
@@ -48,7 +52,7 @@ impl Context<'_> {
             Basic::LongLong | Basic::ULongLong => {
                 let message = "`long long` has 64 bits here, but 128 on some drivers";
                 let warning = Diagnostic::warning(Code::Type, message).at(span);
-                self.warn(warning.hint("write `long` or `ulong`, which have 64 bits everywhere"));
+                self.caveat(warning.hint("write `long` or `ulong`, which have 64 bits everywhere"));
                 Scalar::integer(8, basic == Basic::LongLong)
             }
             Basic::LongDouble => {

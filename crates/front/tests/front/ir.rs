@@ -1,20 +1,14 @@
-//! Each `.cl` file in `ir` lowers to the `.ir` file beside it. `CLPORT_BLESS=1` rewrites those.
+//! Each `.cl` file in `ir` lowers to its snapshot. `INSTA_UPDATE=always` rewrites those.
 
-use crate::{compile, sources_in};
-use std::{env, fs};
+use crate::compile;
 
 #[test]
-fn sources_lower_to_the_text_beside_them() {
-    for (path, text) in sources_in("ir") {
+fn sources_lower_to_their_snapshots() {
+    insta::glob!("ir/*.cl", |path| {
+        let text = std::fs::read_to_string(path).unwrap();
         let compiled = compile(&text, 32);
-        let lowered =
-            compiled.module.unwrap_or_else(|| panic!("{:#?}", compiled.diagnostics)).to_string();
-        let path = path.with_extension("ir");
-        if env::var_os("CLPORT_BLESS").is_some() {
-            fs::write(&path, &lowered).unwrap();
-        }
-        let expected = fs::read_to_string(&path).unwrap_or_default();
-        assert!(lowered == expected, "{} has become:\n{lowered}", path.display());
+        let module = compiled.module.unwrap_or_else(|| panic!("{:#?}", compiled.diagnostics));
+        insta::assert_snapshot!("lowered", module);
         assert!(compile(&text, 64).module.is_some());
-    }
+    });
 }

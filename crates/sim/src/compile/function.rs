@@ -4,7 +4,9 @@ use super::Compiler;
 use super::place::Place;
 use crate::code::{Instr, Label, Op, Reg, Site};
 use crate::object::{Home, pointer};
-use clport_ir::{Expr, ExprKind, Function, FunctionId, Space, TypeId, Var, VarId, walk_exprs};
+use clport_ir::{
+    Expr, ExprKind, Function, FunctionId, Space, Stmt, StmtKind, TypeId, Var, VarId, walk_exprs,
+};
 use clport_source::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -68,7 +70,7 @@ impl<'a> Compiler<'a> {
                 self.allocate(&function.vars[*var], in_memory.contains(var), Self::permanent)
             })
             .collect();
-        let result = Var::temporary(&function.name, function.result);
+        let result = Var { span: function.span, ..Var::temporary(&function.name, function.result) };
         let result = self.allocate(&result, false, Self::permanent);
         let signature = Signature { start: self.label(), params, result };
         self.signatures.insert(id, signature.clone());
@@ -87,16 +89,37 @@ impl<'a> Compiler<'a> {
             ..Frame::default()
         };
         self.place_label(start);
-        let results = match result {
-            Place::Registers { registers, .. } => registers,
+        let results = match &result {
+            Place::Registers { registers, .. } => registers.clone(),
             Place::Memory { .. } => Vec::new(),
         };
         let from = self.constant(0);
         results.iter().for_each(|&to| self.emit(Instr::Define { to, from }));
         self.block(&function.body);
+        if may_lack_return(function) {
+            self.unset_result(function, result);
+        }
         self.place_label(self.frame.end);
         self.emit(Instr::Return { results: results.into() });
         self.mark_guesses_before_swaps(self.exe.labels[start]);
+    }
+
+    /// For the work-items that reach the function's end.
+    fn unset_result(&mut self, function: &Function, result: Place) {
+        match result {
+            Place::Memory { object, .. } => {
+                object
+                    .into_iter()
+                    .for_each(|object| self.emit(Instr::Clear { object, zero: false }));
+            }
+            Place::Registers { registers, .. } => {
+                let object =
+                    self.add_object(&function.name, Home::Nowhere, function.result, function.span);
+                let from = self.temporary();
+                self.emit(Instr::Declare { to: from, name: pointer(object, 0) });
+                registers.into_iter().for_each(|to| self.emit(Instr::Assign { to, from }));
+            }
+        }
     }
 
     fn allocate(&mut self, var: &Var, addressed: bool, register: fn(&mut Self) -> Reg) -> Place {
@@ -159,8 +182,19 @@ impl<'a> Compiler<'a> {
         let is_operation = function.library && function.result.lane().is_some();
         let site = self.site(span);
         self.emit(Instr::Call { target: signature.start, site, is_operation });
+        if may_lack_return(function)
+            && let Place::Registers { registers, .. } = &signature.result
+        {
+            registers.iter().for_each(|&variable| self.emit(Instr::Use { variable, site }));
+        }
         signature.result
     }
+}
+
+fn may_lack_return(function: &Function) -> bool {
+    let ends_in_return =
+        matches!(function.body.last(), Some(Stmt { kind: StmtKind::Return(_), .. }));
+    !function.library && function.result != TypeId::VOID && !ends_in_return
 }
 
 /// The variables whose address is taken, or that are indexed at run time.

@@ -17,12 +17,16 @@ pub fn replacement(function: &Function) -> Option<(Math, Scalar)> {
             match name {
                 $(stringify!($unary) => |x, _| libm::$unary(x),)*
                 $(stringify!($binary) => libm::$binary,)*
+                // `libm` takes a large negative number for a valid argument.
+                "acosh" => |x, _| if x < 1.0 { f64::NAN } else { libm::acosh(x) },
+                "rounded_divide" => |x, y| x / y,
+                "rounded_sqrt" => |x, _| libm::sqrt(x),
                 _ => return None,
             }
         };
     }
     let math: Math = table! {
-        sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh
+        sin cos tan asin acos atan sinh cosh tanh asinh atanh
         exp exp2 exp10 expm1 log log2 log10 log1p cbrt erf erfc tgamma lgamma round;
         atan2 pow hypot fmod remainder fmin fmax
     };

@@ -20,13 +20,23 @@ pub fn describe(
         Decision::PartialStore => "reaches global memory beside others that are set",
         Decision::Printf => "is printed",
     };
-    let message =
-        format!("{item} reads `{element}`, which was never set, and the value {consequence}");
+    let function = exe.locate(finding.address).map(|it| it.0).filter(|it| is_result(exe, it));
+    let source = match function {
+        Some(Object { name, home: Home::Nowhere, .. }) => {
+            format!("calls `{name}`, which ends with no `return`")
+        }
+        _ => format!("reads `{element}`, which was never set"),
+    };
+    let message = format!("{item} {source}, and the value {consequence}");
     let mut diagnostic = Diagnostic::error(Code::Uninitialized, message)
         .label(exe.sites[finding.site as usize], "read here");
     if used_at != finding.site {
         diagnostic =
             diagnostic.label(exe.sites[used_at as usize], format!("it {consequence} here"));
+    }
+    if let Some(Object { name, span, .. }) = function {
+        let hint = format!("return a value, with all of it set, on every path through `{name}`");
+        return diagnostic.label(*span, "defined here").hint(hint);
     }
     match exe.locate(finding.address) {
         _ if decision == Decision::PartialStore => {
@@ -35,6 +45,11 @@ pub fn describe(
         Some((object, _)) => diagnostic.hint(hint(object)),
         None => diagnostic,
     }
+}
+
+/// Whether it stands for what a function returns.
+fn is_result(exe: &Executable, object: &Object) -> bool {
+    exe.module.functions.iter().any(|(_, it)| it.span == object.span && it.name == object.name)
 }
 
 fn hint(object: &Object) -> String {

@@ -212,3 +212,9 @@ pub struct Attribute {
     /// An argument that is a type, as in `vec_type_hint(float4)`, is left out.
     pub args: Vec<Expr>,
 }
+
+impl Attribute {
+    pub fn makes_vector(&self) -> bool {
+        matches!(&*self.name.name, "ext_vector_type" | "vector_size")
+    }
+}

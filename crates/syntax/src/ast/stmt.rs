@@ -4,6 +4,8 @@ use clport_source::Span;
 #[derive(Clone, Debug)]
 pub struct Block {
     pub stmts: Vec<Stmt>,
+    /// False under `#pragma OPENCL FP_CONTRACT OFF`. A block within it answers for itself.
+    pub may_contract: bool,
     /// From `{` to `}`.
     pub span: Span,
 }

@@ -1,6 +1,8 @@
 use super::{Parsed, Parser};
 use crate::ast::*;
+use crate::attributes::{Treatment, accepted_names, treatment};
 use crate::lex::Kind;
+use clport_source::{Code, Diagnostic, closest};
 
 impl Parser<'_> {
     /// `(__attribute__ (( attribute? (, attribute?)* )) | _Alignas ( operand ))*`
@@ -29,6 +31,7 @@ impl Parser<'_> {
         if let Some(bare) = name.name.strip_prefix("__").and_then(|it| it.strip_suffix("__")) {
             name.name = bare.into();
         }
+        self.check_attribute(&name);
         let argument = |this: &mut Self| match this.kind() {
             Kind::RParen => Ok(None),
             _ if this.starts_specifiers(0) => this.type_name().map(|_| None),
@@ -39,6 +42,27 @@ impl Parser<'_> {
             _ => Vec::new(),
         };
         Ok(Some(Attribute { name, args: args.into_iter().flatten().collect() }))
+    }
+
+    fn check_attribute(&mut self, Ident { name, span }: &Ident) {
+        let diagnostic = match treatment(name) {
+            Treatment::Honoured | Treatment::Harmless => return,
+            Treatment::Refused => {
+                let message = format!("the attribute `{name}` is not supported");
+                Diagnostic::error(Code::Unsupported, message)
+                    .hint("it changes what the program means, so it cannot be passed over")
+            }
+            Treatment::Unknown => {
+                let message = format!("the attribute `{name}` is unknown, and has no effect here");
+                Diagnostic::warning(Code::Unsupported, message).hint(
+                    match closest(name, accepted_names()) {
+                        Some(meant) => format!("did you mean `{meant}`?"),
+                        None => "a driver that knows it may give another result".into(),
+                    },
+                )
+            }
+        };
+        self.report.add(diagnostic.at(*span));
     }
 
     fn alignas(&mut self) -> Parsed<Attribute> {

@@ -129,7 +129,7 @@ impl Parser<'_> {
         let mut attributes = specifiers.attributes.iter().chain(&declarator.attributes);
         declarator.derived.is_empty()
             && match &specifiers.ty {
-                _ if attributes.any(|it| &*it.name.name == "ext_vector_type") => true,
+                _ if attributes.any(Attribute::makes_vector) => true,
                 TypeSpecifier::Named(name) => self.meaning_of(&name.name) == Meaning::VectorType,
                 TypeSpecifier::TypeofExpr(_) | TypeSpecifier::TypeofType(_) => true,
                 _ => false,

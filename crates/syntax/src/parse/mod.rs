@@ -33,6 +33,9 @@ struct Parser<'a> {
     symbols: &'a Symbols,
     sources: &'a Sources,
     packing: &'a [(usize, Option<u64>)],
+    /// The pragmas on contraction that are still to come.
+    contraction: &'a [(usize, bool)],
+    may_contract: bool,
     report: Report,
     scopes: Scopes,
     at: usize,
@@ -57,6 +60,8 @@ pub(crate) fn run(
         symbols: &input.symbols,
         sources,
         packing: &input.packing,
+        contraction: &input.contraction,
+        may_contract: true,
         report: input.report,
         scopes: Scopes::new(&input.symbols),
         at: 0,

@@ -6,19 +6,33 @@ use crate::report::syntax_error;
 impl Parser<'_> {
     /// `{ statement* }`
     pub(super) fn block(&mut self) -> Parsed<Block> {
+        let outside = self.contraction_here();
         let open = self.expect(Kind::LBrace)?;
-        let mut stmts = Vec::new();
+        let (mut stmts, mut may_contract) = (Vec::new(), true);
         self.scoped(|this| {
             while !matches!(this.kind(), Kind::RBrace | Kind::End) && !this.starts_function() {
+                may_contract &= this.contraction_here();
                 stmts.push(this.statement());
             }
         });
+        self.contraction_here();
+        self.may_contract = outside;
         if self.eat(Kind::RBrace) {
             self.check_alignment(open, self.previous().span);
         } else {
             self.unclosed_block(open);
         }
-        Ok(Block { stmts, span: self.since(open) })
+        Ok(Block { stmts, may_contract, span: self.since(open) })
+    }
+
+    /// Takes in the pragmas up to the token at hand, and says whether they allow contraction.
+    fn contraction_here(&mut self) -> bool {
+        while let [(token, is_allowed), later @ ..] = self.contraction
+            && *token <= self.at
+        {
+            (self.may_contract, self.contraction) = (*is_allowed, later);
+        }
+        self.may_contract
     }
 
     /// `word+ *? name ( … ) {`, which no statement looks like.
@@ -66,7 +80,7 @@ impl Parser<'_> {
             stmts.push(self.statement());
         }
         let span = self.since(stmts[0].span);
-        Stmt { kind: StmtKind::Block(Block { stmts, span }), span }
+        Stmt { kind: StmtKind::Block(Block { stmts, may_contract: self.may_contract, span }), span }
     }
 
     fn statement_kind(&mut self) -> Parsed<StmtKind> {

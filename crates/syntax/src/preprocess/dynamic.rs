@@ -1,6 +1,7 @@
 //! Macros whose value depends on where they are used.
 
 use super::Preprocessor;
+use crate::attributes::{Treatment, treatment};
 use crate::lex::{Kind, Token};
 
 #[derive(Clone, Copy)]
@@ -15,18 +16,6 @@ pub(super) enum Dynamic {
     /// Asks for one of clang's features. "No" leads to the portable code.
     HasOther,
 }
-
-const ATTRIBUTES: [&str; 9] = [
-    "aligned",
-    "always_inline",
-    "noinline",
-    "opencl_unroll_hint",
-    "overloadable",
-    "packed",
-    "reqd_work_group_size",
-    "unused",
-    "work_group_size_hint",
-];
 
 impl Dynamic {
     pub fn named(name: &str) -> Option<Dynamic> {
@@ -72,7 +61,8 @@ impl Preprocessor<'_, '_> {
             }
             Dynamic::HasAttribute => {
                 let operand = self.operand(name);
-                ATTRIBUTES.contains(&self.out.symbols.join(&operand).trim_matches('_')).into()
+                let treatment = treatment(&self.out.symbols.join(&operand));
+                matches!(treatment, Treatment::Honoured | Treatment::Harmless).into()
             }
             Dynamic::HasOther => {
                 self.operand(name);

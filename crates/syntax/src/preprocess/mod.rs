@@ -27,6 +27,8 @@ pub(crate) struct Preprocessed {
     pub symbols: Symbols,
     /// From which token on `#pragma pack` has which value.
     pub packing: Vec<(usize, Option<u64>)>,
+    /// Before which token a pragma allows or forbids contraction.
+    pub contraction: Vec<(usize, bool)>,
     pub report: Report,
 }
 
@@ -60,6 +62,7 @@ pub(crate) fn run(input: Input, sources: &mut Sources) -> Preprocessed {
         tokens: Vec::with_capacity((input.text.len() / 3).clamp(USUAL_TOKENS, limits::TOKENS)),
         symbols: Symbols::new(input.text.len()),
         packing: Vec::new(),
+        contraction: Vec::new(),
         report: Report::default(),
     };
     let mut preprocessor = Preprocessor {
@@ -100,7 +103,8 @@ pub(crate) fn already_done(text: &str) -> Preprocessed {
         ));
         at += length;
     }
-    Preprocessed { tokens, symbols, packing: Vec::new(), report: Report::default() }
+    let (packing, contraction) = Default::default();
+    Preprocessed { tokens, symbols, packing, contraction, report: Report::default() }
 }
 
 impl Preprocessor<'_, '_> {

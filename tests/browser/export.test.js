@@ -18,6 +18,7 @@ const JOBS = [
   "backend/value-from-last-pass",
   "export/large-local-memory",
   "export/printf-formats",
+  "export/repeated-halves",
   "export/many-buffers-and-groups",
 ];
 
@@ -85,6 +86,55 @@ describe("clport export", () => {
       return [...(await (await import(url)).run(given)).buffers.x];
     }, `${site.url}${exports}/job.js`);
     assert.deepEqual(sums, [10.5, 20.5]);
+  });
+
+  test("the module refuses a name or a type that it does not have", async () => {
+    await openSum({});
+    const errors = await page.evaluate(async (url) => {
+      const { run } = await import(url);
+      const one = Float32Array.of(1);
+      const calls = [{ value: {} }, { buffers: { X: one } }, { values: { bye: one } }, { values: { by: 1 } }, { values: { by: Int32Array.of(1) } }, { buffers: { x: one } }];
+      return Promise.all(calls.map((given) => run(given).then(() => "ran", (/** @type {Error} */ error) => error.message)));
+    }, `${site.url}${exports}/job.js`);
+    assert.deepEqual(errors, [
+      'there is no option "value"; the options are: device, buffers, values',
+      'there is no buffer "X"; the buffers are: x',
+      'there is no value "bye"; the values are: by',
+      "by must be given as Float32Array, or as bytes",
+      "by must be given as Float32Array, or as bytes",
+      "x must have 8 bytes",
+    ]);
+  });
+
+  /** The page of `job`, in a browser that `change` has made older or less kind. @param {string} job @param {() => void} change */
+  async function openChanged(job, change) {
+    const usual = page;
+    page = await browser.newPage();
+    await page.addInitScript(change);
+    return open(path.join(ROOT, "tests/cases", `${job}.toml`)).finally(() => (page = usual));
+  }
+
+  test("it needs neither every limit nor `getFloat16`", async () => {
+    const { ok, text } = await openChanged("export/repeated-halves", () => {
+      Reflect.deleteProperty(DataView.prototype, "getFloat16");
+      Reflect.deleteProperty(GPUSupportedLimits.prototype, "maxBufferSize");
+      const { requestDevice } = GPUAdapter.prototype;
+      GPUAdapter.prototype.requestDevice = function (/** @type {GPUDeviceDescriptor | undefined} */ wanted) {
+        return "maxBufferSize" in (wanted?.requiredLimits ?? {}) ? Promise.reject(new Error("unknown limit")) : requestDevice.call(this, wanted);
+      };
+    });
+    assert.ok(ok, text);
+  });
+
+  test("a launch that the system cuts short is an error", async () => {
+    const { ok, text } = await openChanged("export/repeated-halves", () => {
+      const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
+      let left = 20;
+      GPUComputePassEncoder.prototype.dispatchWorkgroups = function (/** @type {[number]} */ ...groups) {
+        if (left-- > 0) return dispatchWorkgroups.apply(this, groups);
+      };
+    });
+    assert.ok(!ok && text.includes("the system stopped a launch"), text);
   });
 
   test("names are only ever text", async () => {

@@ -82,6 +82,34 @@ describe("with WebGPU", () => {
     assertPassed(await tab.run(() => tab.page.click("#run")));
   });
 
+  test("a launch that the system cuts short is an error", async () => {
+    const { tab } = browser;
+    await tab.open("example=saxpy");
+    // The third dispatch is the marker after the kernel's own.
+    for (const worker of tab.page.workers()) {
+      await worker.evaluate(() => {
+        const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
+        let count = 0;
+        GPUComputePassEncoder.prototype.dispatchWorkgroups = function (/** @type {[number]} */ ...groups) {
+          if (++count !== 3) return dispatchWorkgroups.apply(this, groups);
+        };
+      });
+    }
+    assertFailed(await tab.run(() => tab.page.click("#run")), /the system stopped the launch/);
+    assertPassed(await tab.run(() => tab.page.click("#run")));
+  });
+
+  test("an adapter is asked only for the limits that it lists", async () => {
+    const { tab } = browser;
+    await tab.open("example=saxpy");
+    const isGranted = await tab.page.workers()[0].evaluate(async () => {
+      const adapter = /** @type {GPUAdapter} */ (await navigator.gpu.requestAdapter());
+      const device = await adapter.requestDevice({ requiredLimits: { maxOfTheFuture: 1, maxBufferSize: adapter.limits.maxBufferSize } });
+      return device.limits.maxBufferSize === adapter.limits.maxBufferSize;
+    });
+    assert.ok(isGranted);
+  });
+
   test("a translation that never ends gives way to the next text", async () => {
     const { tab } = browser;
     await tab.open("example=saxpy");

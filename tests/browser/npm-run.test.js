@@ -119,6 +119,18 @@ describe("the npm package's launches", () => {
     return texts;
   });
 
+  gives("a launch that the system cuts short is an error", ["the system stopped the launch before its end", "ran"], async ({ run, buffer }) => {
+    const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
+    const attempt = () => run("kernel void f(global int *x) { *x = 1; }", { global: 1, args: [buffer(4)] }).then(() => "ran", (error) => error.diagnostics[0].message);
+    let left = 2;
+    GPUComputePassEncoder.prototype.dispatchWorkgroups = function (/** @type {[number]} */ ...groups) {
+      if (left-- > 0) return dispatchWorkgroups.apply(this, groups);
+    };
+    const cutShort = await attempt();
+    GPUComputePassEncoder.prototype.dispatchWorkgroups = dispatchWorkgroups;
+    return [cutShort, await attempt()];
+  });
+
   gives("printf that overflows says so", ["limit"], async ({ run }) => {
     const { diagnostics } = await run(`kernel void f() { printf("%v16d", (int16)0); }`, { global: 65536 });
     return diagnostics.map(({ code }) => code);

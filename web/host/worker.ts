@@ -5,6 +5,15 @@ import init, { answer } from "bindings";
 const crash = (reason: unknown): void => postMessage(String(reason));
 let queue: Promise<unknown> = Promise.resolve();
 
+// wgpu asks for every limit that it knows, and a browser rejects the name of one that it does not.
+if (typeof GPUAdapter !== "undefined") {
+  const { requestDevice } = GPUAdapter.prototype;
+  GPUAdapter.prototype.requestDevice = function (descriptor = {}) {
+    const known = Object.entries(descriptor.requiredLimits ?? {}).filter(([name]) => name in this.limits);
+    return requestDevice.call(this, { ...descriptor, requiredLimits: Object.fromEntries(known) });
+  };
+}
+
 addEventListener("message", ({ data }: MessageEvent<WebAssembly.Module | Uint8Array>) => {
   queue = queue.then(() => (data instanceof Uint8Array ? answer(data) : init({ module_or_path: data }))).catch(crash);
 });

@@ -1,10 +1,12 @@
 //! A pipeline with all its bindings filled.
 
+use crate::marker::Marker;
 use crate::{Argument, Gpu, fault, printf, transfer};
 use clport_ir::Module;
 use clport_job::Printed;
 use clport_source::{Code, Diagnostic};
 use clport_wgsl::{Access, Binding, Content, LOOP_BUDGET_SPENT, LOOP_CUT_SHORT, Launch, Manifest};
+use std::ops::Range;
 use wgpu::{BindGroup, Buffer, BufferUsages, CommandEncoder, ComputePassTimestampWrites};
 
 /// One launch, ready to be encoded any number of times.
@@ -15,6 +17,7 @@ pub struct BoundKernel {
     pooled: Vec<Pooled>,
     printf: Option<Buffer>,
     status: Option<Buffer>,
+    pub(crate) marker: Marker,
 }
 
 /// A buffer that shares its binding with others, and so is copied in and out.
@@ -42,6 +45,7 @@ impl BoundKernel {
             pooled: vec![],
             printf: None,
             status: None,
+            marker: Marker::new(gpu),
         };
         let shared = manifest.bindings.iter().map(|slot| bound.fill(gpu, slot, shape, arguments));
         let shared = shared.collect::<Result<Vec<_>, _>>()?;
@@ -111,13 +115,20 @@ impl BoundKernel {
 
     /// Adds the launch to `encoder`, as a compute pass of its own.
     pub fn encode(&self, encoder: &mut CommandEncoder) {
-        self.encode_pass(encoder, 1, None);
+        self.encode_pass(encoder, 0..self.steps(1), true, None);
     }
 
+    /// How many dispatches it takes to run `repeat` times.
+    pub(crate) fn steps(&self, repeat: u32) -> u64 {
+        self.dispatches.len() as u64 * u64::from(repeat)
+    }
+
+    /// `steps` counts dispatches, on through the repeats of the launch.
     pub(crate) fn encode_pass(
         &self,
         encoder: &mut CommandEncoder,
-        repeat: u32,
+        steps: Range<u64>,
+        is_marked: bool,
         timestamp_writes: Option<ComputePassTimestampWrites>,
     ) {
         for Pooled { buffer, pool, offset, bytes, .. } in &self.pooled {
@@ -125,10 +136,17 @@ impl BoundKernel {
         }
         let mut pass = encoder
             .begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
+        if is_marked {
+            self.marker.begin(&mut pass);
+        }
         pass.set_pipeline(&self.pipeline);
-        for (group, [x, y, z]) in (0..repeat).flat_map(|_| &self.dispatches) {
+        for step in steps {
+            let (group, [x, y, z]) = &self.dispatches[(step % self.steps(1)) as usize];
             pass.set_bind_group(0, group, &[]);
             pass.dispatch_workgroups(*x, *y, *z);
+        }
+        if is_marked {
+            self.marker.end(&mut pass);
         }
         drop(pass);
         for part in self.pooled.iter().filter(|part| part.is_written) {
@@ -140,6 +158,9 @@ impl BoundKernel {
     /// after an error, the buffers do not hold the kernel's result.
     pub async fn output(&self, gpu: &Gpu, module: &Module) -> (Vec<Printed>, Vec<Diagnostic>) {
         let (mut printed, mut diagnostics) = (Vec::new(), Vec::new());
+        if let Err(error) = self.marker.check(gpu, 0).await {
+            return (printed, vec![error]);
+        }
         if let Some(buffer) = &self.printf {
             match transfer::download(&gpu.device, &gpu.queue, buffer, 0..buffer.size()).await {
                 Ok(bytes) => diagnostics.extend(printf::decode(&bytes, module, &mut printed)),

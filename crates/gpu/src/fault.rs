@@ -32,11 +32,15 @@ pub(crate) fn failed(error: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::error(Code::Engine, format!("the device failed: {error}"))
 }
 
+const BUSY: &str = "a system stops a GPU that is busy for some seconds: look for an endless loop, \
+                    or split the launch into several, each with its own offset";
+
 pub(crate) fn lost(reason: &str) -> Diagnostic {
-    Diagnostic::error(Code::Engine, format!("the device was lost: {reason}")).hint(
-        "a system resets a GPU that is busy for some seconds: look for an endless loop, \
-         or split the launch",
-    )
+    Diagnostic::error(Code::Engine, format!("the device was lost: {reason}")).hint(BUSY)
+}
+
+pub(crate) fn aborted() -> Diagnostic {
+    Diagnostic::error(Code::Engine, "the system stopped the launch before its end").hint(BUSY)
 }
 
 /// `what` needs a storage binding of `bytes`.

@@ -13,6 +13,8 @@ pub struct Gpu {
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
     pub(crate) pipelines: Pipelines,
+    /// The pipeline that every launch's marker uses.
+    pub(crate) marker: OnceLock<wgpu::ComputePipeline>,
     /// The driver's reason, once the device is lost.
     pub(crate) lost: Arc<OnceLock<String>>,
     target: Target,
@@ -42,7 +44,8 @@ impl Gpu {
     /// Uses the caller's device, with the features and limits that it was given.
     pub async fn with_device(device: wgpu::Device, queue: wgpu::Queue) -> Gpu {
         let target = target::of(&device, &queue).await;
-        Gpu { device, queue, target, pipelines: Pipelines::default(), lost: Arc::default() }
+        let (pipelines, marker, lost) = Default::default();
+        Gpu { device, queue, target, pipelines, marker, lost }
     }
 
     pub fn name(&self) -> String {

@@ -4,7 +4,7 @@ use crate::fault::{self, Watch};
 use crate::memory::{Resident, footprints};
 use crate::pipeline::Loops;
 use crate::shaders::{Translator, shape_of, values_of};
-use crate::{Argument, BoundKernel, Gpu, timer};
+use crate::{Argument, BoundKernel, Gpu, parts};
 use clport_ir::Module;
 use clport_job::{self as job, Benchmark, Launch, Outcome, Plan, Printed, Settings};
 use clport_source::Diagnostic;
@@ -52,11 +52,12 @@ impl Gpu {
             let bound = self.bind_launch(plan, launch, shader, &memory).await;
             kernels.push(bound.map_err(|error| launch.place(error))?);
         }
-        let passes: Vec<_> = (kernels.iter().zip(&plan.launches))
-            .flat_map(|(kernel, launch)| timer::passes(kernel, launch.repeat))
-            .collect();
-
-        outcome.samples_ms = timer::run(self, &passes, 1).await?;
+        let mut finished = Vec::new();
+        for (kernel, launch) in kernels.iter().zip(&plan.launches) {
+            let ran = parts::run(self, kernel, launch.repeat).await;
+            finished.push(ran.map_err(|error| launch.place(error))?);
+        }
+        outcome.samples_ms = vec![finished.iter().map(|launch| launch.ms).sum()];
         self.collect_output(plan, modules, &kernels, outcome).await;
         if outcome.diagnostics.iter().any(Diagnostic::is_error) {
             return Ok(());
@@ -68,7 +69,7 @@ impl Gpu {
         if settings.timed_runs > 0 {
             let mut benchmark = Benchmark::start(settings.timed_runs);
             while let Some(runs) = benchmark.next_batch() {
-                benchmark.record(timer::run(self, &passes, runs).await?);
+                benchmark.record(parts::time(self, &finished, runs).await?);
             }
             outcome.samples_ms = benchmark.into_samples();
         }

@@ -2,41 +2,27 @@
 
 use crate::{BoundKernel, Gpu, transfer};
 use clport_source::Diagnostic;
+use std::ops::Range;
 use web_time::Instant;
 use wgpu::{BufferUsages, Features};
 
-/// These two bound the memory of one command buffer.
-const PASSES_AT_ONCE: usize = 256;
-const REPEATS_IN_A_PASS: u32 = 64;
-
-/// A launch, run some times in a row between two timestamps.
-#[derive(Clone, Copy)]
+/// Some dispatches of a launch, between two timestamps.
 pub(crate) struct Pass<'a> {
-    kernel: &'a BoundKernel,
-    repeat: u32,
+    pub kernel: &'a BoundKernel,
+    pub steps: Range<u64>,
+    pub is_marked: bool,
 }
 
-pub(crate) fn passes(kernel: &BoundKernel, repeat: u32) -> impl Iterator<Item = Pass<'_>> {
-    let starts = (0..repeat).step_by(REPEATS_IN_A_PASS as usize);
-    starts.map(move |done| Pass { kernel, repeat: REPEATS_IN_A_PASS.min(repeat - done) })
-}
-
-/// Does all of `passes`, `runs` times over, and gives the milliseconds that each run took.
-pub(crate) async fn run(gpu: &Gpu, passes: &[Pass<'_>], runs: u32) -> Result<Vec<f64>, Diagnostic> {
-    let all = passes.repeat(runs as usize);
-    let mut times = Vec::new();
+/// Does `passes`, and gives the milliseconds that each took.
+pub(crate) async fn run(gpu: &Gpu, passes: &[Pass<'_>]) -> Result<Vec<f64>, Diagnostic> {
     if gpu.device.features().contains(Features::TIMESTAMP_QUERY) {
-        for batch in all.chunks(PASSES_AT_ONCE) {
-            times.extend(by_timestamps(gpu, batch).await?);
-        }
-    } else {
-        for pass in all {
-            times.push(by_host_clock(gpu, pass).await?);
-        }
+        return by_timestamps(gpu, passes).await;
     }
-    Ok((0..runs as usize)
-        .map(|run| times[run * passes.len()..][..passes.len()].iter().sum())
-        .collect())
+    let mut times = Vec::new();
+    for pass in passes {
+        times.push(by_host_clock(gpu, pass).await?);
+    }
+    Ok(times)
 }
 
 async fn by_timestamps(gpu: &Gpu, passes: &[Pass<'_>]) -> Result<Vec<f64>, Diagnostic> {
@@ -53,7 +39,7 @@ async fn by_timestamps(gpu: &Gpu, passes: &[Pass<'_>]) -> Result<Vec<f64>, Diagn
             beginning_of_pass_write_index: Some(2 * index),
             end_of_pass_write_index: Some(2 * index + 1),
         };
-        pass.kernel.encode_pass(&mut encoder, pass.repeat, Some(timestamps));
+        pass.kernel.encode_pass(&mut encoder, pass.steps.clone(), pass.is_marked, Some(timestamps));
     }
     encoder.resolve_query_set(query_set, 0..count, &resolved, 0);
     queue.submit([encoder.finish()]);
@@ -64,9 +50,9 @@ async fn by_timestamps(gpu: &Gpu, passes: &[Pass<'_>]) -> Result<Vec<f64>, Diagn
     Ok(pairs.map(|[start, end]| end.saturating_sub(start) as f64 * tick_ms).collect())
 }
 
-async fn by_host_clock(gpu: &Gpu, pass: Pass<'_>) -> Result<f64, Diagnostic> {
+async fn by_host_clock(gpu: &Gpu, pass: &Pass<'_>) -> Result<f64, Diagnostic> {
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
-    pass.kernel.encode_pass(&mut encoder, pass.repeat, None);
+    pass.kernel.encode_pass(&mut encoder, pass.steps.clone(), pass.is_marked, None);
     let commands = encoder.finish();
     // Uploads wait for the next submission, and must not be timed with it.
     gpu.queue.submit([]);

@@ -1,7 +1,8 @@
 /** A pipeline with all its bindings filled. */
 
-import { MAP_MODE_READ, Usage, watched } from "./device.js";
+import { BUSY, MAP_MODE_READ, Usage, watched } from "./device.js";
 import { failure } from "./error.js";
+import { checkEnded, Marker } from "./marker.js";
 import type { Memory, Planned } from "./memory.js";
 import type { Binding, BoundKernel, Diagnostic, Output, Shader } from "./types.js";
 
@@ -16,10 +17,15 @@ export interface Plan {
 
 type Decode = (status: number, printf: Uint8Array) => Output;
 
-export function bindAll(device: GPUDevice, pipeline: GPUComputePipeline, plan: Plan, memory: Memory, decode: Decode): BoundKernel {
+export interface Bound {
+  kernel: BoundKernel;
+  /** Runs it with a submission for each dispatch, since a system limits the time of each. */
+  submit: () => void;
+}
+
+export function bindAll(device: GPUDevice, pipeline: GPUComputePipeline, plan: Plan, memory: Memory, decode: Decode): Bound {
   const { bindings } = plan.shader;
-  // Even with nothing to report it is read, which is how a lost device shows.
-  const status = memory.allocate(4);
+  const [status, marker] = [memory.allocate(4), new Marker(device, memory)];
   const printf = bindings.some(({ content }) => content === "printf") ? memory.allocate(plan.printfBytes) : undefined;
   const shared = (binding: Binding): GPUBuffer | undefined => {
     if (binding.content === "buffer") return memory.argument(binding.parameter, binding);
@@ -41,23 +47,43 @@ export function bindAll(device: GPUDevice, pipeline: GPUComputePipeline, plan: P
   const checkAlive = (): void => {
     if (isDestroyed) throw failure("job", "this launch has been destroyed", "bind it again");
   };
-  return {
-    encode(encoder) {
-      checkAlive();
-      memory.copyIn(encoder);
-      const pass = encoder.beginComputePass({ label: plan.shader.kernel });
+  const encodePass = (encoder: GPUCommandEncoder, part: typeof dispatches): void => {
+    const pass = encoder.beginComputePass({ label: plan.shader.kernel });
+    marker.around(pass, () => {
       pass.setPipeline(pipeline);
-      for (const { groups, bindGroup } of dispatches) {
+      for (const { groups, bindGroup } of part) {
         pass.setBindGroup(0, bindGroup);
         pass.dispatchWorkgroups(...groups);
       }
-      pass.end();
+    });
+    pass.end();
+  };
+  let submitted = 0;
+  const submit = (): void => {
+    for (const dispatch of dispatches) {
+      const encoder = device.createCommandEncoder();
+      if (dispatch === dispatches[0]) memory.copyIn(encoder);
+      encodePass(encoder, [dispatch]);
+      if (dispatch === dispatches.at(-1)) memory.copyOut(encoder);
+      device.queue.submit([encoder.finish()]);
+      submitted++;
+    }
+  };
+  const kernel: BoundKernel = {
+    encode(encoder) {
+      checkAlive();
+      memory.copyIn(encoder);
+      encodePass(encoder, dispatches);
       memory.copyOut(encoder);
     },
     async output() {
       checkAlive();
-      const bytes = await drain(device, printf ? [status, printf] : [status]);
-      const output = decode(bytes[0], bytes.subarray(status.size));
+      const drained = drain(device, [marker.counts, status, ...(printf ? [printf] : [])]);
+      marker.reset();
+      const bytes = await drained;
+      checkEnded(bytes, submitted);
+      const reports = bytes.subarray(marker.counts.size);
+      const output = decode(reports[0], reports.subarray(status.size));
       return { ...output, diagnostics: [...plan.diagnostics, ...output.diagnostics] };
     },
     destroy() {
@@ -65,6 +91,7 @@ export function bindAll(device: GPUDevice, pipeline: GPUComputePipeline, plan: P
       memory.destroy();
     },
   };
+  return { kernel, submit };
 }
 
 /** The bytes of `buffers`, one after another, once all submitted work is done. They are left as zeros. */
@@ -86,8 +113,7 @@ async function drain(device: GPUDevice, buffers: GPUBuffer[]): Promise<Uint8Arra
     await staging.mapAsync(MAP_MODE_READ);
     return new Uint8Array(staging.getMappedRange().slice(0));
   } catch (error) {
-    const hint = "a system resets a GPU that is busy for some seconds: look for an endless loop, or split the launch";
-    throw failure("engine", `the device was lost or destroyed: ${(error as Error).message}`, hint);
+    throw failure("engine", `the device was lost or destroyed: ${(error as Error).message}`, BUSY);
   } finally {
     staging.destroy();
   }

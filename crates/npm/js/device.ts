@@ -8,6 +8,8 @@ export const Usage = { MAP_READ: 1, COPY_SRC: 4, COPY_DST: 8, UNIFORM: 64, STORA
 export const MAP_MODE_READ = 1;
 const COMPUTE_STAGE = 4;
 
+export const BUSY = "a system stops a GPU that is busy for some seconds: look for an endless loop, or split the launch into several, each with its own offset";
+
 const BINDING_TYPES = { uniform: "uniform", read: "read-only-storage", read_write: "storage" } as const;
 const MOST_PIPELINES_KEPT = 128;
 

@@ -13,8 +13,8 @@ export function open(source: string, options: string): Program {
   const ask = (question: (program: compiler.Program) => string) => JSON.parse(call(() => question(compiled())));
   const pipelinesOf = new WeakMap<GPUDevice, Pipelines>();
 
-  /** Binds the launch and does `then` with it before any `await`, so that launches keep the order of their calls. */
-  async function bind(device: GPUDevice, launch: Launch, then?: (kernel: BoundKernel) => void): Promise<BoundKernel> {
+  /** Binds the launch and, if it `runs`, submits it before any `await`, so that launches keep the order of their calls. */
+  async function bind(device: GPUDevice, launch: Launch, runs: boolean): Promise<BoundKernel> {
     const abilities = describe(device);
     checkKeys(launch);
     const signature = ask((program) => program.signature(launch.kernel));
@@ -26,8 +26,8 @@ export function open(source: string, options: string): Program {
     try {
       return await watched(device, () => {
         const pipeline = pipelines.get(device, plan.shader);
-        const kernel = bindAll(device, pipeline, plan, memory, (status, printf) => ask((program) => program.output(status, printf)));
-        then?.(kernel);
+        const { kernel, submit } = bindAll(device, pipeline, plan, memory, (status, printf) => ask((program) => program.output(status, printf)));
+        if (runs) submit();
         return kernel;
       });
     } catch (error) {
@@ -39,13 +39,9 @@ export function open(source: string, options: string): Program {
 
   return {
     diagnostics: ask((program) => program.diagnostics()),
-    bind: (device, launch) => bind(device, launch),
+    bind: (device, launch) => bind(device, launch, false),
     async run(device, launch) {
-      const kernel = await bind(device, launch, (kernel) => {
-        const encoder = device.createCommandEncoder();
-        kernel.encode(encoder);
-        device.queue.submit([encoder.finish()]);
-      });
+      const kernel = await bind(device, launch, true);
       return kernel.output().finally(kernel.destroy);
     },
   };

@@ -2,7 +2,7 @@
 
 use super::{Folder, js};
 use clport_gpu::layout::{self, PRINTF_BYTES};
-use clport_ir::{Module, ParameterKind, Scalar};
+use clport_ir::{Module, Parameter, ParameterKind, Scalar};
 use clport_job::{Argument, Launch, Plan};
 use clport_wgsl::{
     self as wgsl, Access, Binding, Content, Dispatch, Shader, Target, Value, ValueField,
@@ -38,6 +38,7 @@ pub(super) fn all(
                 "dispatches",
                 js::lines(dispatches.iter().map(|it| step.dispatch(it, &manifest.bindings)), 2),
             ),
+            ("unusedValues", step.unused_values(&manifest.bindings)),
         ];
         format!("{{\n{}  }}", entries.map(|(key, value)| format!("    {key}: {value},\n")).concat())
     });
@@ -58,7 +59,7 @@ impl Step<'_> {
             Content::Buffer { parameter } => buffer = self.buffer(*parameter),
             Content::Values { .. } => holds = Some("values"),
             Content::Printf => (holds, size) = (Some("printf"), PRINTF_BYTES),
-            Content::Status => {}
+            Content::Status => holds = Some("status"),
             Content::Tables { words } => {
                 let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
                 size = size.max(bytes.len() as u64);
@@ -96,11 +97,21 @@ impl Step<'_> {
         ]))
     }
 
+    fn parameters(&self) -> &[Parameter] {
+        self.module.kernel(&self.launch.kernel).map_or(&[], |kernel| &kernel.params)
+    }
+
+    fn unused_values(&self, bindings: &[Binding]) -> String {
+        let is_unused = |(at, parameter): &(usize, &Parameter)| {
+            matches!(parameter.kind, ParameterKind::Value(_) | ParameterKind::Sampler)
+                && fields(bindings).all(|field| parameter_of(field) != Some(*at))
+        };
+        let unused = self.parameters().iter().enumerate().filter(is_unused);
+        js::list(unused.map(|(_, parameter)| js::string(&parameter.name)))
+    }
+
     fn dispatch(&self, dispatch: &Dispatch, bindings: &[Binding]) -> String {
-        let fields = bindings.iter().flat_map(|binding| match &binding.content {
-            Content::Values { fields } => fields.as_slice(),
-            _ => &[],
-        });
+        let fields = fields(bindings);
         let values = js::lines(fields.map(|field| self.value(field, &dispatch.values)), 3);
         js::object([
             ("workgroups", Some(format!("{:?}", dispatch.groups))),
@@ -109,8 +120,7 @@ impl Step<'_> {
     }
 
     fn value(&self, field: &ValueField, block: &[u8]) -> String {
-        let params =
-            self.module.kernel(&self.launch.kernel).map_or(&[][..], |kernel| &kernel.params);
+        let params = self.parameters();
         let (name, scalar, len) = match field.value {
             Value::Argument { parameter, bytes } => {
                 let lane = match params[parameter].kind {
@@ -130,8 +140,23 @@ impl Step<'_> {
         let bytes = &block[field.offset as usize..][..len as usize];
         js::object([
             ("name", Some(js::string(name))),
+            ("isArgument", parameter_of(field).map(|_| "true".into())),
             ("offset", Some(field.offset.to_string())),
             ("data", js::numbers(scalar, bytes).or_else(|| js::numbers(Scalar::U8, bytes))),
         ])
+    }
+}
+
+fn fields(bindings: &[Binding]) -> impl Iterator<Item = &ValueField> {
+    bindings.iter().flat_map(|binding| match &binding.content {
+        Content::Values { fields } => fields.as_slice(),
+        _ => &[],
+    })
+}
+
+fn parameter_of(field: &ValueField) -> Option<usize> {
+    match field.value {
+        Value::Argument { parameter, .. } | Value::Widened { parameter, .. } => Some(parameter),
+        _ => None,
     }
 }

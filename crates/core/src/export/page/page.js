@@ -23,11 +23,19 @@ const SHOWN = 64;
 /** The bits of each float's significand, and its least normal exponent. */
 const FLOATS = new Map([["Float16", [10, -14]], ["Float32", [23, -126]], ["Float64", [52, -1022]]]);
 
+/** `DataView.getFloat16` is too new to rely on. @param {number} bits */
+function half(bits) {
+  const [exponent, fraction] = [(bits >> 10) & 31, bits & 1023];
+  const finite = (exponent ? 1024 + fraction : 2 * fraction) * 2 ** (exponent - 25);
+  return (bits >> 15 ? -1 : 1) * (exponent < 31 ? finite : fraction ? NaN : Infinity);
+}
+
 /** @param {ArrayBufferView} bytes @param {Expectation} expectation @returns {(number | bigint)[][]} */
 function elements(bytes, { size, lanes, unordered }) {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  const element = (/** @type {unknown} */ _, /** @type {number} */ index) =>
-    lanes.map(([offset, type]) => Reflect.get(view, `get${type}`).call(view, index * size + offset, true));
+  const number = (/** @type {number} */ at, /** @type {string} */ type) =>
+    type === "Float16" ? half(view.getUint16(at, true)) : Reflect.get(view, `get${type}`).call(view, at, true);
+  const element = (/** @type {unknown} */ _, /** @type {number} */ index) => lanes.map(([offset, type]) => number(index * size + offset, type));
   const all = Array.from({ length: Math.floor(bytes.byteLength / size) }, element);
   const order = (/** @type {number} */ a, /** @type {number} */ b) =>
     Number(a > b) - Number(a < b) || Number(Number.isNaN(a)) - Number(Number.isNaN(b));

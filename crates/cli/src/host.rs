@@ -4,7 +4,7 @@ use crate::child::Native;
 use crate::headroom::Headroom;
 use crate::render::{self, Progress};
 use clport_core::Prepared;
-use clport_job::{Engine, Missing, Outcome, Settings};
+use clport_job::{Engine, Judgement, Missing, Outcome, Run, Settings};
 
 pub struct Host {
     progress: Progress,
@@ -47,5 +47,14 @@ impl clport_core::Host for Host {
             Engine::Opencl => self.opencl.run(&prepared.plan, settings)?,
         };
         Ok(room.refusal().unwrap_or(outcome))
+    }
+
+    fn judge(&mut self, prepared: &Prepared, runs: &[Run], settings: &Settings) -> Judgement {
+        let (mut shown, mut room) = (None, Headroom::new(&prepared.plan));
+        prepared.judge(runs, settings.timeout, &mut |progress| {
+            let shown = shown.get_or_insert_with(|| self.progress.show(Engine::Sim));
+            shown.advance(progress.done, progress.total);
+            room.holds()
+        })
     }
 }

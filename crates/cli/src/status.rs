@@ -10,7 +10,7 @@ use std::process::ExitCode;
 pub enum Status {
     #[default]
     Ok,
-    /// `check` had nothing to compare a result with.
+    /// `check` ran no WGSL, or had nothing to compare a result with.
     Uncompared,
     /// An error diagnostic, a mismatch included.
     Failed,
@@ -34,10 +34,11 @@ pub struct Failure {
 
 impl Status {
     pub fn of(report: &Report) -> Status {
-        match report.ok() {
+        match report.has_errors() {
             _ if report.unreadable => Status::WrongCall,
-            true => Status::Ok,
-            false => Status::Failed,
+            true => Status::Failed,
+            false if report.lacks_wgsl => Status::Uncompared,
+            false => Status::Ok,
         }
     }
 }

@@ -34,7 +34,8 @@ pub async fn run(prepared: &Prepared, host: &mut impl Host, request: &Request) -
     }
     skipped.sort_by_key(|(engine, _)| *engine);
     let rescuer = runs.last().filter(|run| run.ran()).map(|run| run.engine);
-    let mut report = prepared.report(runs);
+    let judgement = host.judge(prepared, &runs, &request.settings);
+    let mut report = prepared.report_of(runs, judgement);
     for diagnostic in report.diagnostics.iter_mut().filter(|it| it.is_error()) {
         if diagnostic.engine.zip(rescuer).is_some_and(|(finder, rescuer)| finder != rescuer) {
             diagnostic.severity = Severity::Warning;
@@ -44,7 +45,8 @@ pub async fn run(prepared: &Prepared, host: &mut impl Host, request: &Request) -
 }
 
 /// Runs on every engine and compares the results. Unless it is named, `sim` runs only a sample of
-/// a large job; and where runs are timed, it stays out.
+/// a large job; and where runs are timed, it stays out. With no device for the WGSL, the report is
+/// not [`Report::ok`].
 pub async fn check(prepared: &Prepared, host: &mut impl Host, request: &Request) -> Report {
     let (mut runs, mut skipped) = (Vec::new(), Vec::new());
     let usual: &[Engine] = match request.settings.timed_runs {
@@ -57,7 +59,10 @@ pub async fn check(prepared: &Prepared, host: &mut impl Host, request: &Request)
             Err(missing) => skipped.push((engine, missing)),
         }
     }
-    finish(prepared.report(runs), skipped, &request.engines)
+    let judgement = host.judge(prepared, &runs, &request.settings);
+    let lacks_wgsl = skipped.iter().any(|(engine, _)| *engine == Engine::Wgpu);
+    let report = finish(prepared.report_of(runs, judgement), skipped, &request.engines);
+    Report { lacks_wgsl: lacks_wgsl && request.settings.timed_runs == 0, ..report }
 }
 
 impl Request {

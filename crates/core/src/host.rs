@@ -2,7 +2,7 @@
 
 use crate::Prepared;
 use clport_gpu::Gpu;
-use clport_job::{Engine, Missing, Outcome, Settings};
+use clport_job::{Engine, Judgement, Missing, Outcome, Run, Settings};
 use clport_sim::{Progress, Watcher};
 use web_time::Instant;
 
@@ -14,6 +14,11 @@ pub trait Host {
         prepared: &Prepared,
         settings: &Settings,
     ) -> impl Future<Output = Result<Outcome, Missing>>;
+
+    /// Compares runs, for which `sim` may run the job again on this thread.
+    fn judge(&mut self, prepared: &Prepared, runs: &[Run], settings: &Settings) -> Judgement {
+        prepared.judge(runs, settings.timeout, &mut |_| true)
+    }
 }
 
 /// `wgpu` and `sim`, in this process. Only `sim` heeds [`Settings::timeout`].

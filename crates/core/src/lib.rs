@@ -67,6 +67,8 @@ mod outline;
 mod prepared;
 mod programs;
 mod translate;
+#[cfg(feature = "engines")]
+mod weighing;
 
 pub use bare::compile;
 pub use clport_ir::Module;

@@ -4,7 +4,7 @@ use crate::programs::Opened;
 use crate::{Compiled, Translation};
 use clport_gpu::layout::Translator;
 use clport_job::{
-    Checks, Engine, Files, Job, Outcome, Plan, Planned, Planning, Report, Reported, Run,
+    Checks, Engine, Files, Job, Judgement, Outcome, Plan, Planned, Planning, Report, Reported, Run,
 };
 use clport_source::{Code, Diagnostic, Severity, Sources};
 use std::sync::OnceLock;
@@ -144,7 +144,11 @@ impl Prepared {
     /// Holds the runs against `[expect]` and each other, and gathers every diagnostic.
     #[doc(hidden)]
     pub fn report(&self, runs: Vec<Run>) -> Report {
-        let judgement = self.checks.judge(&self.plan, &runs, self.options.address_bits);
+        let judgement = self.judge(&runs, None, &mut |_| true);
+        self.report_of(runs, judgement)
+    }
+
+    pub(crate) fn report_of(&self, runs: Vec<Run>, judgement: Judgement) -> Report {
         let mut report = self.blank_report();
         report.diagnostics = self.remarks.iter().cloned().map(as_warning).collect();
         for mut run in runs {

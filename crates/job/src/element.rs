@@ -52,6 +52,10 @@ impl Element {
         (is_full && self.lanes.iter().all(|lane| lane.scalar == scalar)).then_some(scalar)
     }
 
+    pub fn has_floats(&self) -> bool {
+        self.lanes.iter().any(|lane| lane.scalar.is_float())
+    }
+
     /// Sets the lanes of `bytes`, element by element, to what `next` gives for each.
     pub(crate) fn write_numbers<E>(
         &self,

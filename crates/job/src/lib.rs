@@ -30,7 +30,7 @@ mod usage;
 
 pub use access::Access;
 pub use benchmark::Benchmark;
-pub use compare::{Checks, Difference, Judgement, Rule, Tolerance};
+pub use compare::{Checks, Difference, Evidence, Judgement, Rule, Shortfall, Tolerance, Topic};
 pub use element::{Element, Lane};
 pub use file::{JOB_FILE, JOB_VERSION, Job, LaunchEntry, ProgramEntry, Source};
 pub use files::{Bundle, Files, NoFiles};
@@ -39,6 +39,6 @@ pub use formats::{check_file_name, save};
 pub use image::Image;
 pub use infer::{Bare, Inference};
 pub use outcome::{Engine, Missing, Outcome, Printed, Settings};
-pub use plan::{Argument, Buffer, Include, Launch, Plan, Program};
+pub use plan::{Argument, Buffer, COPY_KERNEL, Include, Launch, Plan, Program};
 pub use planner::{Planned, Planning, choose_kernel};
 pub use report::{Place, Report, Reported, ReportedFix, Run};

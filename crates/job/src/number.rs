@@ -127,6 +127,16 @@ pub fn grouped(count: u64) -> String {
     }
 }
 
+/// An amount to two digits: `1,200`, `0.00012`, `1.2e-9`.
+pub fn roughly(amount: f64) -> String {
+    let text = format!("{amount:.1e}");
+    match text.parse().unwrap_or(amount) {
+        rounded @ 10.0..1e9 => grouped(rounded as u64),
+        rounded @ 1e-6..10.0 => rounded.to_string(),
+        _ => text,
+    }
+}
+
 /// A count and its noun: `1 byte`, `1,024 bytes`.
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })

@@ -98,6 +98,11 @@ impl Outcome {
         Outcome { device: device.into(), diagnostics: vec![diagnostic], ..Outcome::default() }
     }
 
+    /// The last bytes of the plan's buffer at this index; empty if the run gave none.
+    pub fn buffer(&self, index: usize) -> &[u8] {
+        self.buffers.as_ref().and_then(|all| all.get(index)).map_or(&[], Vec::as_slice)
+    }
+
     /// The median of the samples.
     pub fn kernel_ms(&self) -> Option<f64> {
         let mut sorted = self.samples_ms.clone();

@@ -3,6 +3,11 @@
 use crate::{Element, Image};
 use clport_source::Span;
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+/// A kernel of this name stands for a copy or a fill by the host's API. It moves bytes, set or not,
+/// and says nothing of their type.
+pub const COPY_KERNEL: &str = "clport_copy";
 
 /// Buffers, and launches to run over them in order. It has been checked against the kernels.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -26,6 +31,8 @@ pub struct Buffer {
     pub bytes: Vec<u8>,
     /// If not, `bytes` are zeros that `sim` treats as never written.
     pub has_content: bool,
+    /// The bytes of its content that `sim` treats as never written.
+    pub unset: Vec<Range<usize>>,
     /// How to draw it, in elements, width first. Empty if the job does not say.
     pub shape: Vec<usize>,
     pub image: Option<Image>,
@@ -95,11 +102,15 @@ impl Buffer {
     /// All but its bytes.
     pub fn description(&self) -> Buffer {
         let (name, element, shape) = (self.name.clone(), self.element.clone(), self.shape.clone());
-        Buffer { name, element, shape, bytes: Vec::new(), ..*self }
+        Buffer { name, element, shape, bytes: Vec::new(), unset: Vec::new(), ..*self }
     }
 }
 
 impl Launch {
+    pub fn is_copy(&self) -> bool {
+        self.kernel == COPY_KERNEL
+    }
+
     pub fn groups(&self) -> [u32; 3] {
         [0, 1, 2].map(|d| self.global[d] / self.local[d])
     }

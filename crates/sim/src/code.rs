@@ -4,6 +4,7 @@
 //! that closes a loop; so running the work-items that are furthest behind brings all together
 //! again where a branch or loop ends.
 
+use crate::Variation;
 use crate::object::{Home, Objects};
 use clport_ir::{AtomicOp, BinaryOp, Fences, MathOp, Module, Scalar, Space, UnaryOp};
 use clport_job::Launch;
@@ -38,6 +39,7 @@ pub struct Executable<'a> {
     pub objects: Objects,
     pub features: Features,
     pub forgives_fences: bool,
+    pub variation: Option<Variation>,
     /// Of the arrays and records that are copied whole, over all places in the source.
     pub copied_bytes: u64,
 }
@@ -55,6 +57,13 @@ pub enum Instr {
     /// `to` is a temporary, and none of `from`. Operands that `op` lacks repeat the first.
     Compute {
         op: Op,
+        to: Reg,
+        from: [Reg; 3],
+    },
+    /// As `Compute`, with the result that the [`Variation`] makes of it.
+    Vary {
+        op: Op,
+        leeway: Leeway,
         to: Reg,
         from: [Reg; 3],
     },
@@ -175,6 +184,15 @@ pub enum Op {
     /// To and from a 32-bit address.
     Narrow,
     Widen,
+}
+
+/// The types of an operation on floats, and how far a device may be off.
+#[derive(Clone, Copy)]
+pub struct Leeway {
+    pub operands: Scalar,
+    pub result: Scalar,
+    /// 0 if the result is exact, or correctly rounded.
+    pub ulp: u8,
 }
 
 impl Executable<'_> {

@@ -21,10 +21,12 @@ mod session;
 mod tally;
 mod trace;
 mod traffic;
+mod variation;
 
 pub use options::{Group, Options, Progress, Simulation, Watcher};
 pub use trace::{Access, Cell, LocalObject, Snapshot, Trace};
 pub use traffic::{Flow, LineTraffic, ObjectTraffic, Traffic};
+pub use variation::Variation;
 
 use clport_ir::Module;
 use clport_job::Plan;

@@ -1,6 +1,6 @@
 //! How to simulate, and what comes of it.
 
-use crate::{Trace, Traffic};
+use crate::{Trace, Traffic, Variation};
 use clport_job::{Outcome, Settings};
 use serde::{Deserialize, Serialize};
 
@@ -23,11 +23,20 @@ pub struct Options {
     pub traffic: bool,
     /// Record this group's local memory.
     pub trace: Option<Group>,
+    /// Run as another device might. The findings of such a run mean nothing.
+    pub variation: Option<Variation>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Options { step_limit: STEP_LIMIT, budget: None, threads: 0, traffic: false, trace: None }
+        Options {
+            step_limit: STEP_LIMIT,
+            budget: None,
+            threads: 0,
+            traffic: false,
+            trace: None,
+            variation: None,
+        }
     }
 }
 
@@ -71,4 +80,6 @@ pub struct Simulation {
     /// One for each launch that ran to its end, if asked for.
     pub traffic: Vec<Traffic>,
     pub trace: Option<Trace>,
+    /// The steps of the group that took most.
+    pub longest_group: u64,
 }

@@ -11,10 +11,13 @@ use crate::object::{Home, Object};
 use crate::{Group, Options, Progress, Simulation, Watcher, compile, traffic};
 use clport_ir::Module;
 use clport_job::number::counted;
-use clport_job::{Launch, Plan, Printed};
+use clport_job::{Access, Argument, Launch, Plan, Printed};
 use clport_source::{Code, Diagnostic, Severity, Sources};
 
 const DEVICE: &str = "checking interpreter";
+/// However much those before it took, each launch has its share of one part in this many of the
+/// budget.
+const RESERVE_SHARE: u64 = 2;
 
 pub struct Session<'a> {
     plan: &'a Plan,
@@ -29,7 +32,13 @@ pub struct Session<'a> {
     reports: Reports<'a>,
     simulation: Simulation,
     progress: Progress,
-    steps: u64,
+    /// What the running launch may still take, if there is a budget.
+    spare_steps: Option<u64>,
+    /// Some launch ran only in part, so there will be no values.
+    is_sample: bool,
+    /// By buffer, as in [`Task`].
+    uncomputed: Vec<bool>,
+    abandoned: u64,
     printed_bytes: usize,
     dropped_prints: u64,
 }
@@ -70,7 +79,10 @@ impl<'a> Session<'a> {
             reports: Reports::new(sources),
             simulation: Simulation::default(),
             progress: Progress { done: 0, total },
-            steps: 0,
+            spare_steps: options.budget,
+            is_sample: false,
+            uncomputed: vec![false; plan.buffers.len()],
+            abandoned: 0,
             printed_bytes: 0,
             dropped_prints: 0,
         }
@@ -105,8 +117,11 @@ impl<'a> Session<'a> {
 
     fn run_launches(&mut self, watcher: Watcher) -> Result<(), Diagnostic> {
         let traced = self.options.trace.map(|group| locate(self.plan, group)).transpose()?;
+        let launches = self.plan.launches.len().max(1) as u64;
+        let share = self.options.budget.map(|budget| budget / RESERVE_SHARE / launches);
         for (index, launch) in self.plan.launches.iter().enumerate() {
-            let exe = self.compile(launch)?;
+            self.spare_steps = if self.is_sample { share } else { share.max(self.spare_steps) };
+            let Some(exe) = self.compile(launch)? else { continue };
             let mut strategy = Strategy::new(&exe, &self.buffers);
             for round in 0..launch.repeat {
                 let traced = traced.filter(|traced| traced.group.launch == index && round == 0);
@@ -122,26 +137,42 @@ impl<'a> Session<'a> {
                     ));
                 }
                 let round = launch::run(&exe, &task, &mut strategy, &mut self.buffers, pulse);
-                self.absorb(&exe, index, &task, round)?;
+                if !self.absorb(&exe, index, &task, round)? {
+                    break;
+                }
                 if self.is_trace_only && traced.is_some() {
                     return Ok(());
                 }
             }
         }
-        Ok(())
+        match self.is_sample {
+            true => Err(findings::describe_sample(self.progress, self.abandoned)),
+            false => Ok(()),
+        }
     }
 
     /// Where `sim` may do less than all, it may also do nothing.
-    fn compile(&self, launch: &'a Launch) -> Result<Executable<'a>, Diagnostic> {
-        compile::compile(self.plan, launch, &self.modules[launch.program]).map_err(|refusal| {
-            let is_excused = refusal.code == Code::Limit && self.options.budget.is_some();
-            if is_excused { Diagnostic { severity: Severity::Note, ..refusal } } else { refusal }
-        })
+    fn compile(&mut self, launch: &'a Launch) -> Result<Option<Executable<'a>>, Diagnostic> {
+        let module = &self.modules[launch.program];
+        match compile::compile(self.plan, launch, module, self.options.variation) {
+            Err(refusal) if refusal.code == Code::Limit && self.options.budget.is_some() => {
+                self.reports.add(Diagnostic { severity: Severity::Note, ..refusal });
+                for argument in &launch.arguments {
+                    if let Argument::Buffer(index) = *argument {
+                        self.uncomputed[index] = true;
+                        self.buffers[index].forget();
+                    }
+                }
+                self.is_sample = true;
+                Ok(None)
+            }
+            compiled => compiled.map(Some),
+        }
     }
 
     fn task(&self, exe: &Executable, round: u32, traced: Option<Traced>) -> Task<'a> {
-        let Options { step_limit, budget, threads, traffic, .. } = *self.options;
-        let budget = budget.map(|budget| budget.saturating_sub(self.steps));
+        let Options { step_limit, threads, traffic, .. } = *self.options;
+        let budget = self.spare_steps;
         let groups = match traced.filter(|_| self.is_trace_only) {
             // Only through atomics may a group depend on those before it.
             Some(Traced { index, .. }) if exe.features.global_atomics => 0..index + 1,
@@ -153,23 +184,30 @@ impl<'a> Session<'a> {
             groups,
             step_limit: step_limit.min(budget.unwrap_or(u64::MAX)),
             budget,
+            uncomputed: self.uncomputed.clone(),
             threads: limits::threads(exe, if threads == 0 { cores() } else { threads }),
             printf_room: MAX_PRINTED_BYTES.saturating_sub(self.printed_bytes),
-            is_first_round: round == 0,
-            traffic: traffic && round == 0,
+            is_first_round: round == 0 && self.options.variation.is_none(),
+            traffic: traffic && round == 0 && !self.is_sample,
             traced,
         }
     }
 
+    /// Says whether the launch is to go on with its next round.
     fn absorb(
         &mut self,
         exe: &Executable,
         launch: usize,
         task: &Task,
         mut round: Round,
-    ) -> Result<(), Diagnostic> {
+    ) -> Result<bool, Diagnostic> {
         self.reports.add_findings(exe, launch, std::mem::take(&mut round.tally.findings));
-        if round.ending == Ending::Complete {
+        let is_whole = round.ending == Ending::Complete && round.tally.abandoned == 0;
+        let had_values = !self.is_sample;
+        if !is_whole || self.is_sample {
+            self.note_uncomputed(exe, &round, is_whole);
+        }
+        if is_whole {
             self.note_outputs(exe, &round);
             if task.is_first_round {
                 findings::wasted(exe, self.plan, &round)
@@ -181,7 +219,9 @@ impl<'a> Session<'a> {
             self.simulation.traffic.extend(traffic);
         }
         let tally = round.tally;
-        self.steps += tally.steps;
+        self.spare_steps = self.spare_steps.map(|spare| spare.saturating_sub(tally.steps));
+        self.simulation.longest_group = self.simulation.longest_group.max(tally.longest_group);
+        self.abandoned += tally.abandoned;
         self.progress.done += tally.groups;
         self.printed_bytes += tally.printed.iter().map(|it| it.1.len().max(1)).sum::<usize>();
         self.dropped_prints += tally.dropped_prints;
@@ -190,20 +230,39 @@ impl<'a> Session<'a> {
             item: Some(item),
             text,
         });
-        self.simulation.outcome.printf.extend(printed);
+        self.simulation.outcome.printf.extend(printed.filter(|_| had_values));
         self.simulation.trace = self.simulation.trace.take().or(tally.trace);
         match round.ending {
-            Ending::Complete => Ok(()),
             Ending::Stopped(Stop::OutOfSteps { .. })
                 if task.step_limit < self.options.step_limit =>
             {
-                Err(findings::describe_sample(self.progress))
+                Ok(false)
             }
             Ending::Stopped(stop) => {
                 Err(findings::describe_stop(exe, stop, task.step_limit, self.progress))
             }
-            // Later launches would read what the other groups never wrote.
-            Ending::Sampled => Err(findings::describe_sample(self.progress)),
+            Ending::Complete | Ending::Sampled => Ok(is_whole),
+        }
+    }
+
+    /// Later launches must not take what this one left in its outputs for their true content.
+    fn note_uncomputed(&mut self, exe: &Executable, round: &Round, is_whole: bool) {
+        self.is_sample = true;
+        let Some(kernel) = exe.module.kernel(&exe.launch.kernel) else { return };
+        for (object, usage) in exe.objects.iter().zip(&round.tally.usage) {
+            let Home::Buffer { index, .. } = object.home else { continue };
+            let may_write = |(position, argument): (usize, &Argument)| {
+                let access = || Access::of(exe.module, kernel, position);
+                *argument == Argument::Buffer(index) && (access().writes || access().is_atomic)
+            };
+            let others_may_write =
+                !is_whole && exe.launch.arguments.iter().enumerate().any(may_write);
+            if usage.first_write.is_some() || others_may_write {
+                self.uncomputed[index] = true;
+                if !is_whole {
+                    self.buffers[index].forget();
+                }
+            }
         }
     }
 

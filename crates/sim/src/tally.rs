@@ -11,6 +11,9 @@ use rustc_hash::FxHashMap;
 pub struct Tally {
     pub groups: u64,
     pub steps: u64,
+    pub longest_group: u64,
+    /// Groups that were given up, as they came to depend on what a sample had not computed.
+    pub abandoned: u64,
     pub findings: Findings,
     /// By object.
     pub usage: Vec<Usage>,
@@ -43,6 +46,8 @@ impl Tally {
     pub fn append(&mut self, later: Tally) {
         self.groups += later.groups;
         self.steps += later.steps;
+        self.longest_group = self.longest_group.max(later.longest_group);
+        self.abandoned += later.abandoned;
         later.findings.into_iter().for_each(|finding| self.findings.add(finding));
         self.usage.iter_mut().zip(later.usage).for_each(|(usage, later)| usage.append(later));
         for (key, flow) in later.flows {

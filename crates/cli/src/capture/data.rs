@@ -70,6 +70,7 @@ impl Typed {
             len: bytes.len() / size,
             bytes: Vec::new(),
             has_content: true,
+            unset: Vec::new(),
             shape: Vec::new(),
             image: None,
             span: Span::NONE,

@@ -1,6 +1,5 @@
 //! When two numbers count as the same.
 
-use crate::Element;
 use clport_ir::Scalar;
 
 /// A number passes if it is within any of the three.
@@ -45,62 +44,60 @@ impl Pair {
         self.steps().filter(|_| self.scalar.is_float())
     }
 
-    fn gap(self) -> f64 {
+    pub fn gap(self) -> f64 {
         match self.steps() {
             Some(steps) if !self.scalar.is_float() => steps as f64,
             _ => (self.values().0 - self.values().1).abs(),
         }
     }
 
-    /// NaN equals NaN, -0 equals 0, and a subnormal `float` equals 0, whatever the tolerance.
+    /// That of the larger.
+    pub fn magnitude(self) -> f64 {
+        self.values().0.abs().max(self.values().1.abs())
+    }
+
+    /// NaN equals NaN, and -0 equals 0, whatever the tolerance.
     pub fn is_within(self, tolerance: Tolerance) -> bool {
-        let ((found, wanted), gap) = (self.values(), self.gap());
-        let may_be_flushed = self.scalar == Scalar::F32 && (found == 0.0 || wanted == 0.0);
-        gap.is_finite() && gap <= tolerance.abs.max(tolerance.rel * wanted.abs())
+        let gap = self.gap();
+        gap.is_finite() && gap <= tolerance.abs.max(tolerance.rel * self.values().1.abs())
             || self.steps().is_some_and(|steps| steps as f64 <= tolerance.ulp)
-            || may_be_flushed && gap < f32::MIN_POSITIVE.into()
     }
 
-    /// The rule between engines. Sums of rounded terms err in proportion to the terms, not to the
-    /// sum, so the buffer's `typical` magnitude counts where the numbers are smaller than that.
-    pub fn is_close(self, typical: f64) -> bool {
+    pub fn may_be_flushed(self) -> bool {
         let (found, wanted) = self.values();
-        let was_float = |value: f64| f64::from(value as f32) == value;
-        let share = match self.scalar {
-            Scalar::F16 => 2f64.powi(-8),
-            Scalar::F64 if !was_float(found) || !was_float(wanted) => 2f64.powi(-36),
-            Scalar::F32 | Scalar::F64 => 2f64.powi(-14),
-            _ => return self.found == self.wanted,
-        };
-        let abs = share * typical.max(found.abs()).max(wanted.abs());
-        self.is_within(Tolerance { ulp: 2.0, abs, rel: 0.0 })
+        let has_zero = self.scalar == Scalar::F32 && (found == 0.0 || wanted == 0.0);
+        has_zero && self.gap() < f32::MIN_POSITIVE.into()
     }
 
-    /// Whether one rounding of a number as large as `input` explains the gap; or one of a product of
-    /// two, if one side then kept only its leading bits, as a difference of near numbers does.
-    pub fn may_be_cancellation(self, input: f64) -> bool {
-        let fraction_bits = match self.scalar {
-            Scalar::F16 => 10,
-            Scalar::F32 => 23,
-            Scalar::F64 => 52,
-            _ => return false,
-        };
-        let (gap, (found, wanted)) = (self.gap(), self.values());
-        let rounding = 4.0 * input * 2f64.powi(-fraction_bits);
-        let grain = f64::from_bits(gap.to_bits() >> 52 << 52) * 2.0;
-        let is_coarse = |value: f64| value % grain == 0.0;
-        gap <= rounding || gap <= rounding * input && (is_coarse(found) || is_coarse(wanted))
+    /// Whether the gap is more than this share of the numbers, and more than a subnormal.
+    pub fn is_apart_by(self, share: f64) -> bool {
+        self.gap() > (share * self.magnitude()).max(f32::MIN_POSITIVE.into())
     }
-}
 
-/// The finite magnitudes other than 0 of one float lane, from an even sample of `bytes`, in order.
-pub(super) fn magnitudes(element: &Element, lane: usize, bytes: &[u8]) -> Vec<f64> {
-    const SAMPLE: usize = 4096;
-    let (lane, elements) = (&element.lanes[lane], bytes.chunks_exact(element.size as usize));
-    let step = (elements.len() / SAMPLE) | 1;
-    let sample = elements.step_by(step).filter(|_| lane.scalar.is_float());
-    let values = sample.map(|element| lane.scalar.float_value(lane.read(element)).abs());
-    let mut magnitudes: Vec<f64> = values.filter(|value| value.is_normal()).collect();
-    magnitudes.sort_unstable_by(f64::total_cmp);
-    magnitudes
+    pub fn are_nans(self) -> bool {
+        self.values().0.is_nan() && self.values().1.is_nan()
+    }
+
+    /// Whether they are NaNs whose payloads may be data, as `as_float(-2)` is. Those that hardware
+    /// and `NAN` give have only their first bit set, or all.
+    pub fn may_hide_integers(self) -> bool {
+        let is_usual = |bits: u64| {
+            let quiet = self.scalar.bits_of(f64::NAN);
+            [quiet, self.scalar.mask() >> 1].contains(&(bits & self.scalar.mask() >> 1))
+        };
+        self.are_nans()
+            && self.scalar != Scalar::F16
+            && !(is_usual(self.found) && is_usual(self.wanted))
+    }
+
+    /// About the size of `count` ULP of the larger; none if that is subnormal.
+    pub fn few_ulp(self, count: u64) -> f64 {
+        let (fraction_bits, least_normal) = match self.scalar {
+            Scalar::F16 => (10, 0.0),
+            Scalar::F32 => (23, f32::MIN_POSITIVE.into()),
+            _ => (52, f64::MIN_POSITIVE),
+        };
+        let power = f64::from_bits(self.magnitude().to_bits() >> 52 << 52);
+        if power < least_normal { 0.0 } else { count as f64 * power * 2f64.powi(-fraction_bits) }
+    }
 }

@@ -1,14 +1,22 @@
 //! Judging results: against `[expect]`, and between engines.
 
 mod closeness;
+mod evidence;
 mod printf;
+mod printout;
+mod rule;
+mod spread;
 mod subject;
 mod tally;
 
 pub use closeness::Tolerance;
+pub use evidence::{Evidence, Shortfall, Topic};
+pub(crate) use printf::Printing;
+pub use rule::Rule;
 
-use crate::{Buffer, Element, Engine, Plan, Run};
-use clport_source::{Diagnostic, Span};
+use crate::text::listed;
+use crate::{Engine, Plan, Run};
+use clport_source::Diagnostic;
 use serde::{Deserialize, Serialize};
 use subject::Subject;
 
@@ -17,20 +25,9 @@ use subject::Subject;
 pub struct Checks {
     /// One for each buffer.
     pub(crate) rules: Vec<Rule>,
-    pub(crate) printf: Option<(Vec<String>, Span)>,
-}
-
-/// How one buffer is judged.
-#[derive(Clone, Debug)]
-pub struct Rule {
-    /// What to read the bytes as.
-    pub element: Element,
-    /// It may be shorter than the buffer.
-    pub expected: Option<Vec<u8>>,
-    pub tolerance: Option<Tolerance>,
-    pub unordered: bool,
-    pub ignore: bool,
-    pub span: Span,
+    /// By buffer: the rule for what its expectation does not cover.
+    pub(crate) tails: Vec<Option<Rule>>,
+    pub(crate) printing: Printing,
 }
 
 /// Where one buffer is not as it should be.
@@ -52,12 +49,14 @@ pub struct Judgement {
     pub differences: Vec<Difference>,
     /// There was an expectation, or a second engine, to hold a result against.
     pub compared: bool,
+    /// Where more [`Evidence`] may explain what is now a mismatch.
+    pub doubts: Vec<Topic>,
 }
 
-impl Rule {
-    pub(crate) fn new(element: Element, span: Span) -> Rule {
-        Rule { element, expected: None, tolerance: None, unordered: false, ignore: false, span }
-    }
+/// Some runs, and what to call them.
+struct Party {
+    engines: Vec<Engine>,
+    name: String,
 }
 
 impl Checks {
@@ -68,7 +67,7 @@ impl Checks {
 
     /// What `[expect]` says that `printf` will give, in any order.
     pub fn expected_lines(&self) -> Option<&[String]> {
-        self.printf.as_ref().map(|(lines, _)| lines.as_slice())
+        self.printing.expected.as_ref().map(|(lines, _)| lines.as_slice())
     }
 
     /// What `[expect]` says that the buffer at this index, or its beginning, will hold.
@@ -76,47 +75,92 @@ impl Checks {
         self.rules.get(buffer)?.expected.as_deref()
     }
 
-    /// Engines are held against `opencl` if it ran, else against `sim`. `address_bits` is `wgpu`'s.
-    pub fn judge(&self, plan: &Plan, runs: &[Run], address_bits: u32) -> Judgement {
+    /// A buffer's index and its rule.
+    fn rule_of(&self, topic: Topic) -> Option<(usize, &Rule)> {
+        match topic {
+            Topic::Buffer(index) => Some((index, self.rules.get(index)?)),
+            Topic::Tail(index) => Some((index, self.tails.get(index)?.as_ref()?)),
+            Topic::Printed => None,
+        }
+    }
+
+    /// Runs are held against the first of `opencl`, else of `sim`, else the first of all.
+    /// `address_bits` is `wgpu`'s.
+    pub fn judge(
+        &self,
+        plan: &Plan,
+        runs: &[Run],
+        evidence: &Evidence,
+        address_bits: u32,
+    ) -> Judgement {
         let sim = runs.iter().filter(|run| run.engine == Engine::Sim && run.ran());
         let cause = sim.flat_map(|run| &run.outcome.diagnostics).find(|it| it.is_error());
         let cause = cause.map(|finding| finding.code);
         let runs: Vec<&Run> = runs.iter().filter(|run| run.outcome.buffers.is_some()).collect();
-        let trust = |run: &&&Run| (run.engine == Engine::Opencl, run.engine == Engine::Sim);
-        let Some(&reference) = runs.iter().max_by_key(trust) else { return Judgement::default() };
-        let expects = self.printf.is_some() || self.rules.iter().any(|r| r.expected.is_some());
-        let mut judgement = Judgement { compared: expects || runs.len() > 1, ..Default::default() };
-        let input = plan.buffers.iter().map(largest_input).fold(0.0, f64::max);
-        for (index, (buffer, rule)) in plan.buffers.iter().zip(&self.rules).enumerate() {
+        let Some(first) = runs.first() else { return Judgement::default() };
+        let first_of = |engine| runs.iter().position(|run| run.engine == engine);
+        let reference = first_of(Engine::Opencl).or(first_of(Engine::Sim)).unwrap_or(0);
+        let compared = self.printing.expected.is_some()
+            || self.rules.iter().any(|rule| rule.expected.is_some())
+            || runs.iter().any(|run| run.engine != first.engine);
+        let mut judgement = Judgement { compared, ..Judgement::default() };
+        let judge = Party::of(&runs, &[reference]);
+        for topic in (0..plan.buffers.len()).flat_map(|it| [Topic::Buffer(it), Topic::Tail(it)]) {
+            let Some((index, rule)) = self.rule_of(topic) else { continue };
             let (wanted, against) = match &rule.expected {
                 Some(expected) => (&expected[..], None),
                 None if rule.ignore => continue,
-                None => (reference.buffer(index), Some(reference.engine)),
+                None => (runs[reference].buffer(index), Some(&judge)),
             };
-            let subject =
-                Subject { index, buffer, rule, wanted, against, input, address_bits, cause };
-            for (engines, found) in distinct_results(&runs, index) {
-                subject.judge(engines, found, &mut judgement);
+            let (buffer, witness) = (&plan.buffers[index], evidence.of(topic));
+            let subject = Subject {
+                topic,
+                index,
+                buffer,
+                rule,
+                wanted,
+                against,
+                witness,
+                address_bits,
+                cause,
+            };
+            for (members, found) in distinct_results(&runs, index) {
+                subject.judge(Party::of(&runs, &members), found, &mut judgement);
             }
         }
-        judgement.diagnostics.extend(self.judge_printf(&runs, reference));
+        self.judge_printf(&runs, reference, evidence, &mut judgement);
+        judgement.doubts.dedup();
         judgement
     }
 }
 
-fn distinct_results<'a>(runs: &[&'a Run], buffer: usize) -> Vec<(Vec<Engine>, &'a [u8])> {
-    let mut results: Vec<(Vec<Engine>, &[u8])> = Vec::new();
-    for run in runs {
+impl Party {
+    /// `members` index `runs`. Where only some runs of an engine belong, their devices are named.
+    fn of(runs: &[&Run], members: &[usize]) -> Party {
+        let (mut engines, mut names) = (Vec::new(), Vec::new());
+        for &member in members {
+            let Run { engine, outcome } = runs[member];
+            let is_outside =
+                |(at, run): (usize, &&Run)| run.engine == *engine && !members.contains(&at);
+            let name = match runs.iter().enumerate().any(is_outside) {
+                true => format!("{engine} ({})", outcome.device),
+                false => engine.to_string(),
+            };
+            engines.extend(Some(*engine).filter(|it| !engines.contains(it)));
+            names.extend(Some(name).filter(|it| !names.contains(it)));
+        }
+        Party { engines, name: listed(&names, "and") }
+    }
+}
+
+/// Each with the indices of the runs that gave it.
+fn distinct_results<'a>(runs: &[&'a Run], buffer: usize) -> Vec<(Vec<usize>, &'a [u8])> {
+    let mut results: Vec<(Vec<usize>, &[u8])> = Vec::new();
+    for (at, run) in runs.iter().enumerate() {
         match results.iter_mut().find(|(_, bytes)| *bytes == run.buffer(buffer)) {
-            Some((engines, _)) => engines.push(run.engine),
-            None => results.push((vec![run.engine], run.buffer(buffer))),
+            Some((members, _)) => members.push(at),
+            None => results.push((vec![at], run.buffer(buffer))),
         }
     }
     results
-}
-
-fn largest_input(buffer: &Buffer) -> f64 {
-    let largest = |lane| closeness::magnitudes(&buffer.element, lane, &buffer.bytes).pop();
-    let lanes = (0..buffer.element.lanes.len()).filter(|_| buffer.has_content);
-    lanes.filter_map(largest).fold(0.0, f64::max)
 }

@@ -1,86 +1,122 @@
 //! The verdict on one buffer.
 
-use super::tally::Tally;
-use super::{Difference, Judgement, Rule};
-use crate::text::listed;
+use super::evidence::{Shortfall, Topic, Witness};
+use super::tally::{Numbers, Tally};
+use super::{Difference, Judgement, Party, Rule};
 use crate::{Buffer, Engine};
 use clport_source::{Code, Diagnostic, Severity};
 
-const CANCELLATION: &str = "one rounding of the inputs explains this, where nearly equal numbers \
-    cancel and one engine fuses a multiply and an add";
-const ROUNDING: &str = "none is off by more than 1, as when floats are rounded to integers";
+const ROUNDED: &str = "none is off by more than 1, as when floats are rounded to integers";
+const JUMPS: &str = "a change of rounding can make such a jump, by tipping a comparison";
+const NO_TIME: &str = "`sim` had too little time to measure what rounding explains: give it more \
+    with `--timeout`, or use smaller sizes";
+const NO_SIM: &str = "`sim` cannot run this job, so nothing shows what rounding explains";
 const ADDRESS_BITS: &str = "if the kernel depends on the width of `size_t` or of pointers, try \
     `--address-bits 64`: they have 32 bits on wgpu and 64 on the other engines";
 
 pub(super) struct Subject<'a> {
+    pub topic: Topic,
     pub index: usize,
     pub buffer: &'a Buffer,
     pub rule: &'a Rule,
     pub wanted: &'a [u8],
-    pub against: Option<Engine>,
-    /// The largest magnitude among the job's float inputs.
-    pub input: f64,
+    /// `None` for `[expect]`.
+    pub against: Option<&'a Party>,
+    pub witness: Witness<'a>,
     pub address_bits: u32,
     /// The first fault that `sim` found.
     pub cause: Option<Code>,
 }
 
 impl Subject<'_> {
-    /// `engines` all gave `found`.
-    pub fn judge(&self, engines: Vec<Engine>, found: &[u8], judgement: &mut Judgement) {
+    /// All of `party` gave `found`.
+    pub fn judge(&self, party: Party, found: &[u8], judgement: &mut Judgement) {
         if found.len() as u64 != self.buffer.size() || found.len() < self.wanted.len() {
-            let (name, engines) = (&self.buffer.name, listed(&engines, "and"));
-            let message = format!("`{name}` came back from {engines} with another size");
+            let message =
+                format!("`{}` came back from {} with another size", self.buffer.name, party.name);
             return judgement.diagnostics.push(Diagnostic::error(Code::Engine, message));
         }
         if found.starts_with(self.wanted) {
             return;
         }
-        let tally = Tally::new(self.rule, found, self.wanted, self.input);
-        if !tally.elements.is_empty() {
-            judgement.diagnostics.push(self.describe(&engines, &tally));
-            let (buffer, against, elements) = (self.index, self.against, self.own_elements(&tally));
-            judgement.differences.push(Difference { buffer, engines, against, elements });
+        let tally = Tally::new(self.rule, found, self.wanted, self.witness);
+        judgement.doubts.extend(tally.has_doubts.then_some(self.topic));
+        if !tally.wrong.elements.is_empty() {
+            judgement.diagnostics.push(self.mismatch(&party, &tally));
+            judgement.differences.push(Difference {
+                buffer: self.index,
+                engines: party.engines,
+                against: self.against.map(|it| it.engines[0]),
+                elements: self.own_elements(&tally.wrong),
+            });
+        } else if !tally.presumed.elements.is_empty() {
+            let warning = self.describe(Severity::Warning, &party, &tally.presumed);
+            judgement.diagnostics.push(warning.hint(NO_TIME));
+        } else if !tally.unreliable.elements.is_empty() {
+            let note = self.describe(Severity::Note, &party, &tally.unreliable);
+            let message = format!("rounding leaves no digit to rely on where {}", note.message);
+            let hints = Vec::new();
+            judgement.diagnostics.push(Diagnostic {
+                code: Code::Precision,
+                message,
+                hints,
+                ..note
+            });
         }
     }
 
     /// The rule may read the bytes as another type than the buffer's.
-    fn own_elements(&self, tally: &Tally) -> Vec<u32> {
+    fn own_elements(&self, numbers: &Numbers) -> Vec<u32> {
         let (size, own) = (u64::from(self.rule.element.size), u64::from(self.buffer.element.size));
         let covered = |&index: &u32| {
             let start = u64::from(index) * size;
             (start / own) as u32..(start + size).div_ceil(own) as u32
         };
-        let in_order = tally.elements.iter().filter(|_| !self.rule.unordered);
+        let in_order = numbers.elements.iter().filter(|_| !self.rule.unordered);
         let mut elements: Vec<u32> = in_order.flat_map(covered).collect();
         elements.dedup();
         elements
     }
 
-    fn describe(&self, engines: &[Engine], tally: &Tally) -> Diagnostic {
-        let (name, examples) = (&self.buffer.name, tally.examples(self.rule, self.buffer));
+    fn describe(&self, severity: Severity, party: &Party, numbers: &Numbers) -> Diagnostic {
+        let examples = numbers.examples(self.rule, self.buffer, self.witness);
+        let bytes = self.wanted.len().saturating_sub(self.rule.skipped);
         let message = format!(
-            "`{name}` on {} differs from {} in {}: {}",
-            listed(engines, "and"),
-            self.against.map_or("[expect]", Engine::name),
-            tally.extent(self.wanted.len() / self.rule.element.size as usize),
+            "`{}` on {} differs from {} in {}: {}",
+            self.buffer.name,
+            party.name,
+            self.against.map_or("[expect]", |it| &it.name),
+            numbers.extent(bytes.div_ceil(self.rule.element.size as usize)),
             examples[0],
         );
-        let mut mismatch = Diagnostic::error(Code::Mismatch, message).at(self.rule.span);
-        mismatch.hints.extend((examples.len() > 1).then(|| examples[1..].join("\n")));
-        let allow =
-            |why, keys| format!("{why}; allow it with `{name} = {{ {keys} }}` in `[compare]`");
-        if !tally.is_beyond_cancellation {
-            mismatch.severity = Severity::Warning;
-            return mismatch.hint(allow(CANCELLATION, "abs = …"));
-        }
+        let mut diagnostic = Diagnostic::new(severity, Code::Mismatch, message).at(self.rule.span);
+        diagnostic.hints.extend((examples.len() > 1).then(|| examples[1..].join("\n")));
+        diagnostic
+    }
+
+    fn mismatch(&self, party: &Party, tally: &Tally) -> Diagnostic {
+        let mut mismatch = self.describe(Severity::Error, party, &tally.wrong);
         if let Some(cause) = self.cause {
             return mismatch.hint(format!("the `{}` that sim found may be why", cause.name()));
         }
-        if self.against.is_some() && !tally.is_beyond_rounding {
-            mismatch = mismatch.hint(allow(ROUNDING, "abs = 1"));
+        let allow = |keys| match self.against {
+            Some(_) => format!("`{} = {{ {keys} }}` in `[compare]`", self.buffer.name),
+            None => format!("`{keys}` in its expectation"),
+        };
+        if tally.has_wrong_floats && self.rule.rounding {
+            let why = self.witness.evidence.shortfall.map(|shortfall| match shortfall {
+                Shortfall::Time => NO_TIME,
+                Shortfall::Refusal => NO_SIM,
+            });
+            mismatch.hints.extend(why.or(tally.has_jumps.then_some(JUMPS)).map(String::from));
+            mismatch = mismatch.hint(format!("to allow more, write {}", allow("abs = …, rel = …")));
+        } else if tally.has_wrong_floats && self.rule.tolerance.is_none() {
+            let keys = allow("rounding = true");
+            mismatch = mismatch.hint(format!("to allow what rounding explains, write {keys}"));
+        } else if !tally.is_beyond_rounding && self.rule.rounding {
+            mismatch = mismatch.hint(format!("{ROUNDED}; allow it with {}", allow("abs = 1")));
         }
-        let is_narrow = engines == [Engine::Wgpu] && self.address_bits == 32;
+        let is_narrow = party.engines == [Engine::Wgpu] && self.address_bits == 32;
         if is_narrow { mismatch.hint(ADDRESS_BITS) } else { mismatch }
     }
 }

@@ -5,8 +5,9 @@ use crate::compare::Tolerance;
 use crate::content::{self, Content};
 use crate::image::ImageEntry;
 use clport_source::{Diagnostic, Span};
+use std::ops::Range;
 
-const TOLERANCE_KEYS: [&str; 5] = ["type", "ulp", "abs", "rel", "unordered"];
+const TOLERANCE_KEYS: [&str; 6] = ["type", "ulp", "abs", "rel", "rounding", "unordered"];
 
 /// What a buffer and an expectation share.
 #[derive(Clone, Debug)]
@@ -23,6 +24,8 @@ pub(crate) struct BufferEntry {
     pub data: Data,
     pub shape: Option<(Vec<u64>, Span)>,
     pub image: Option<ImageEntry>,
+    /// In bytes.
+    pub unset: Vec<(Range<u64>, Span)>,
 }
 
 /// How to judge a buffer: against its content if it has one, else between engines.
@@ -30,6 +33,7 @@ pub(crate) struct BufferEntry {
 pub(crate) struct Expectation {
     pub data: Data,
     pub tolerance: Option<Tolerance>,
+    pub rounding: Option<bool>,
     pub unordered: bool,
     pub ignore: bool,
 }
@@ -57,7 +61,13 @@ impl BufferEntry {
             let example = format!("write `{} = {{ type = \"float\", len = 1024 }}`", entry.key);
             return Err(node.expected("a table").hint(example));
         }
-        node.only("a buffer", &[&["type", "len", "shape", "image"][..], &content::KEYS].concat())?;
+        let keys = ["type", "len", "shape", "image", "unset_bytes"];
+        node.only("a buffer", &[&keys[..], &content::KEYS].concat())?;
+        let gap = |gap: &Node| match gap.items() {
+            [start, end] => Ok((start.count()?..end.count()?, gap.span)),
+            _ => Err(gap.expected("a start and an end").hint("write `unset_bytes = [[16, 64]]`")),
+        };
+        let gaps = node.get("unset_bytes").map_or(&[][..], Node::items);
         let shape = |shape: &Node| {
             Ok((shape.items().iter().map(Node::count).collect::<Result<_, _>>()?, shape.span))
         };
@@ -65,6 +75,7 @@ impl BufferEntry {
             data: Data::read(entry)?,
             shape: node.optional("shape", shape)?,
             image: node.optional("image", ImageEntry::read)?,
+            unset: gaps.iter().map(gap).collect::<Result<_, _>>()?,
         })
     }
 }
@@ -102,6 +113,7 @@ impl Expectation {
         Ok(Expectation {
             data: Data::read(entry)?,
             tolerance: amounts.iter().any(Option::is_some).then_some(Tolerance { ulp, abs, rel }),
+            rounding: entry.node.optional("rounding", Node::bool)?,
             unordered: entry.node.optional("unordered", Node::bool)?.unwrap_or(false),
             ignore: entry.node.optional("ignore", Node::bool)?.unwrap_or(false),
         })

@@ -8,7 +8,8 @@ use crate::formats::Wanted;
 use crate::image::ImageEntry;
 use crate::number::{grouped, product};
 use crate::{Buffer, Element, Image, limits};
-use clport_source::Diagnostic;
+use clport_source::{Diagnostic, Span};
+use std::ops::Range;
 
 /// A buffer that has not taken its memory yet.
 pub(super) struct Pending<'a> {
@@ -63,6 +64,7 @@ impl<'a> Planner<'a> {
             len: len as usize,
             bytes: Vec::new(),
             has_content: content.is_some(),
+            unset: unset_bytes(entry, bytes)?,
             shape: stated_shape(entry, len)?.unwrap_or_else(implied),
             image,
             span: data.span,
@@ -80,6 +82,20 @@ fn stated_len(entry: &BufferEntry, element_size: u64) -> Option<u64> {
     let has_own_len = entry.data.content.as_ref().is_some_and(|(content, _)| content.has_len());
     let shape = entry.shape.as_ref().filter(|_| !has_own_len).map(|(sizes, _)| product(sizes));
     entry.data.len.or(image.filter(|&len| len > 0)).or(shape)
+}
+
+fn unset_bytes(entry: &BufferEntry, bytes: u64) -> Result<Vec<Range<usize>>, Diagnostic> {
+    let checked = |(gap, span): &(Range<u64>, Span)| {
+        if gap.start > gap.end || gap.end > bytes {
+            let (name, bytes) = (&entry.data.name, grouped(bytes));
+            return Err(job_error(
+                *span,
+                format!("this is no range of the {bytes} bytes of `{name}`"),
+            ));
+        }
+        Ok(gap.start as usize..gap.end as usize)
+    };
+    entry.unset.iter().map(checked).collect()
 }
 
 /// Takes the sizes that were left out from the file, and checks them against the buffer's.

@@ -1,7 +1,7 @@
 //! `[expect]` and `[compare]`, held against the buffers.
 
 use super::{Pending, Planner, all};
-use crate::compare::{Checks, Rule};
+use crate::compare::{Checks, Printing, Rule};
 use crate::file::{Expectation, job_error};
 use crate::formats::Wanted;
 use crate::text::alternatives;
@@ -10,14 +10,45 @@ use clport_source::Diagnostic;
 
 impl Planner<'_> {
     pub(super) fn checks(&self, buffers: &[Pending]) -> Result<Checks, Vec<Diagnostic>> {
-        let entries = self.job.comparisons.iter().chain(&self.job.expectations);
-        let stated = all(entries.map(|entry| self.rule(entry, buffers)))?;
+        let is_printf = |entry: &&Expectation| {
+            entry.data.name == "printf" && buffers.iter().all(|it| it.buffer.name != "printf")
+        };
+        let comparisons = self.job.comparisons.iter().filter(|entry| !is_printf(entry));
+        let entries = comparisons.chain(&self.job.expectations);
+        let stated = all(entries.map(|entry| Ok((entry, self.rule(entry, buffers)?))))?;
         let mut rules: Vec<Rule> =
             buffers.iter().map(|pending| Rule::new(view(pending), pending.buffer.span)).collect();
-        for (buffer, rule) in stated {
-            rules[buffer] = rule;
+        let (mut tails, mut is_compared) = (vec![None; rules.len()], vec![false; rules.len()]);
+        for (entry, (index, rule)) in stated {
+            let between = std::mem::replace(&mut rules[index], rule);
+            let Rule { element, expected, tolerance, unordered, span, .. } = &rules[index];
+            let Some(skipped) = expected.as_ref().map(Vec::len) else {
+                is_compared[index] = true;
+                continue;
+            };
+            // Unless `[compare]` speaks of it, the rest is given the room that the start has.
+            let tail = match is_compared[index] {
+                true => between,
+                false => Rule {
+                    element: entry
+                        .data
+                        .type_name
+                        .as_ref()
+                        .map_or(&between.element, |_| element)
+                        .clone(),
+                    tolerance: *tolerance,
+                    unordered: *unordered,
+                    span: *span,
+                    ..between
+                },
+            };
+            let has_tail = (skipped as u64) < buffers[index].buffer.size();
+            tails[index] = has_tail.then_some(Rule { skipped, ..tail });
         }
-        Ok(Checks { rules, printf: self.job.printf.clone() })
+        let mut printing = Printing::new(self.given.modules);
+        printing.expected.clone_from(&self.job.printf);
+        printing.ignore = self.job.comparisons.iter().filter(is_printf).any(|entry| entry.ignore);
+        Ok(Checks { rules, tails, printing })
     }
 
     fn rule(&self, entry: &Expectation, buffers: &[Pending]) -> Result<(usize, Rule), Diagnostic> {
@@ -40,7 +71,9 @@ impl Planner<'_> {
         let is_stated = data.type_name.is_some() || data.content.is_some();
         let element = if is_stated { typed.element.clone() } else { view(pending) };
         let Expectation { tolerance, unordered, ignore, .. } = *entry;
-        let mut rule = Rule { tolerance, unordered, ignore, ..Rule::new(element, data.span) };
+        let rounding = entry.rounding.unwrap_or(data.content.is_none() && tolerance.is_none());
+        let mut rule =
+            Rule { tolerance, rounding, unordered, ignore, ..Rule::new(element, data.span) };
         if let Some((content, span)) = data.content.as_ref().filter(|_| self.given.fill) {
             let wanted = Wanted {
                 len: Some(len),
@@ -59,9 +92,8 @@ impl Planner<'_> {
 /// which the job's own type hides.
 fn view(pending: &Pending) -> Element {
     let own = &pending.buffer.element;
-    let has_floats = |element: &Element| element.lanes.iter().any(|lane| lane.scalar.is_float());
     let knows_more = |seen: &&Element| {
-        let shows_more = seen.dense_scalar().is_none() || has_floats(seen) && !has_floats(own);
+        let shows_more = seen.dense_scalar().is_none() || seen.has_floats() && !own.has_floats();
         shows_more && pending.buffer.size().is_multiple_of(seen.size.into())
     };
     match pending.buffer.image.map(|image| image.scalar()) {

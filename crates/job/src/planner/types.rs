@@ -4,7 +4,7 @@ use super::{Call, Planner};
 use crate::content::Typed;
 use crate::element::builtin_type;
 use crate::file::{BufferEntry, job_error};
-use crate::{Access, Element, limits};
+use crate::{Access, COPY_KERNEL, Element, limits};
 use clport_ir::{Module, ParameterKind, Scalar, TypeId, Types};
 use clport_source::{Diagnostic, Span, closest};
 
@@ -88,10 +88,11 @@ pub(super) fn passed_as<'a>(name: &str, calls: &[Call<'a>]) -> Option<Passed<'a>
         params.filter_map(move |(position, param)| {
             let ParameterKind::Buffer { element, is_const } = param.kind else { return None };
             let is_passed = call.argument(position)?.text().ok()? == name;
-            is_passed.then_some((!is_const, Passed { call, position, element }))
+            let is_typed = call.kernel?.name != COPY_KERNEL;
+            is_passed.then_some(((is_typed, !is_const), Passed { call, position, element }))
         })
     });
-    uses.max_by_key(|&(may_write, _)| may_write).map(|(_, passed)| passed)
+    uses.max_by_key(|&(rank, _)| rank).map(|(_, passed)| passed)
 }
 
 /// A buffer as one launch's argument.

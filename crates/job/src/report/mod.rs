@@ -27,6 +27,8 @@ pub struct Report {
     pub differences: Vec<Difference>,
     /// A result was held against `[expect]` or another engine.
     pub compared: bool,
+    /// `check` was to run the WGSL, and found no device for it.
+    pub lacks_wgsl: bool,
     /// The job file is malformed, or it or its source is missing.
     pub unreadable: bool,
 }
@@ -48,9 +50,13 @@ impl Report {
         Box::new(Report { unreadable: true, ..*Report::failed(job, diagnostics) })
     }
 
-    /// No diagnostic is an error.
+    /// No diagnostic is an error, and the WGSL ran if it was to be checked.
     pub fn ok(&self) -> bool {
-        !self.diagnostics.iter().any(Reported::is_error)
+        !self.has_errors() && !self.lacks_wgsl
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Reported::is_error)
     }
 
     /// The last bytes of the buffer called `name`, from the first engine that gave any.
@@ -63,7 +69,7 @@ impl Report {
 impl Run {
     /// The last bytes of the plan's buffer at this index; empty if the run gave none.
     pub fn buffer(&self, index: usize) -> &[u8] {
-        self.outcome.buffers.as_ref().and_then(|all| all.get(index)).map_or(&[], Vec::as_slice)
+        self.outcome.buffer(index)
     }
 
     /// Whether kernels ran, if only a sample or up to a finding: it was not refused and did not fail.

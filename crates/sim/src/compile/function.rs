@@ -139,6 +139,27 @@ impl<'a> Compiler<'a> {
     pub(super) fn call(&mut self, id: FunctionId, arguments: &[Expr], span: Span) -> Place {
         let function = &self.exe.module.functions[id];
         let values: Vec<_> = arguments.iter().map(|argument| self.evaluate(argument)).collect();
+        if !self.is_varied_whole(function) {
+            return self.call_with(id, arguments, values, span);
+        }
+        let pointer = match values.last() {
+            Some(Place::Registers { registers, .. }) => registers.first().copied(),
+            _ => None,
+        };
+        let values = values.into_iter().zip(arguments);
+        let values = values.map(|(value, it)| self.vary_value(value, it.ty.lane(), 0)).collect();
+        let result = self.call_with(id, arguments, values, span);
+        self.vary_results(function, result, pointer)
+    }
+
+    fn call_with(
+        &mut self,
+        id: FunctionId,
+        arguments: &[Expr],
+        values: Vec<Place>,
+        span: Span,
+    ) -> Place {
+        let function = &self.exe.module.functions[id];
         if let Some((math, scalar)) = super::math::replacement(function) {
             let operands: Vec<_> = values.into_iter().flat_map(Place::into_registers).collect();
             return Place::registers(vec![self.compute(Op::Library(math, scalar), &operands)]);

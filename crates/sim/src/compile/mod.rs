@@ -14,7 +14,9 @@ mod math;
 mod operation;
 mod place;
 mod stmt;
+mod vary;
 
+use crate::Variation;
 use crate::code::{
     Executable, Features, IN_LIBRARY, Instr, Label, Op, RESERVED_REGISTERS, Reg, Site,
 };
@@ -29,6 +31,7 @@ pub fn compile<'a>(
     plan: &Plan,
     launch: &'a Launch,
     module: &'a Module,
+    variation: Option<Variation>,
 ) -> Result<Executable<'a>, Diagnostic> {
     let exe = Executable {
         module,
@@ -42,6 +45,7 @@ pub fn compile<'a>(
         objects: Objects::default(),
         features: Features::default(),
         forgives_fences: plan.forgives_fences,
+        variation,
         copied_bytes: 0,
     };
     let mut compiler = Compiler {
@@ -129,6 +133,9 @@ impl Compiler<'_> {
     }
 
     fn compute(&mut self, op: Op, operands: &[Reg]) -> Reg {
+        if let Some(varied) = self.varied(op, operands) {
+            return varied;
+        }
         let to = self.temporary();
         let from = [0, 1, 2].map(|i| *operands.get(i).unwrap_or(&operands[0]));
         self.emit(Instr::Compute { op, to, from });

@@ -30,7 +30,7 @@ pub fn describe_stop(
                 .at(exe.sites[site as usize])
                 .hint("check the kernel with a smaller range")
         }
-        Stop::Watch { .. } | Stop::Serialize => unreachable!("a launch starts again after these"),
+        Stop::Watch { .. } | Stop::Serialize | Stop::Abandon => unreachable!("a launch goes on"),
         Stop::Cancelled { site } => {
             let message =
                 format!("`sim` was stopped in `{}`, after {}", exe.launch.kernel, share(progress));
@@ -43,9 +43,15 @@ pub fn describe_stop(
     }
 }
 
-pub fn describe_sample(progress: Progress) -> Diagnostic {
+/// `abandoned` of the groups that were run did not get to their end.
+pub fn describe_sample(progress: Progress, abandoned: u64) -> Diagnostic {
     let message = format!("`sim` ran only {}, so it gives findings but no values", share(progress));
-    Diagnostic::note(Code::Limit, message).hint("name it in `--on` to run them all")
+    let mut note = Diagnostic::note(Code::Limit, message);
+    if abandoned > 0 {
+        let groups = counted(abandoned, "group");
+        note = note.hint(format!("{groups} of these ran only until an earlier result was needed"));
+    }
+    note.hint("name it in `--on` to run them all")
 }
 
 fn share(progress: Progress) -> String {

@@ -32,6 +32,8 @@ pub struct Task<'a> {
     pub step_limit: u64,
     /// What is left of it.
     pub budget: Option<u64>,
+    /// By buffer: a sample has left it, or a part of it, without its values.
+    pub uncomputed: Vec<bool>,
     pub threads: usize,
     pub printf_room: usize,
     pub is_first_round: bool,

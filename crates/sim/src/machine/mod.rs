@@ -7,6 +7,7 @@ mod printf;
 mod register;
 mod transfer;
 mod unset;
+mod vary;
 
 pub use lanes::{Lane, extent};
 pub use register::Register;
@@ -37,6 +38,8 @@ pub enum Stop {
     },
     /// Groups that run side by side have met: start the launch again, one group at a time.
     Serialize,
+    /// The group's way hangs on what a sample has not computed. The launch goes on with the next.
+    Abandon,
     OutOfSteps {
         group: u64,
         site: Site,
@@ -116,13 +119,20 @@ impl<'a> Machine<'a> {
 
     /// After a stop, the machine is good for nothing but its tally.
     pub fn run_group(&mut self, group: u64, poll: Poll) -> Result<(), Stop> {
-        self.start(group);
-        let ending = self.execute(poll);
+        let variation = self.exe.variation.filter(|_| self.exe.features.global_atomics);
+        self.start(variation.map_or(group, |it| it.turn(group, self.exe.group_count())));
+        let mut ending = self.execute(poll);
+        if ending == Err(Stop::Abandon) {
+            (self.lanes, ending) = (Lanes::new(self.exe.group_size()), Ok(()));
+            self.frames.clear();
+            self.tally().abandoned += 1;
+        }
         self.flush_printed();
         if let Some(recorder) = self.recorder.take() {
             self.tally().trace = Some(recorder.finish(&mut self.memory));
         }
         self.tally().steps += self.steps;
+        self.tally().longest_group = self.steps.max(self.tally().longest_group);
         self.tally().groups += u64::from(ending.is_ok());
         ending
     }
@@ -165,6 +175,7 @@ impl<'a> Machine<'a> {
             self.steps += self.lanes.active.len() as u64 + DISPATCH_STEPS;
             match *instr {
                 Instr::Compute { op, to, from } => self.compute(op, to, from),
+                Instr::Vary { op, leeway, to, from } => self.vary(op, leeway, to, from),
                 Instr::Define { to, from } => {
                     let (to, others) = Others::split(&mut self.registers, to);
                     to.define(others.get(from), &self.lanes.active);
@@ -200,7 +211,7 @@ impl<'a> Machine<'a> {
                     next = self.lanes.jump(exe.labels[target]);
                 }
                 Instr::Branch { condition, when, target, site } => {
-                    next = self.branch(condition, when, target, site, next);
+                    next = self.branch(condition, when, target, site, next)?;
                 }
                 Instr::Call { target, site, is_operation } => {
                     self.check_time(site, poll)?;
@@ -257,14 +268,15 @@ impl<'a> Machine<'a> {
         to: Label,
         site: Option<Site>,
         next: usize,
-    ) -> usize {
+    ) -> Result<usize, Stop> {
         site.into_iter().for_each(|site| self.decide(condition, Decision::Branch, site));
+        self.memory.checker.check_way()?;
         let (condition, target) = (&self.registers[condition], self.exe.labels[to]);
-        match condition.uniform() {
+        Ok(match condition.uniform() {
             Some(value) if (value != 0) == when => self.lanes.jump(target),
             Some(_) => next,
             None => self.lanes.branch(condition.row(), when, target, next),
-        }
+        })
     }
 
     fn barrier(&mut self, fences: Fences, site: Site) -> Result<(), Stop> {

@@ -9,8 +9,9 @@ use clport_ir::{AtomicOp, Scalar, Space};
 
 impl Machine<'_> {
     /// Finds where an access of `width` bytes goes for each lane, into `self.targets[slot]`.
-    fn aim(&mut self, slot: usize, at: Address, width: u32, kind: Kind) -> Request {
+    fn aim(&mut self, slot: usize, at: Address, width: u32, kind: Kind) -> Result<Request, Stop> {
         self.decide(at.pointer, Decision::Address(at.space), at.site);
+        self.memory.checker.check_way()?;
         let at = Address { site: self.blame(at.site), ..at };
         let request = Request { kind, site: at.site, offset: 0, size: width };
         let (targets, pointers) = (&mut self.targets[slot], &self.registers[at.pointer]);
@@ -19,13 +20,13 @@ impl Machine<'_> {
         if let Some(recorder) = &mut self.recorder {
             recorder.access(targets, request);
         }
-        request
+        Ok(request)
     }
 
     pub(super) fn load(&mut self, transfer: &Transfer, is_guess: bool) -> Result<(), Stop> {
         let Transfer { at, size, ref values } = *transfer;
         let kind = if is_guess { Kind::Guess } else { Kind::Read };
-        let whole = self.aim(0, at, size * values.len() as u32, kind);
+        let whole = self.aim(0, at, size * values.len() as u32, kind)?;
         for (index, &to) in (0..).zip(values) {
             let request = whole.part(index * size, size);
             self.memory.load(&self.targets[0], request, &mut self.registers[to])?;
@@ -35,12 +36,12 @@ impl Machine<'_> {
 
     pub(super) fn store(&mut self, transfer: &Transfer) -> Result<(), Stop> {
         let Transfer { at, size, ref values } = *transfer;
-        let whole = self.aim(0, at, size * values.len() as u32, Kind::Write);
+        let whole = self.aim(0, at, size * values.len() as u32, Kind::Write)?;
         let mut escaped = Vec::new();
         for (index, &from) in (0..).zip(values) {
             let from = &self.registers[from];
             self.memory.store(&self.targets[0], whole.part(index * size, size), from)?;
-            if at.space == Space::Global {
+            if at.space == Space::Global && from.is_tainted() && !self.exe.launch.is_copy() {
                 let unset = from.unset_lanes(&self.lanes.active);
                 escaped
                     .extend(unset.filter(|(_, unset)| unset.bits & crate::bytes::mask(size) != 0));
@@ -58,7 +59,7 @@ impl Machine<'_> {
         pieces: &[Piece],
     ) -> Result<(), Stop> {
         let (read, write) =
-            (self.aim(0, from, size, Kind::Read), self.aim(1, to, size, Kind::Write));
+            (self.aim(0, from, size, Kind::Read)?, self.aim(1, to, size, Kind::Write)?);
         self.steps += (pieces.len() * self.lanes.active.len()) as u64;
         let mut escaped = Vec::new();
         for &Piece { offset, size, may_be_unset } in pieces {
@@ -95,7 +96,7 @@ impl Machine<'_> {
         result: Option<Reg>,
     ) -> Result<(), Stop> {
         let kind = if result.is_some() { Kind::AtomicRead } else { Kind::Atomic };
-        let request = self.aim(0, at, scalar.size(), kind);
+        let request = self.aim(0, at, scalar.size(), kind)?;
         let (old, operands) = match result {
             Some(result) => {
                 let (old, others) = Others::split(&mut self.registers, result);

@@ -55,7 +55,9 @@ impl Access<'_, '_> {
         old: &mut Register,
     ) -> Result<(), Stop> {
         let is_tainted = update.operands.iter().any(|operand| operand.is_tainted());
-        for &spot in spots {
+        let (variation, count) = (self.checker.shared.exe.variation, spots.len() as u64);
+        for position in 0..count {
+            let spot = spots[variation.map_or(position, |it| it.turn(position, count)) as usize];
             let seen = self.read(spot, ATOMIC, PLAIN)?;
             let new = update.apply(seen.value as u32, spot);
             for (shift, granule) in self.granules(spot) {

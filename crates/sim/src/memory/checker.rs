@@ -5,6 +5,7 @@ use super::stamp::{Stamp, Window};
 use crate::code::{Features, IN_LIBRARY, Site};
 use crate::findings::{Decision, Fault, Finding};
 use crate::machine::{Lane, Origin, Stop, Unset};
+use crate::object::{Home, split};
 use crate::tally::Tally;
 use clport_ir::Fences;
 use clport_source::Code;
@@ -25,6 +26,8 @@ pub struct Checker<'a> {
     pub(super) last_barrier: Site,
     /// For local, then global memory: whether the group has looked at an atomic's result.
     pub(super) has_acquired: [bool; 2],
+    /// A branch or an address has depended on what a sample did not compute.
+    has_lost_way: bool,
     now: Stamp,
     /// For local, then global memory.
     fenced: [Stamp; 2],
@@ -45,6 +48,7 @@ impl<'a> Checker<'a> {
             is_alone,
             last_barrier: IN_LIBRARY,
             has_acquired: [false; 2],
+            has_lost_way: false,
             now: 0,
             fenced: [0; 2],
             stored_unset: FxHashMap::default(),
@@ -56,6 +60,7 @@ impl<'a> Checker<'a> {
         (self.group, self.now) = (group, self.shared.layout.start(group));
         (self.fenced, self.has_acquired) = ([self.now; 2], [false; 2]);
         self.marks = is_traced.then(FxHashSet::default);
+        self.has_lost_way = false;
         self.stored_unset.clear();
         self.agreeing.clear();
     }
@@ -101,8 +106,25 @@ impl<'a> Checker<'a> {
     }
 
     pub fn unset(&mut self, origin: Origin, decision: Decision, used_at: Site) {
+        if self.is_uncomputed(origin) {
+            self.has_lost_way |= matches!(decision, Decision::Branch | Decision::Address(_));
+            return;
+        }
         let site = if origin.site == IN_LIBRARY { used_at } else { origin.site };
         self.raise(Fault::Unset { decision, used_at }, site, origin.address, origin.lane);
+    }
+
+    /// Whether the value is unset only since an earlier launch ran in part.
+    fn is_uncomputed(&self, origin: Origin) -> bool {
+        let object = self.shared.exe.objects.get(split(origin.address).0);
+        object.is_some_and(|object| {
+            matches!(object.home, Home::Buffer { index, .. } if self.shared.task.uncomputed[index])
+        })
+    }
+
+    #[inline]
+    pub fn check_way(&self) -> Result<(), Stop> {
+        if self.has_lost_way { Err(Stop::Abandon) } else { Ok(()) }
     }
 
     pub(super) fn remember_unset(&mut self, granule: u64, unset: Unset) {

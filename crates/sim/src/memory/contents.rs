@@ -24,7 +24,14 @@ impl<'a> Contents<'a> {
         if !buffer.has_content {
             contents.mark(header..size, false);
         }
+        for gap in &buffer.unset {
+            contents.mark(header + gap.start..header + gap.end, false);
+        }
         contents
+    }
+
+    pub fn forget(&mut self) {
+        self.mark(self.header..self.bytes.len(), false);
     }
 
     pub fn view(&self) -> Fixed<'_> {

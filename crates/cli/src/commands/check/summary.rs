@@ -19,6 +19,10 @@ pub fn verdict(report: &Report) -> String {
         }
         (Status::Ok, [only]) => format!("{only} gives what is expected"),
         (Status::Ok, _) => format!("{} agree", listed(&engines, "and")),
+        (Status::Uncompared, _) if report.lacks_wgsl => {
+            "no WGSL was run, as `wgpu` is missing; to check without it, name the engines in `--on`"
+                .into()
+        }
         (Status::Uncompared, _) => {
             "there is nothing to compare with; add an `[expect]`, or a second engine to `--on`"
                 .into()
@@ -126,5 +130,5 @@ fn cell(report: &Report, engine: Engine) -> Option<String> {
         let own = |it: &&Reported| it.engine == Some(engine) && it.is_error();
         return report.diagnostics.iter().find(own).map(|error| paint(BAD, error.code.name()));
     };
-    Some(if differs && !report.ok() { paint(BAD, "differs") } else { render::time(run) })
+    Some(if differs && report.has_errors() { paint(BAD, "differs") } else { render::time(run) })
 }

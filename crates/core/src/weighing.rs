@@ -1,0 +1,155 @@
+//! Judging runs, with `sim` running the job again wherever rounding may explain a difference.
+
+use crate::Prepared;
+use clport_job::{Engine, Evidence, Judgement, Run, Shortfall, Topic};
+use clport_sim::{Options, Progress, Simulation, Variation, Watcher};
+use std::time::Duration;
+use web_time::Instant;
+
+/// For all the runs of one job, where the caller sets no limit.
+const USUAL_LIMIT: Duration = Duration::from_secs(30);
+/// Runs end as soon as all is explained, or plainly will not be; few jobs take this many.
+const MOST_RUNS: u64 = 64;
+/// For allowances that must hold for results which are yet to come.
+const RUNS_AHEAD: u64 = 32;
+/// Most differences are explained before this run, the one that flushes subnormals.
+const FLUSHING_RUN: u64 = 3;
+/// A group that takes this many times the steps of the longest plain one stops varying.
+const SLACK: u64 = 4;
+
+/// The runs of one job.
+struct Inquiry<'a> {
+    prepared: &'a Prepared,
+    watcher: Watcher<'a>,
+    started: Instant,
+    limit: Duration,
+    is_late: bool,
+}
+
+impl Prepared {
+    /// Holds the runs against `[expect]` and each other. `limit` is for what `sim` does to that end.
+    #[doc(hidden)]
+    pub fn judge(&self, runs: &[Run], limit: Option<Duration>, watcher: Watcher) -> Judgement {
+        let bits = self.options.address_bits;
+        let judge = |evidence: &Evidence| self.checks.judge(&self.plan, runs, evidence, bits);
+        let first = judge(&Evidence::default());
+        if first.doubts.is_empty() {
+            return first;
+        }
+        let is_enough = &|evidence: &Evidence| judge(evidence).doubts.is_empty();
+        judge(&Inquiry::new(self, limit, watcher).gather(&first.doubts, MOST_RUNS, is_enough))
+    }
+
+    /// By buffer, how far each number may be from an expectation that has `rounding`; else empty.
+    #[doc(hidden)]
+    pub fn allowances(&self) -> Vec<Vec<f64>> {
+        let rules = || self.checks.rules().iter().enumerate();
+        let wanted = rules()
+            .filter(|(_, it)| it.expected.is_some() && it.rounding && it.element.has_floats());
+        let topics: Vec<Topic> = wanted.map(|(index, _)| Topic::Buffer(index)).collect();
+        let evidence = match topics.is_empty() {
+            true => Evidence::default(),
+            false => {
+                Inquiry::new(self, None, &mut |_| true).gather(&topics, RUNS_AHEAD, &|_| false)
+            }
+        };
+        let of_buffer = |(index, rule)| match topics.contains(&Topic::Buffer(index)) {
+            true => evidence.allowances(index, rule),
+            false => Vec::new(),
+        };
+        rules().map(of_buffer).collect()
+    }
+
+    /// The buffers that hold the same elements in another order when atomics come in another
+    /// order. `None` if `sim` cannot show that in time.
+    #[doc(hidden)]
+    pub fn shuffled_buffers(&self) -> Option<Vec<bool>> {
+        let watcher = &mut |_| true;
+        let mut inquiry = Inquiry::new(self, None, watcher);
+        let plain = inquiry.run(Options::default()).ok()?.outcome;
+        let mut is_shuffled = vec![false; self.plan.buffers.len()];
+        for seed in 0..3 {
+            let variation = Some(Variation::Order { seed });
+            let varied = inquiry.run(Options { variation, ..Options::default() }).ok()?.outcome;
+            for (index, rule) in self.checks.rules().iter().enumerate() {
+                let is_same = |unordered| {
+                    let mut rule = rule.clone();
+                    rule.unordered = unordered;
+                    rule.finds_same(plain.buffer(index), varied.buffer(index))
+                };
+                is_shuffled[index] |= !is_same(false) && is_same(true);
+            }
+        }
+        Some(is_shuffled)
+    }
+}
+
+impl<'a> Inquiry<'a> {
+    fn new(prepared: &'a Prepared, limit: Option<Duration>, watcher: Watcher<'a>) -> Self {
+        let limit = limit.unwrap_or(USUAL_LIMIT);
+        Inquiry { prepared, watcher, started: Instant::now(), limit, is_late: false }
+    }
+
+    fn gather(
+        &mut self,
+        topics: &[Topic],
+        most_runs: u64,
+        is_enough: &dyn Fn(&Evidence) -> bool,
+    ) -> Evidence {
+        let plain = self.run(Options::default());
+        let steps = plain.as_ref().map_or(0, |it| it.longest_group.saturating_mul(SLACK));
+        let (outcome, shortfall) = match plain {
+            Ok(plain) => (plain.outcome, None),
+            Err(shortfall) => (Default::default(), Some(shortfall)),
+        };
+        let (mut evidence, checks) = (Evidence::new(outcome, topics), &self.prepared.checks);
+        evidence.shortfall = shortfall;
+        for seed in (0..most_runs).take_while(|_| shortfall.is_none()) {
+            let flushes = seed == FLUSHING_RUN;
+            let variation = Some(if flushes {
+                Variation::Flushing
+            } else {
+                Variation::Rounding { seed, steps }
+            });
+            let step_limit = steps.saturating_mul(SLACK);
+            match self.run(Options { variation, step_limit, ..Options::default() }) {
+                Ok(varied) if flushes => evidence.add_flushed(checks, &varied.outcome),
+                Ok(varied) => evidence.add_rounded(checks, &varied.outcome),
+                // These roundings led to a loop with no end, and others may not.
+                Err(Shortfall::Refusal) => continue,
+                Err(Shortfall::Time) => evidence.shortfall = Some(Shortfall::Time),
+            }
+            if evidence.shortfall.is_some() || is_enough(&evidence) {
+                return evidence;
+            }
+        }
+        if evidence.runs == 0 {
+            evidence.shortfall = shortfall.or(Some(Shortfall::Refusal));
+        }
+        evidence
+    }
+
+    fn run(&mut self, options: Options) -> Result<Simulation, Shortfall> {
+        let (prepared, started) = (self.prepared, Instant::now());
+        if prepared.refused_by(Engine::Sim).is_some() {
+            return Err(Shortfall::Refusal);
+        }
+        let left = self.limit.saturating_sub(self.started.elapsed()).as_secs_f64();
+        let mut in_time = |progress: Progress| {
+            let spent = started.elapsed().as_secs_f64();
+            // A run that is far too slow to end in time is not worth waiting for.
+            let foreseen = spent * progress.total as f64 / (progress.done + 1) as f64;
+            let is_hopeless = spent > left / 10.0 && foreseen > 4.0 * left;
+            self.is_late |= spent >= left || is_hopeless || !(self.watcher)(progress);
+            !self.is_late
+        };
+        let compiled = prepared.compiled_for(Engine::Sim);
+        let (modules, sources) = (&compiled.modules, &compiled.sources);
+        let simulation = clport_sim::run(&prepared.plan, modules, sources, &options, &mut in_time);
+        match simulation.outcome.buffers {
+            Some(_) => Ok(simulation),
+            None if self.is_late => Err(Shortfall::Time),
+            None => Err(Shortfall::Refusal),
+        }
+    }
+}

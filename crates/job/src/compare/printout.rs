@@ -1,0 +1,144 @@
+//! Printed text as words and numbers, in an order that does not depend on the engine.
+
+use super::closeness::Pair;
+use crate::Outcome;
+use crate::number::Number;
+use clport_ir::Scalar;
+
+/// Stands for a number among a line's words.
+const SLOT: char = '\0';
+
+#[derive(Debug, Default)]
+pub(super) struct Printout {
+    /// Some call left its line open, so work-items share lines, and each word counts alone.
+    pub is_ragged: bool,
+    lines: Vec<Line>,
+}
+
+#[derive(Debug, Default)]
+struct Line {
+    /// With single spaces, since a number's padding depends on its digits.
+    words: String,
+    numbers: Vec<Figure>,
+}
+
+/// A number as it was printed.
+#[derive(Debug)]
+pub(super) struct Figure {
+    pub text: String,
+    value: f64,
+    /// What its last digit is worth; `None` if it has neither a point nor an exponent.
+    pub unit: Option<f64>,
+}
+
+impl Outcome {
+    pub(super) fn is_ragged(&self) -> bool {
+        self.printf.iter().any(|call| !call.text.ends_with('\n'))
+    }
+}
+
+impl Printout {
+    pub fn of(outcome: &Outcome) -> Printout {
+        Printout::new(&outcome.printed(), outcome.is_ragged())
+    }
+
+    pub fn new(text: &str, is_ragged: bool) -> Printout {
+        // The sign of a NaN means nothing.
+        let text = text.replace("-nan", "nan").replace("-NAN", "NAN");
+        let mut lines: Vec<Line> = text.lines().map(Line::new).collect();
+        if is_ragged {
+            let mut letters: Vec<char> = lines.iter().flat_map(|it| it.words.chars()).collect();
+            letters.retain(|&letter| letter != ' ');
+            letters.sort_unstable();
+            let figures = lines.into_iter().flat_map(|line| line.numbers);
+            lines = figures.map(|it| Line { words: SLOT.into(), numbers: vec![it] }).collect();
+            lines.push(Line { words: letters.into_iter().collect(), numbers: Vec::new() });
+        }
+        lines.sort_by(|a, b| a.words.cmp(&b.words));
+        for alike in lines.chunk_by_mut(|a, b| a.words == b.words) {
+            // Integers first: rounding cannot change the order that they give.
+            let mut columns = Vec::from_iter(0..alike[0].numbers.len());
+            let is_float = |line: &Line, at| line.numbers.get(at).is_some_and(Figure::is_float);
+            columns.sort_by_cached_key(|&at| alike.iter().any(|line| is_float(line, at)));
+            alike.sort_by(|a, b| {
+                let pairs =
+                    columns.iter().filter_map(|&at| a.numbers.get(at).zip(b.numbers.get(at)));
+                let mut orders = pairs.map(|(a, b)| a.value.total_cmp(&b.value));
+                orders.find(|order| order.is_ne()).unwrap_or(std::cmp::Ordering::Equal)
+            });
+        }
+        Printout { is_ragged, lines }
+    }
+
+    /// Whether the two differ at most in their numbers.
+    pub fn has_words_of(&self, other: &Printout) -> bool {
+        let is_alike = |(a, b): (&Line, &Line)| a.words == b.words;
+        self.lines.len() == other.lines.len() && self.lines.iter().zip(&other.lines).all(is_alike)
+    }
+
+    pub fn numbers(&self) -> impl Iterator<Item = &Figure> {
+        self.lines.iter().flat_map(|line| &line.numbers)
+    }
+}
+
+impl Line {
+    fn new(text: &str) -> Line {
+        let (mut line, mut rest) = (Line::default(), text);
+        while let Some(letter) = rest.chars().next() {
+            if let Some(figure) = Figure::at_start_of(rest) {
+                rest = &rest[figure.text.len()..];
+                line.words.truncate(line.words.trim_end().len());
+                line.words.push(SLOT);
+                line.numbers.push(figure);
+                continue;
+            }
+            if letter != SLOT && (letter != ' ' || !line.words.ends_with([' ', SLOT])) {
+                line.words.push(letter);
+            }
+            rest = &rest[letter.len_utf8()..];
+        }
+        line
+    }
+}
+
+impl Figure {
+    /// As `%d`, `%f`, `%e` or `%a` write it.
+    fn at_start_of(text: &str) -> Option<Figure> {
+        let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+        let in_hex = unsigned.strip_prefix("0x").or(unsigned.strip_prefix("0X"));
+        let as_hex = in_hex.and_then(|digits| Figure::read(text, digits, 16, ['p', 'P']));
+        as_hex.filter(Figure::is_float).or_else(|| Figure::read(text, unsigned, 10, ['e', 'E']))
+    }
+
+    /// `digits` is the end of `text`, after its sign and prefix.
+    fn read(text: &str, digits: &str, radix: u32, marks: [char; 2]) -> Option<Figure> {
+        let skip = |text, radix| {
+            let rest = str::trim_start_matches(text, |letter: char| letter.is_digit(radix));
+            (rest.len() < text.len()).then_some(rest)
+        };
+        let after_whole = skip(digits, radix)?;
+        let fraction = after_whole.strip_prefix('.').and_then(|it| skip(it, radix));
+        let after_fraction = fraction.unwrap_or(after_whole);
+        let signed = after_fraction.strip_prefix(marks);
+        let rest = signed.and_then(|it| skip(it.strip_prefix(['-', '+'])?, 10));
+        let exponent =
+            signed.zip(rest).and_then(|(it, rest)| it[..it.len() - rest.len()].parse().ok());
+        let text = &text[..text.len() - rest.unwrap_or(after_fraction).len()];
+        let places = (after_whole.len() - after_fraction.len()).saturating_sub(1) as i32;
+        let (base, value) = match radix {
+            16 => (2f64, Number::from_c(text)?.float()),
+            _ => (10f64, text.parse().ok()?),
+        };
+        let unit = base.powi(exponent.unwrap_or(0)) / f64::from(radix).powi(places);
+        let unit = (fraction.is_some() || exponent.is_some()).then_some(unit);
+        Some(Figure { text: text.into(), value, unit })
+    }
+
+    pub fn is_float(&self) -> bool {
+        self.unit.is_some()
+    }
+
+    pub fn against(&self, wanted: &Figure) -> Pair {
+        Pair { scalar: Scalar::F64, found: self.value.to_bits(), wanted: wanted.value.to_bits() }
+    }
+}

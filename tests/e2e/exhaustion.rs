@@ -46,7 +46,7 @@ fn a_file_that_does_not_fit_leaves_the_old_ones() {
         (0, "run twice.toml --on sim --save out=linked.csv"),
         (0, "new saxpy -o out"),
         (0, "capture -o out -- true"),
-        (4, "export twice.toml -o out"),
+        (4, "export twice.toml -o out --force"),
     ] {
         folder.run_within(&format!("-f {blocks}"), line).exits(1).says("file too large");
         assert_eq!(names(&folder, "out"), ["a.csv", "index.html"], "{line}");

@@ -8,6 +8,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
     trials![
         a_link_holds_includes_and_data,
         a_link_reaches_opencl_only_by_name,
+        a_link_names_no_folder_outside_the_job,
         a_link_reads_no_file,
         a_damaged_link_says_so,
         too_much_data_is_refused,
@@ -33,6 +34,43 @@ fn a_link_holds_includes_and_data() {
         let report =
             Folder::new().run(&format!("run {link} --json --on {engine}")).exits(0).report();
         assert_eq!(report["runs"][0]["buffers"]["out"], json!([15, 18, 21, 24]));
+    }
+}
+
+fn a_link_names_no_folder_outside_the_job() {
+    let folder = Folder::new()
+        .with("secret/data/in.csv", "5\n6\n7\n8")
+        .with("secret/inc/k.h", "#include \"deep/k.h\"\n#define K (L + M)")
+        .with("secret/inc/deep/k.h", "#define L 1")
+        .with("secret/common/m.h", "#define M 2")
+        .with("secret/src/own/all.h", "#include <k.h>\n#include \"../../common/m.h\"")
+        .with(
+            "secret/src/k.cl",
+            format!("#include \"own/all.h\"\n{}", TWICE.replace("2 *", "K *")),
+        );
+    let root = folder.path("secret").display().to_string();
+    let job = TWICE_JOB.replace("values = [1, 2, 3, 4]", "file = '../secret/data/in.csv'");
+    let job =
+        job.replace("\"twice.cl\"", &format!("'{root}/src/k.cl'\noptions = '-w -I {root}/inc'"));
+    folder.write("job/a.toml", job);
+    for (at, given) in [
+        "job/a.toml".into(),
+        "secret/src/k.cl -I secret/inc --arg in=secret/data/in.csv".into(),
+        format!("{root}/src/k.cl -I {root}/inc --arg in={root}/data/in.csv"),
+    ]
+    .iter()
+    .enumerate()
+    {
+        let shared = folder.run(&format!("share {given}")).exits(0).stdout;
+        let Bundle { text, files, .. } = link::decode(&shared).unwrap();
+        let files = files.iter().map(|(path, bytes)| format!("{path} {}", bytes.escape_ascii()));
+        let all = text + &files.collect::<String>();
+        assert!(!["secret", "common", "inc/", "src"].iter().any(|it| all.contains(it)), "{all}");
+        folder.run(&format!("new {shared} -o got{at}")).exits(0);
+        for (job, engine) in [(shared.clone(), "opencl"), (format!("got{at}"), "sim")] {
+            let report = folder.run(&format!("run {job} --json --on {engine}")).exits(0).report();
+            assert_eq!(report["runs"][0]["buffers"]["out"], json!([15, 18, 21, 24]));
+        }
     }
 }
 

@@ -17,6 +17,7 @@ mod engines;
 #[cfg(target_os = "linux")]
 mod exhaustion;
 mod faults;
+mod files;
 mod generated;
 mod inspect;
 #[cfg(target_os = "linux")]
@@ -39,6 +40,7 @@ fn main() {
         #[cfg(target_os = "linux")]
         exhaustion::tests(),
         faults::tests(),
+        files::tests(),
         generated::tests(),
         inspect::tests(),
         #[cfg(target_os = "linux")]

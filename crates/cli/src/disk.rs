@@ -2,32 +2,65 @@
 
 use crate::signals;
 use crate::status::Failure;
+use crate::watch::Watch;
 use clport_job::{Files, files};
+use same_file::Handle;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use tempfile::TempPath;
 
 /// The most that is read from a pipe or a device, which may never end.
 const STREAM_BYTES: u64 = 64 << 20;
 
-/// The file system. It remembers what was asked of it, for `--watch`.
+/// The file system. It remembers what was asked of it, so that no input is written over.
 #[derive(Default)]
 pub struct Disk {
     asked: RefCell<BTreeSet<PathBuf>>,
+    /// Told of each file before it is read.
+    watch: Option<Rc<Watch>>,
 }
 
 impl Disk {
-    pub fn take_asked(&self) -> BTreeSet<PathBuf> {
-        self.asked.take()
+    pub fn watched(watch: Rc<Watch>) -> Disk {
+        Disk { watch: Some(watch), ..Disk::default() }
+    }
+
+    /// Counts `path` among the inputs.
+    pub fn note(&self, path: &str) {
+        self.asked.borrow_mut().insert(path.into());
+        self.watch.iter().for_each(|watch| watch.add_file(path.as_ref()));
+    }
+
+    /// Fails if one of `outputs` is an input, by any name or link.
+    pub fn spare_inputs(
+        &self,
+        outputs: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<(), Failure> {
+        // To open a pipe would wait for its other end.
+        let open = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+        for output in outputs {
+            let Some(written) = open(output.as_ref()) else { continue };
+            let is_written = |input: &&PathBuf| {
+                let read = if *input == "-" { Handle::stdin().ok() } else { open(input) };
+                read.is_some_and(|read| read == written)
+            };
+            if let Some(input) = self.asked.borrow().iter().find(is_written) {
+                let (output, input) = (output.as_ref().display(), input.display());
+                let message = format!("writing `{output}` would replace the input `{input}`");
+                return Err(Failure::wrong_call(message, "write to another place"));
+            }
+        }
+        Ok(())
     }
 }
 
 impl Files for Disk {
     fn read(&self, path: &str) -> Result<Vec<u8>, String> {
-        self.asked.borrow_mut().insert(path.into());
+        self.note(path);
         read(path).map_err(|error| reason(&error))?.map_err(files::past_limit)
     }
 }

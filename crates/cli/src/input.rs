@@ -22,6 +22,8 @@ pub struct Input<'a> {
     pub name: String,
     pub text: String,
     pub kind: Kind,
+    /// The job's own folder, as seen from `name`: a bare kernel's is where the kernel is.
+    home: String,
     /// A link's files. It may read no others.
     attached: Option<Bundle>,
     disk: &'a Disk,
@@ -103,16 +105,27 @@ impl<'a> Input<'a> {
                 (bundle.name.clone(), bundle.text.clone(), Some(bundle))
             }
         };
-        Ok(Input { name, text, kind, attached, disk })
+        let home = if kind == Kind::Kernel { files::beside(given, ".") } else { String::new() };
+        Ok(Input { name, text, kind, home, attached, disk })
     }
 
     pub fn prepare(&self, options: Options) -> Result<Prepared, Box<Report>> {
         let options = Options { untrusted: self.kind == Kind::Link, ..options };
-        Prepared::new(&self.name, &self.text, self.files(), &options)
+        let prepared = Prepared::new(&self.name, &self.text, self.files(), &options)?;
+        // They are the job's inputs even where a command has no use for their content.
+        for (path, _) in prepared.job.data_files().filter(|_| self.attached.is_none()) {
+            self.disk.note(&files::beside(&self.name, path));
+        }
+        Ok(prepared)
     }
 
     pub fn bundle(&self) -> Result<Bundle, Box<Report>> {
         clport_core::bundle(&self.name, &self.text, self.files())
+    }
+
+    /// The bundle with no folder's name from outside the job, for what may leave this machine.
+    pub fn gathered(&self) -> Result<Bundle, Box<Report>> {
+        clport_core::gather(self.bundle()?, &self.home)
     }
 
     fn files(&self) -> &dyn Files {

@@ -6,9 +6,11 @@ use crate::input::{self, Input, Kind};
 use crate::status::{Failure, Status};
 use crate::{output, panics, render};
 use clport_core::{Options, Overlook, Prepared, Request};
+use clport_job::files::normalize;
 use clport_job::text::alternatives;
 use clport_job::{Engine, Report, Reported, Settings};
 use clport_source::{Code, Diagnostic};
+use std::path::Path;
 use std::time::Duration;
 
 const USUAL_TIMEOUT: Duration = Duration::from_secs(60);
@@ -83,7 +85,8 @@ impl JobArgs {
             let input = Input::open(job, &self.bare, disk)?;
             inferred = (input.kind == Kind::Kernel).then(|| input.text.clone());
             let prepared = input.prepare(self.options(on))?;
-            self.check_saved_names(&prepared)?;
+            self.check_saves(&prepared, disk)
+                .map_err(|it| Report::unreadable("", it.diagnostics))?;
             Ok(Done { report: work(&prepared), prepared: Some(prepared) })
         });
         let done =
@@ -128,13 +131,19 @@ impl JobArgs {
     }
 
     /// Before the run, which may be long.
-    fn check_saved_names(&self, prepared: &Prepared) -> Result<(), Box<Report>> {
+    fn check_saves(&self, prepared: &Prepared, disk: &Disk) -> Result<(), Failure> {
         let names = || prepared.plan.buffers.iter().map(|buffer| buffer.name.as_str());
-        let is_unknown = |(name, _): &&(String, String)| names().all(|known| known != name);
-        let Some((name, _)) = self.save.iter().find(is_unknown) else { return Ok(()) };
-        let message = format!("there is no buffer `{name}` to save");
-        let failure = Failure::wrong_call(message, alternatives(name, names()));
-        Err(Report::unreadable("", failure.diagnostics))
+        for (at, (name, file)) in self.save.iter().enumerate() {
+            if names().all(|known| known != name) {
+                let message = format!("there is no buffer `{name}` to save");
+                return Err(Failure::wrong_call(message, alternatives(name, names())));
+            }
+            if self.save[..at].iter().any(|other| normalize(&other.1) == normalize(file)) {
+                let message = format!("`{file}` is to be saved twice");
+                return Err(Failure::wrong_call(message, "give each buffer a file of its own"));
+            }
+        }
+        disk.spare_inputs(self.save.iter().map(|(_, file)| file))
     }
 }
 
@@ -146,6 +155,9 @@ fn save_target(text: &str) -> Result<(String, String), String> {
 fn save(report: &Report, (name, file): &(String, String)) -> Result<(), Failure> {
     let buffer = report.buffers.iter().find(|buffer| buffer.name == *name);
     let encoded = match buffer.zip(report.buffer(name)) {
+        Some(_) if !report.ok() && Path::new(file).is_file() => {
+            Err("the run failed, so the file that is there is kept".into())
+        }
         Some((buffer, bytes)) => clport_job::save(file, buffer, bytes),
         None if report.ok() => Err("no engine gave its values".into()),
         None => return Ok(()),

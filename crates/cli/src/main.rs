@@ -17,6 +17,8 @@ mod render;
 mod serve;
 mod signals;
 mod status;
+mod watch;
+mod written;
 
 use clap::Parser;
 use commands::Command;
@@ -39,7 +41,9 @@ fn main() -> ExitCode {
             .unwrap_or_else(|fault| Err(fault.into()))
             .unwrap_or_else(|failure| failure.show())
     };
-    on_large_stack(run).into()
+    let status = on_large_stack(run);
+    signals::end_if_received();
+    status.into()
 }
 
 /// Where no thread starts, on this one.

@@ -60,6 +60,7 @@ mod compiled;
 mod engines;
 #[cfg(feature = "engines")]
 mod export;
+mod gather;
 #[cfg(feature = "engines")]
 mod host;
 mod outline;
@@ -104,13 +105,14 @@ pub use {
     clport_job as job,
     clport_job::{Bundle, Inference},
     compiled::Compiled,
+    gather::gather,
     outline::{bundle, signatures},
     translate::shader_json,
 };
 #[cfg(feature = "engines")]
 #[doc(hidden)]
 pub use {
-    export::{ExportedFile, export},
+    export::{ExportedFile, export, export_with_warnings},
     host::{Host, simulate},
     prepared::Overlook,
 };

@@ -60,7 +60,15 @@ pub(crate) fn program(
 ) -> Program {
     let (name, source) = match lift::may_be_host(name).then(|| lift::lift(text)).flatten() {
         Some(kernel) => {
-            lifted.extend(Reported::all_in(name, text, &kernel.diagnostics));
+            let defines = BuildOptions::from_words(&options).unwrap_or_default().defines;
+            let is_given = |name: &String| {
+                options.contains(name)
+                    || defines.iter().any(|it| it.0.split('(').next() == Some(name))
+            };
+            let doubts = kernel.doubts.into_iter().filter(|doubt| !is_given(&doubt.name));
+            let faults: Vec<_> =
+                kernel.diagnostics.into_iter().chain(doubts.map(|it| it.error)).collect();
+            lifted.extend(Reported::all_in(name, text, &faults));
             (format!("{name} (kernel)"), kernel.source)
         }
         None => (name.into(), text.into()),

@@ -4,7 +4,8 @@
 
 use crate::file::{check_size, job_error, not_toml};
 use clport_source::{Diagnostic, Span};
-use toml_edit::{DocumentMut, InlineTable, Item, Key, Table, Value};
+use toml_edit::visit_mut::VisitMut;
+use toml_edit::{DocumentMut, InlineTable, Item, Key, KeyMut, Table, Value};
 
 /// The value at `path`, as it is written. `None` if it is absent, or `job` is not TOML.
 pub fn get(job: &str, path: &[&str]) -> Option<String> {
@@ -66,6 +67,30 @@ pub fn remove(job: &str, path: &[&str]) -> Result<String, Diagnostic> {
         }
     }
     Ok(document.to_string())
+}
+
+/// Gives `change` each string with its key, at any depth but in `args`, and sets what it returns.
+pub fn map_strings(
+    job: &str,
+    change: &mut dyn FnMut(&str, &str) -> Option<String>,
+) -> Result<String, Diagnostic> {
+    struct Mapper<'a>(&'a mut dyn FnMut(&str, &str) -> Option<String>, bool);
+    impl VisitMut for Mapper<'_> {
+        fn visit_table_like_kv_mut(&mut self, key: KeyMut, item: &mut Item) {
+            let new = item.as_str().and_then(|old| self.0(&key, old));
+            if let Some((Ok(mut new), old)) =
+                new.map(|it| quoted(&it).parse::<Value>()).zip(item.as_value_mut())
+            {
+                *new.decor_mut() = old.decor().clone();
+                (*old, self.1) = (new, true);
+            } else if key.get() != "args" {
+                self.visit_item_mut(item);
+            }
+        }
+    }
+    let (mut document, mut mapper) = (parse(job)?, Mapper(change, false));
+    mapper.visit_document_mut(&mut document);
+    Ok(if mapper.1 { document.to_string() } else { job.into() })
 }
 
 /// The job's inline source.

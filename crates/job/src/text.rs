@@ -1,39 +1,29 @@
 //! Text as people save it.
 
-/// Decodes UTF-8 or UTF-16, with a byte-order mark or without, and otherwise Windows-1252, which
-/// holds Latin-1. Every line then ends in `\n`.
+/// What to do about a [`char::REPLACEMENT_CHARACTER`] or a NUL in a text.
+pub const SAVE_AS_UTF_8: &str = "the file is not in UTF-8: save it in that encoding";
+
+/// Decodes UTF-8, or UTF-16 that has a byte-order mark. Any other byte becomes U+FFFD, which does no
+/// harm in a comment or a heading, and is refused where it would be data. Lines then end in `\n`.
 pub fn decode(bytes: &[u8]) -> String {
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [1..=255, 0, 1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..=255, 0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => utf8_or_windows_1252(rest),
-    };
+    let text = characters(bytes);
     if !text.contains('\r') {
         return text;
     }
     text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-    String::from_utf16_lossy(&units)
+#[cfg(not(all(target_arch = "wasm32", target_os = "unknown")))]
+fn characters(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }
 
-/// Byte by byte, because files that were edited in both hold both.
-fn utf8_or_windows_1252(bytes: &[u8]) -> String {
-    const FROM_0X80: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
-    let legacy = |&byte: &u8| FROM_0X80.chars().nth((byte & 0x7f).into()).unwrap_or(byte.into());
-    if let Ok(text) = str::from_utf8(bytes) {
-        return text.into();
-    }
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().map(legacy));
-    }
-    text
+/// The browser has the same decoder, and the library's would add 100 kB of tables to the page.
+#[cfg(all(target_arch = "wasm32", target_os = "unknown"))]
+fn characters(bytes: &[u8]) -> String {
+    let encoding = encoding_rs::Encoding::for_bom(bytes).map_or("UTF-8", |it| it.0.name());
+    let decoder = web_sys::TextDecoder::new_with_label(encoding);
+    decoder.and_then(|decoder| decoder.decode_with_u8_array(bytes)).unwrap_or_default()
 }
 
 /// Words as prose: `a`, `a and b`, `a, b and c`.

@@ -10,12 +10,14 @@ use tempfile::TempDir;
 pub(crate) struct Folders {
     pub paths: Vec<PathBuf>,
     _copy: Option<TempDir>,
+    /// The working folder, if it was left.
+    way_back: Option<PathBuf>,
 }
 
 impl Folders {
     pub fn new(program: &Program, named: &[&str], untrusted: bool) -> Result<Self, Diagnostic> {
         if !program.source.contains("include") {
-            return Ok(Folders { paths: Vec::new(), _copy: None });
+            return Ok(Folders { paths: Vec::new(), _copy: None, way_back: None });
         }
         let beside = Path::new(&program.name).parent().unwrap_or(Path::new(""));
         let folders = std::iter::once(beside).chain(named.iter().map(Path::new));
@@ -25,7 +27,7 @@ impl Folders {
             && real.iter().all(|folder| !folder.to_string_lossy().contains(needs_quotes))
             && program.includes.iter().all(|include| Path::new(&include.path).is_file());
         if is_on_disk {
-            return Ok(Folders { paths: real, _copy: None });
+            return Ok(Folders { paths: real, _copy: None, way_back: None });
         }
         let copy = tempfile::tempdir().map_err(fault::no_scratch_file)?;
         for include in &program.includes {
@@ -37,7 +39,20 @@ impl Folders {
         }
         let paths: Vec<_> = real.iter().map(|folder| copied(copy.path(), folder)).collect();
         paths.iter().try_for_each(std::fs::create_dir_all).map_err(fault::no_scratch_file)?;
-        Ok(Folders { paths, _copy: Some(copy) })
+        if !copy.path().to_string_lossy().contains(needs_quotes) {
+            return Ok(Folders { paths, _copy: Some(copy), way_back: None });
+        }
+        // Drivers disagree on quoting, so the copy becomes the working folder while they build.
+        let way_back = std::env::current_dir().map_err(fault::no_scratch_file)?;
+        std::env::set_current_dir(copy.path()).map_err(fault::no_scratch_file)?;
+        let paths = real.iter().map(|folder| copied(Path::new("."), folder)).collect();
+        Ok(Folders { paths, _copy: Some(copy), way_back: Some(way_back) })
+    }
+}
+
+impl Drop for Folders {
+    fn drop(&mut self) {
+        drop(self.way_back.as_ref().map(std::env::set_current_dir));
     }
 }
 

@@ -14,3 +14,4 @@ mod run;
 
 pub use device::{Driver, devices};
 pub use opencl3::error_codes::error_text as error_name;
+pub use printf::{keep_stdout, redirect_stdout};

@@ -2,25 +2,73 @@
 
 use crate::fault;
 use clport_source::{Code, Diagnostic};
-use filedescriptor::{FileDescriptor, StdioDescriptor::Stdout};
+use filedescriptor::{AsRawFileDescriptor, FileDescriptor};
 use std::fs::File;
-use std::io::{Read, Seek, Write};
+use std::io::{self, Read, Seek, Write};
+use std::sync::OnceLock;
 
 const MAX_BYTES: u64 = 16 << 20;
 
-/// Sends standard output to a file while it lives.
+/// The file that is standard output for good, after [`keep_stdout`].
+static KEPT: OnceLock<File> = OnceLock::new();
+
+/// For a process that only runs a driver, before it opens one: standard output becomes a file for
+/// good. On Windows a driver with a C runtime of its own keeps the output that it was loaded with.
+#[doc(hidden)]
+pub fn keep_stdout() {
+    if KEPT.get().is_none()
+        && let Ok(file) = tempfile::tempfile()
+        && redirect_stdout(&file).is_ok()
+    {
+        KEPT.get_or_init(|| file);
+    }
+}
+
+/// Sends standard output to `target`, and gives what it was.
+#[doc(hidden)]
+#[cfg(not(windows))]
+pub fn redirect_stdout(target: &impl AsRawFileDescriptor) -> io::Result<FileDescriptor> {
+    FileDescriptor::redirect_stdio(target, filedescriptor::StdioDescriptor::Stdout)
+        .map_err(io::Error::other)
+}
+
+/// Through the C runtime, which sets the system's handle too. The reverse does not hold.
+#[doc(hidden)]
+#[cfg(windows)]
+#[expect(unsafe_code)]
+pub fn redirect_stdout(target: &impl AsRawFileDescriptor) -> io::Result<FileDescriptor> {
+    use std::os::windows::io::IntoRawHandle;
+    let original = FileDescriptor::dup(&io::stdout()).map_err(io::Error::other)?;
+    let handle = FileDescriptor::dup(target).map_err(io::Error::other)?.into_raw_handle();
+    // SAFETY: the new descriptor owns the handle, and is closed once it has been copied.
+    let is_done = unsafe {
+        let descriptor = libc::open_osfhandle(handle as isize, libc::O_BINARY);
+        descriptor >= 0 && (libc::dup2(descriptor, 1), libc::close(descriptor)).0 == 0
+    };
+    if is_done { Ok(original) } else { Err(io::Error::last_os_error()) }
+}
+
+/// Has standard output in a file while it lives.
 pub(crate) struct Listener {
     file: File,
-    original: FileDescriptor,
+    /// What to go back to.
+    original: Option<FileDescriptor>,
 }
 
 impl Listener {
     pub fn start() -> Result<Self, Diagnostic> {
-        let file = tempfile::tempfile().map_err(fault::no_scratch_file)?;
         flush_c_streams();
-        let original =
-            FileDescriptor::redirect_stdio(&file, Stdout).map_err(fault::no_scratch_file)?;
-        Ok(Listener { file, original })
+        Self::open().map_err(fault::no_scratch_file)
+    }
+
+    fn open() -> io::Result<Self> {
+        let Some(mut kept) = KEPT.get() else {
+            let file = tempfile::tempfile()?;
+            return Ok(Listener { original: Some(redirect_stdout(&file)?), file });
+        };
+        kept.set_len(0)?;
+        kept.rewind()?;
+        Ok(Listener { file: kept.try_clone()?, original: None })
     }
 
     /// What was printed, and a warning if that is not all of it.
@@ -40,14 +88,16 @@ impl Listener {
                 format!("printf wrote {len} bytes, and all past {MAX_BYTES} were dropped");
             Diagnostic::warning(Code::Limit, message)
         });
-        Ok((String::from_utf8_lossy(&bytes).into_owned(), warning))
+        let text = String::from_utf8_lossy(&bytes);
+        // There, C's streams put a carriage return before each line's end.
+        Ok((if cfg!(windows) { text.replace("\r\n", "\n") } else { text.into() }, warning))
     }
 }
 
 impl Drop for Listener {
     fn drop(&mut self) {
         flush_c_streams();
-        drop(FileDescriptor::redirect_stdio(&self.original, Stdout));
+        drop(self.original.as_ref().map(redirect_stdout));
     }
 }
 

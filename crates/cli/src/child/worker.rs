@@ -6,7 +6,6 @@ use clport_core::Compiled;
 use clport_gpu::Gpu;
 use clport_job::{Engine, Missing, Outcome, Plan, Settings};
 use clport_opencl::Driver;
-use filedescriptor::{FileDescriptor, StdioDescriptor};
 use pollster::block_on;
 use std::io;
 
@@ -29,12 +28,14 @@ pub fn serve() -> Status {
 
 fn answer_requests() -> io::Result<()> {
     // Drivers print. From here on, standard output is the log, and only we hold the pipe.
-    let mut answers = FileDescriptor::redirect_stdio(&io::stderr(), StdioDescriptor::Stdout)
-        .map_err(io::Error::other)?;
+    let mut answers = clport_opencl::redirect_stdout(&io::stderr())?;
     let mut device = None;
     for message in Message::listen(io::stdin(), exit_at_once) {
         match (message.open()?, &mut device) {
             ((Request::Open(engine, wanted), _), _) => {
+                if engine == Engine::Opencl {
+                    clport_opencl::keep_stdout();
+                }
                 let opened = Device::open(engine, wanted.as_deref());
                 Message::send(&mut answers, &opened.as_ref().map(Device::name), &[])?;
                 device = opened.ok();

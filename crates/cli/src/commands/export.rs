@@ -1,13 +1,13 @@
 //! `clport export`.
 
-use crate::disk::{self, Disk};
+use crate::disk::Disk;
 use crate::flags::{BareFlags, ShaderFlags};
 use crate::input::{self, Input};
-use crate::output;
-use crate::render::clean;
+use crate::render::{self, clean};
 use crate::status::{Failure, Status};
+use crate::{output, written};
 use clport_core::Options;
-use clport_job::Engine;
+use clport_job::{Engine, Outcome, Run};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -21,6 +21,9 @@ pub struct Args {
     /// Write the faster form of each shader in place of the more readable one
     #[arg(short = 'O', long)]
     optimize: bool,
+    /// Replace files that clport did not write, or that have changed since it did
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     shader: ShaderFlags,
     #[command(flatten)]
@@ -30,12 +33,14 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Status, Failure> {
     input::check_flags(std::slice::from_ref(&args.job), &args.bare)?;
     let options = Options { address_bits: args.shader.address_bits, ..Options::default() };
-    let prepared = Input::open(&args.job, &args.bare, &Disk::default())?.prepare(options)?;
-    let files = clport_core::export(&prepared, args.optimize).map_err(|error| {
-        let outcome = clport_job::Outcome::failed("", error);
-        Box::new(prepared.report(vec![clport_job::Run { engine: Engine::Wgpu, outcome }]))
-    })?;
-    disk::write_all(files.iter().map(|file| (args.out.join(&file.name), &*file.bytes)))?;
+    let disk = Disk::default();
+    let prepared = Input::open(&args.job, &args.bare, &disk)?.prepare(options)?;
+    let report = |outcome| prepared.report(vec![Run { engine: Engine::Wgpu, outcome }]);
+    let (files, diagnostics) = clport_core::export_with_warnings(&prepared, args.optimize)
+        .map_err(|error| Box::new(report(Outcome::failed("", error))))?;
+    render::diagnostics(&report(Outcome { diagnostics, ..Outcome::default() }).diagnostics);
+    let files: Vec<_> = files.iter().map(|file| (&*file.name, &*file.bytes)).collect();
+    written::write(&args.out, &files, args.force, &disk)?;
     let (count, folder) = (files.len(), clean(&args.out.display().to_string()));
     output::remark(&format!(
         "wrote {count} files to {folder}. To see the page, serve that folder: \

@@ -51,8 +51,10 @@ pub fn run(args: Args) -> Result<Status, Failure> {
 }
 
 fn from_input(given: &str, input: &Input, has_folder: bool) -> Result<Bundle, Failure> {
-    if input.kind != Kind::Kernel {
-        return Ok(input.bundle()?);
+    match input.kind {
+        Kind::Link => return Ok(input.bundle()?),
+        Kind::Job => return Ok(input.gathered()?),
+        Kind::Kernel => {}
     }
     if has_folder {
         let hint = "its job is written here, as its paths start from here";

@@ -24,7 +24,7 @@ pub fn run(args: Args) -> Result<Status, Failure> {
     input::check_flags(&jobs, &args.bare)?;
     let base = args.base.split('#').next().unwrap_or_default();
     for job in jobs {
-        let bundle = Input::open(&job, &args.bare, &Disk::default())?.bundle()?;
+        let bundle = Input::open(&job, &args.bare, &Disk::default())?.gathered()?;
         output::print_bytes(format!("{base}#{}\n", link::encode(&bundle)?).as_bytes())?;
     }
     Ok(Status::Ok)

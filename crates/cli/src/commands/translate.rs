@@ -38,7 +38,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status, Failure> {
-    let (mut translation, refusal) = match args.translate() {
+    let disk = Disk::default();
+    let (mut translation, refusal) = match args.translate(&disk) {
         Ok(translation) => (translation, Status::Ok),
         Err(Failure { status, diagnostics }) => {
             (Translation { diagnostics, ..Default::default() }, status)
@@ -54,7 +55,7 @@ pub fn run(args: Args) -> Result<Status, Failure> {
     } else {
         render::diagnostics(&translation.diagnostics);
     }
-    args.write(&translation.shaders)?;
+    args.write(&translation.shaders, &disk)?;
     let status =
         |error: &Reported| if error.code == Code::Job { Status::WrongCall } else { Status::Failed };
     let errors = translation.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
@@ -71,11 +72,10 @@ impl Args {
         self.folder().is_some() || self.json && self.output.is_none()
     }
 
-    fn translate(&self) -> Result<Translation, Failure> {
-        let disk = Disk::default();
-        match input::read(&self.file, &disk)? {
-            (Kind::Kernel, source) => Ok(self.translate_source(&source, &disk)),
-            job => self.translate_job(&Input::new(&self.file, job, &BareFlags::default(), &disk)?),
+    fn translate(&self, disk: &Disk) -> Result<Translation, Failure> {
+        match input::read(&self.file, disk)? {
+            (Kind::Kernel, source) => Ok(self.translate_source(&source, disk)),
+            job => self.translate_job(&Input::new(&self.file, job, &BareFlags::default(), disk)?),
         }
     }
 
@@ -133,21 +133,25 @@ impl Args {
         Ok(translation)
     }
 
-    fn write(&self, shaders: &[Shader]) -> Result<(), Failure> {
+    fn write(&self, shaders: &[Shader], disk: &Disk) -> Result<(), Failure> {
         if let Some(folder) = self.folder() {
             let mut counts = HashMap::new();
-            return disk::write_all(shaders.iter().map(|shader| {
+            let files = Vec::from_iter(shaders.iter().map(|shader| {
                 let kernel = &shader.manifest.kernel;
                 let count = counts.entry(kernel).and_modify(|count| *count += 1).or_insert(1);
                 (folder.join(file_name(kernel, *count)), shader.wgsl.as_bytes())
             }));
+            disk.spare_inputs(files.iter().map(|(path, _)| path))?;
+            return disk::write_all(files);
         }
         let Some(first) = shaders.first().filter(|_| !self.takes_several()) else { return Ok(()) };
         if shaders.len() > 1 {
             output::remark("note: this is the first launch's shader; `-o DIR/` writes them all\n");
         }
         match self.output.as_deref().filter(|out| *out != Path::new("-")) {
-            Some(file) => disk::write(file, first.wgsl.as_bytes()),
+            Some(file) => {
+                disk.spare_inputs([file]).and_then(|()| disk::write(file, first.wgsl.as_bytes()))
+            }
             None => output::print_bytes(first.wgsl.as_bytes()),
         }
     }

@@ -1,53 +1,35 @@
-//! Cells in columns.
+//! Cells in columns, with no lines between them.
 
-use anstream::adapter::strip_str;
+use comfy_table::presets::NOTHING;
 use std::fmt;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Align {
-    Left,
-    Right,
-}
+pub use comfy_table::CellAlignment as Align;
 
 pub struct Table {
     /// The last stands for any further columns.
     aligns: Vec<Align>,
-    rows: Vec<Vec<String>>,
+    table: comfy_table::Table,
 }
 
 impl Table {
     pub fn new(aligns: &[Align]) -> Table {
-        Table { aligns: aligns.into(), rows: Vec::new() }
+        let mut table = comfy_table::Table::new();
+        table.load_style(NOTHING).force_no_tty();
+        Table { aligns: aligns.into(), table }
     }
 
     /// Cells may be painted.
     pub fn row(&mut self, cells: impl IntoIterator<Item = String>) {
-        self.rows.push(cells.into_iter().collect());
+        self.table.add_row(cells);
+        for (at, column) in self.table.column_iter_mut().enumerate() {
+            let align = self.aligns.get(at).or(self.aligns.last());
+            column.set_padding((0, 2)).set_cell_alignment(*align.unwrap_or(&Align::Left));
+        }
     }
-}
-
-fn width(cell: &str) -> usize {
-    strip_str(cell).map(|plain| plain.chars().count()).sum()
 }
 
 impl fmt::Display for Table {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let columns = self.rows.iter().map(Vec::len).max().unwrap_or(0);
-        let widest =
-            |at| self.rows.iter().filter_map(|row| row.get(at)).map(|c: &String| width(c)).max();
-        let widths: Vec<usize> = (0..columns).filter_map(widest).collect();
-        for row in &self.rows {
-            let padded = |(at, cell): (usize, &String)| {
-                let gap = " ".repeat(widths[at] - width(cell));
-                match self.aligns.get(at).or(self.aligns.last()) {
-                    Some(Align::Right) => gap + cell,
-                    _ if at + 1 == row.len() => cell.clone(),
-                    _ => format!("{cell}{gap}"),
-                }
-            };
-            let cells: Vec<String> = row.iter().enumerate().map(padded).collect();
-            writeln!(formatter, "{}", cells.join("  ").trim_end())?;
-        }
-        Ok(())
+        self.table.lines().try_for_each(|line| writeln!(formatter, "{}", line.trim_end()))
     }
 }

@@ -30,7 +30,7 @@ pub async fn job(State(site): State<Arc<Site>>, Path(number): Path<usize>) -> An
         let job =
             site.jobs.get(number).ok_or((StatusCode::NOT_FOUND, "there is no such job".into()))?;
         let bundle =
-            Input::open(job, &Default::default(), &Disk::default()).and_then(|it| it.bundle());
+            Input::open(job, &Default::default(), &Disk::default()).and_then(|it| it.gathered());
         Ok(Json(bundle.map_err(refusal)?).into_response())
     })
     .await

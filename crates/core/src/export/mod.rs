@@ -31,6 +31,15 @@ struct Folder {
 /// `index.html`, the module `job.js`, and all that they load. `optimize` gives the faster form of
 /// each shader in place of the more readable one.
 pub fn export(prepared: &Prepared, optimize: bool) -> Result<Vec<ExportedFile>, Diagnostic> {
+    export_with_warnings(prepared, optimize).map(|(files, _)| files)
+}
+
+/// As [`export`], with what the translator says of the shaders.
+#[doc(hidden)]
+pub fn export_with_warnings(
+    prepared: &Prepared,
+    optimize: bool,
+) -> Result<(Vec<ExportedFile>, Vec<Diagnostic>), Diagnostic> {
     let compiled = prepared.compiled_for(Engine::Wgpu);
     compiled.errors().next().cloned().map_or(Ok(()), Err)?;
     let (plan, mut folder) = (&prepared.plan, Folder::default());
@@ -54,7 +63,8 @@ pub fn export(prepared: &Prepared, optimize: bool) -> Result<Vec<ExportedFile>, 
     let fixed = [("index.html", html), ("job.js", job), ("page.js", page), ("printf.js", printf)];
     let fixed =
         fixed.map(|(name, text)| ExportedFile { name: name.into(), bytes: text.into_bytes() });
-    Ok(fixed.into_iter().chain(folder.files).collect())
+    let warnings = shaders.iter().flat_map(|shader| shader.warnings.clone());
+    Ok((fixed.into_iter().chain(folder.files).collect(), warnings.collect()))
 }
 
 /// For the limits of every browser if the job fits them, else for those of most GPUs.

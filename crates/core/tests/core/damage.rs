@@ -77,7 +77,7 @@ fn use_results(prepared: &Prepared) {
 
 #[test]
 fn data_files() {
-    let array = npy("[('a', '<f4'), ('b', '>f2', (2,))]", "True", "(2, 3)", &[7; 48]);
+    let array = npy("[('a', '<f4'), ('b', '>f4', (1,))]", "True", "(2, 3)", &[7; 48]);
     let files: [(&str, &[u8]); 5] = [
         ("csv", b",x,y\n0,\"1,5\",-2\n1,1e3,4\n"),
         ("npy", &npy("'>f4'", "True", "(3, 2)", &[0; 24])),

@@ -19,6 +19,15 @@ fn tables_read_alike_however_they_were_saved() {
         "1.5, -2\n1000.25, 4",
         ",0,1\n0,1.5,-2\n1,1000.25,4",
         ";1,5;-2\n;1000,25;4",
+        ",x,y\n7,1.5,-2\n3,1000.25,4",
+        "Unnamed: 0,x,y\n0,1.5,-2\n1,1000.25,4",
+        ",x,y\n2024-05-03 10:00:00,1.5,-2\n2024-05-03 11:00:00,1000.25,4",
+        "\tx\ty\nleft\t1.5\t-2\nright\t1000.25\t4",
+        ",,x,y\na,1,1.5,-2\nb,1,1000.25,4",
+        "\"x\" \"y\"\n\"1\" 1.5 -2\n\"2\" 1000.25 4",
+        "\"x\",\"y\"\n\"a\",1.5,-2\n\"b\",1000.25,4",
+        "\"length\n(m)\",\"a \"\"b\"\", c\"\n1.5,-2\n1000.25,4",
+        "########\n# made by hand\n########\n#X,Y\n1.5,-2\n#1,2\n#later\n1000.25,4",
     ] {
         let prepared =
             prepare("global float *", "file = 'a.csv'", "", table.as_bytes()).expect(table);
@@ -34,6 +43,19 @@ fn a_comma_is_decimal_only_on_evidence() {
     assert_eq!(read("float", "file = 'a.csv', len = 2", table).unwrap(), "1.5 2.25");
     assert_eq!(read("float", "file = 'a.csv', len = 4", table).unwrap(), "1.0 5.0 2.0 25.0");
     assert_eq!(read("int", "file = 'a.csv'", table).unwrap(), "1 5 2 25");
+}
+
+#[test]
+fn a_length_says_whether_a_mark_parts_thousands() {
+    for (ty, table, wanted) in [
+        ("float", "amount\n1,234.5\n999.5", "1234.5 999.5"),
+        ("float", "montant\n1 234,5\n2 345,5", "1234.5 2345.5"),
+        ("int", "count\n1,234\n1,000,000", "1234 1000000"),
+    ] {
+        assert_says(&read(ty, "file = 'a.txt'", table.as_bytes()).unwrap_err(), "`len`: 2");
+        assert_eq!(read(ty, "file = 'a.txt', len = 2", table.as_bytes()).unwrap(), wanted);
+    }
+    assert_eq!(read("float", "file = 'a.csv'", b"x,y\n1,234.5").unwrap(), "1.0 234.5");
 }
 
 #[test]
@@ -57,12 +79,27 @@ fn doubtful_tables_are_refused_with_their_line() {
         ("x\n\"\"\n2", "line 2: a value is missing"),
         ("x\n1\n\"\"\n2", "line 3: a value is missing"),
         ("x,y\n1.5,\n2,", "line 2: a value is missing"),
+        ("x,y\n1,2\n\n#NAME?,4\n5,6", "line 4: `#NAME?`"),
+        ("x;y\n#NV;#NV\n1;2", "line 2: `#NV`"),
+        ("#¡VALOR!,#¡VALOR!\n1.5,2", "line 1: `#¡VALOR!`"),
+        ("x\n1.5\n#####\n2", "line 3: `#####`"),
+        ("x\n1,5\n#NV\n2,5", "line 3: `#NV`"),
+        ("Err:502\n1.5", "line 1: `Err:502`"),
+        ("1.5,2\n# a,\"b\n3,4", "line 2"),
+        ("amount\n1,234.5\n12,345.5", "`1,234.5` is 2 numbers, or one with its thousands"),
+        ("montant\n1 234,5\n2 345,5", "`1 234,5` is 2 numbers"),
+        ("a,b\n1,234.5,6\n2,345.5,7", "line 2 has 3 values, but line 1 names 2"),
+        ("x y\n1 1.5 2.5\n2 3.5 4.5", "line 2 has 3 values, but line 1 names 2"),
+        (",x\n0.5,1\n1.5,2", "`0.5` has no heading"),
+        ("1\0,\02\0\n\03\0", "not in UTF-8"),
     ] {
         assert_says(&read("float", "file = 'a.csv'", table.as_bytes()).unwrap_err(), words);
     }
     assert_says(&read("int", "file = 'a.csv'", b"12\n4.000").unwrap_err(), "may mark thousands");
     assert_eq!(read("int", "file = 'a.csv'", b"0.000\n4.000").unwrap(), "0 4");
     assert_eq!(read("float", "file = 'a.csv'", b"1.125\n4.000").unwrap(), "1.125 4.0");
+    assert_eq!(read("int", "file = 'a.csv'", b"Title\n\"\"\nx\n1\n2").unwrap(), "1 2");
+    assert_eq!(read("int", "file = 'a.csv'", b"sep=;\n1;2;3").unwrap(), "1 2 3");
     assert_eq!(read("int", "file = 'a.txt'", b"1 2\n3").unwrap(), "1 2 3");
 }
 
@@ -147,6 +184,7 @@ fn what_is_saved_reads_back() {
         ("float3", "values = [nan, -inf, 1e-45, 0.1, -0.0, 3e38]", "npy csv txt bin"),
         ("ulong", "random = {}", "npy csv"),
         ("S", "range = {}", "npy csv bin"),
+        ("Body", "values = [1, 1311768467463790321, 0.5]", "npy csv"),
     ] {
         let parameter = format!("global {ty} *");
         let first =

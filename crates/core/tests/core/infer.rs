@@ -69,3 +69,37 @@ fn a_kernel_that_never_asks_who_it_is_runs_once() {
         "global = [1]",
     );
 }
+
+#[test]
+fn an_argument_is_read_as_it_was_meant_or_refused() {
+    let read = |ty: &str, text: &str| {
+        let source = format!("kernel void k(global {ty} *x) {{}}");
+        let wanted = Inference {
+            args: vec![("x".into(), text.into())],
+            inline: true,
+            ..Inference::default()
+        };
+        let job = infer("a.cl", &source, &NoFiles, &wanted).map_err(|it| said(&it))?;
+        let prepared = Prepared::new("a.toml", &job, &NoFiles, &Options::default());
+        prepared.map(|it| crate::numbers(&it)).map_err(|it| said(&it))
+    };
+    for text in [".5,2", ".5 2.", "[0.5f, 2.f]", "{.5; 02}", "5e-1 +2", ".5,2,"] {
+        assert_eq!(read("float", text).unwrap(), "0.5 2.0", "{text}");
+    }
+    assert_eq!(read("float", ".5"), read("float", "0.5"));
+    assert_eq!(read("int", "08,010").unwrap(), "8 10");
+    assert_eq!(read("ulong", "0xFFFFFFFFFFFFFFFF").unwrap(), u64::MAX.to_string());
+    assert_eq!(read("uchar", "1 2").unwrap(), "1 2");
+    assert_eq!(read("char", "a b").unwrap(), "97 32 98");
+    assert_eq!(read("uint", "'abcd'").unwrap(), "1684234849");
+    for (ty, text, words) in [
+        ("float", "1,5 2,5", "no list of numbers"),
+        ("float", "1,5;2,5", "no list of numbers"),
+        ("int", "text", "no list of numbers"),
+        ("uchar", "1,2,3O", "no list of numbers"),
+        ("float", "data.xls", "no data file"),
+        ("uchar", "photo.bmp", "no data file"),
+    ] {
+        assert_says(&read(ty, text).unwrap_err(), words);
+    }
+}

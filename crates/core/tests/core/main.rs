@@ -13,7 +13,8 @@ use clport_core::{Options, Prepared};
 /// under any name.
 fn prepare(parameter: &str, keys: &str, rest: &str, file: &[u8]) -> Result<Prepared, String> {
     let job = format!(
-        "code = 'typedef struct {{ char a; float b; }} S; kernel void k({parameter} x) {{}}'\n\
+        "code = 'typedef struct {{ char a; float b; }} S; \
+         typedef struct {{ char tag; ulong id; float mass; }} Body; kernel void k({parameter} x) {{}}'\n\
          launch = [{{ global = 1, args = ['x'] }}]\nbuffers.x = {{ {keys} }}\n{rest}"
     );
     Prepared::new("a.toml", &job, &|_: &str| Ok(file.to_vec()), &Options::default())

@@ -67,6 +67,10 @@ impl Content {
             "fill" => Content::Fill(node.clone()),
             "range" => Content::Range(table(&["start", "step"])?),
             "random" => Content::Random(table(&["seed", "min", "max"])?),
+            "text" | "file" if node.text()?.contains(char::REPLACEMENT_CHARACTER) => {
+                let error = node.error("this holds a byte that is no character");
+                return Err(error.hint(crate::text::SAVE_AS_UTF_8));
+            }
             "text" => Content::Bytes(node.text()?.into()),
             "hex" => Content::Bytes(read_hex(node)?),
             _ => Content::File(node.text()?.into()),

@@ -151,7 +151,9 @@ pub(crate) fn not_toml(text: &str, error: &TomlError) -> Diagnostic {
     let (before, after) = text.split_at_checked(error.span().unwrap_or(0..0).start).unzip();
     let start = before.and_then(|before| before.rsplit('\n').next()).unwrap_or_default();
     let line = format!("{start}{}", after.and_then(|a| a.lines().next()).unwrap_or_default());
-    diagnostic.hint(if line.contains(['“', '”', '‘', '’', '„']) {
+    diagnostic.hint(if line.contains([char::REPLACEMENT_CHARACTER, '\0']) {
+        crate::text::SAVE_AS_UTF_8
+    } else if line.contains(['“', '”', '‘', '’', '„']) {
         "this line has typographic quotes: type straight ones, `\"`"
     } else if line.contains(['\u{a0}', '\u{202f}', '\u{200b}']) {
         "this line has a non-breaking or invisible space: type an ordinary one"

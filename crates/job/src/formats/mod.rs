@@ -1,17 +1,18 @@
 //! Data files, read into buffers and written from them.
 
-mod cell;
+pub(crate) mod cell;
 mod csv;
 mod decoded;
 mod npy;
 pub(crate) mod picture;
+mod rows;
 mod sheet;
 
 use crate::files::{extension, unreadable};
 use crate::{Buffer, Element, Files, Image};
 use clport_source::{Code, Diagnostic};
 
-const ENDINGS: &str = "the name must end in .png, .jpg, .npy, .csv, .txt or .bin";
+pub(crate) const ENDINGS: &str = "the name must end in .png, .jpg, .npy, .csv, .txt or .bin";
 
 /// What the job says of a buffer, which may settle how to read its file.
 #[derive(Clone, Copy)]
@@ -39,8 +40,8 @@ pub(crate) fn read(
     let table = match &*extension(path) {
         "png" | "jpg" | "jpeg" => picture::read(&bytes, element, wanted),
         "npy" => npy::read(&bytes, element, wanted.room),
-        "csv" | "tsv" => csv::read(&bytes, element, wanted, csv::Rows::Equal),
-        "txt" => csv::read(&bytes, element, wanted, csv::Rows::Any),
+        "csv" | "tsv" => csv::read(&bytes, element, wanted, csv::Widths::Equal),
+        "txt" => csv::read(&bytes, element, wanted, csv::Widths::Any),
         "bin" | "raw" | "dat" => Ok(Table { bytes, shape: Vec::new() }),
         _ => Err(fault(ENDINGS)),
     };

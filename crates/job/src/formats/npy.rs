@@ -1,11 +1,12 @@
 //! NumPy's `.npy`, in either byte order and either layout.
 
 use super::{Table, fault, room_for, shape_in_elements};
+use crate::files::Names;
 use crate::number::Number;
-use crate::{Buffer, Element};
+use crate::{Buffer, Element, Lane};
 use clport_ir::Scalar;
 use clport_source::Diagnostic;
-use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, TypeStr, WriterBuilder};
+use npyz::{DType, Endianness, Field, NpyHeader, Order, TypeChar, TypeStr, WriterBuilder};
 
 pub(super) fn read(file: &[u8], element: &Element, room: u64) -> Result<Table, Diagnostic> {
     let (header, data) = split(file).map_err(fault)?;
@@ -91,7 +92,7 @@ fn records(
     }
     if !bytes.is_empty() && !agrees(dtype, 0, element) {
         return Err(format!(
-            "its records have whole numbers where `{name}` has floats, or the reverse"
+            "its records have whole numbers where `{name}` has floats, or the reverse, or floats of another width"
         ));
     }
     to_little_endian(dtype, &mut bytes);
@@ -110,8 +111,10 @@ fn agrees(dtype: &DType, mut offset: usize, element: &Element) -> bool {
         DType::Record(fields) => fields.iter().all(|field| next(&field.dtype)),
         DType::Plain(plain) => {
             let lane = element.lanes.iter().find(|lane| lane.offset as usize == offset);
-            lane.zip(scalar_of(plain))
-                .is_none_or(|(lane, it)| lane.scalar.is_float() == it.is_float())
+            let is_like = |(lane, it): (&Lane, Scalar)| {
+                lane.scalar == it || !lane.scalar.is_float() && !it.is_float()
+            };
+            lane.zip(scalar_of(plain)).is_none_or(is_like)
         }
     }
 }
@@ -146,19 +149,22 @@ fn from_fortran_order(data: &[u8], shape: &[usize], item_size: usize) -> Vec<u8>
     (0..data.len() / item_size).flat_map(item).copied().collect()
 }
 
-/// Lanes become the last axis. A struct of several types is written as `double`s.
+/// Lanes become the last axis. A struct of several types is written as `double`s, or as records if
+/// it has a 64-bit integer, which a `double` cannot hold.
 pub(super) fn write(buffer: &Buffer, bytes: &[u8]) -> std::io::Result<Vec<u8>> {
     let (element, first) = (&buffer.element, buffer.element.lanes[0].scalar);
     let is_uniform = element.lanes.iter().all(|lane| lane.scalar == first);
     let stored = if is_uniform { first } else { Scalar::F64 };
     let mut shape: Vec<u64> = buffer.shape.iter().rev().map(|&size| size as u64).collect();
     shape.extend(shape.is_empty().then_some(buffer.len as u64));
+    let is_long = |lane: &Lane| matches!(lane.scalar, Scalar::I64 | Scalar::U64);
+    if !is_uniform && element.lanes.iter().any(is_long) {
+        let mut file = header(record_type(element)?, &shape)?;
+        file.extend_from_slice(bytes);
+        return Ok(file);
+    }
     shape.extend(Some(element.lanes.len() as u64).filter(|&lanes| lanes > 1));
-    let kind = if stored.is_float() { 'f' } else { ['u', 'i'][usize::from(stored.is_signed())] };
-    let dtype = DType::parse(&format!("'<{kind}{}'", stored.size()))?;
-    let mut file = Vec::new();
-    let options = npyz::WriteOptions::new_header_only().dtype(dtype).shape(&shape);
-    options.writer(&mut file).write_header_only()?;
+    let mut file = header(number_type(stored)?, &shape)?;
     if element.dense_scalar().is_some() {
         file.extend_from_slice(bytes);
         return Ok(file);
@@ -168,4 +174,33 @@ pub(super) fn write(buffer: &Buffer, bytes: &[u8]) -> std::io::Result<Vec<u8>> {
         file.extend_from_slice(&bits.to_le_bytes()[..stored.size() as usize]);
     }
     Ok(file)
+}
+
+fn header(dtype: DType, shape: &[u64]) -> std::io::Result<Vec<u8>> {
+    let mut file = Vec::new();
+    let options = npyz::WriteOptions::new_header_only().dtype(dtype).shape(shape);
+    options.writer(&mut file).write_header_only()?;
+    Ok(file)
+}
+
+fn number_type(scalar: Scalar) -> std::io::Result<DType> {
+    let kind = if scalar.is_float() { 'f' } else { ['u', 'i'][usize::from(scalar.is_signed())] };
+    DType::parse(&format!("'<{kind}{}'", scalar.size()))
+}
+
+/// A field for each lane. NumPy takes bytes that have no name for padding.
+fn record_type(element: &Element) -> std::io::Result<DType> {
+    let (mut fields, mut end, mut names) = (Vec::new(), 0, Names::default());
+    let padding = |bytes: u32| {
+        let dtype = (bytes > 0).then(|| DType::parse(&format!("'|V{bytes}'")));
+        dtype.map(|dtype| dtype.map(|dtype| Field { name: String::new(), dtype })).transpose()
+    };
+    for Lane { path, offset, scalar } in &element.lanes {
+        fields.extend(padding(offset - end)?);
+        let name = names.claim(&path.trim_start_matches('.').replace(']', ""));
+        fields.push(Field { name, dtype: number_type(*scalar)? });
+        end = offset + scalar.size();
+    }
+    fields.extend(padding(element.size - end)?);
+    Ok(DType::Record(fields))
 }

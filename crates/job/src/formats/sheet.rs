@@ -1,159 +1,146 @@
-//! Where the numbers of a table lie: past its titles, its header and its row numbers.
+//! Where the numbers of a table lie: past its titles, its header and its rows' labels.
 
-use super::cell;
+use super::rows::{Row, Rows};
+use super::{cell, fault};
+use clport_source::Diagnostic;
 
-/// What programs write in place of a number. It must not pass for a header or a comment.
-const LOST: [&str; 9] = ["n/a", "na", "null", "none", "#n/a", "#div/", "#value", "#ref", "#num"];
-
-/// Rows are split anew for each pass: kept, they could take eighty times the memory of their text.
 pub(super) struct Sheet<'a> {
-    text: &'a str,
-    /// A space stands for any run of white space.
+    all: Rows<'a>,
     pub separator: char,
-    /// The last row of words above the numbers.
-    pub header: Vec<&'a str>,
-    lines_above: usize,
-    columns_before: usize,
-}
-
-pub(super) struct Row<'a> {
-    pub line: usize,
-    pub cells: Vec<&'a str>,
+    /// The last row of words above the numbers, and how many cells it has with its empty ones.
+    pub header: Row<'a>,
+    header_width: usize,
+    rows_above: usize,
+    pub columns_before: usize,
 }
 
 impl<'a> Sheet<'a> {
-    pub fn new(text: &'a str) -> Self {
-        let (text, separator) = (text.trim_end_matches(['\u{1a}', '\0']), separator(text));
-        let mut sheet =
-            Sheet { text, separator, header: vec![], lines_above: 0, columns_before: 0 };
+    pub fn new(text: &'a str) -> Result<Self, Diagnostic> {
+        let all = Rows::new(text);
+        let (header, header_width, rows_above, columns_before) = Default::default();
+        let mut sheet = Sheet {
+            all,
+            separator: all.separator,
+            header,
+            header_width,
+            rows_above,
+            columns_before,
+        };
         sheet.pass_titles();
-        sheet.pass_row_numbers();
-        sheet
+        sheet.pass_unnamed_columns()?;
+        Ok(sheet)
     }
 
     pub fn rows(&self) -> impl Iterator<Item = Row<'a>> {
-        (1..).zip(self.text.lines()).skip(self.lines_above).filter_map(|(line, text)| {
-            let mut cells = self.cells(text, self.header.len())?;
-            cells.drain(..self.columns_before);
-            Some(Row { line, cells })
+        self.all.iter().skip(self.rows_above).map(|row| {
+            // Between spaces, only a missing value leaves an empty cell.
+            let named = if self.separator == ' ' { usize::MAX } else { self.header.cells.len() };
+            let mut row = row.trimmed(named);
+            row.cells.drain(..self.columns_before.min(row.cells.len() - 1));
+            row
         })
     }
 
-    /// Whether some row of numbers has a space after a comma.
-    pub fn is_spaced(&self) -> bool {
-        self.text.lines().any(|line| line.contains(", ") && starts_as_data(line))
-    }
-
-    /// Empty cells at the end count only under the `named` columns. `None` for a comment or a gap.
-    fn cells(&self, line: &'a str, named: usize) -> Option<Vec<&'a str>> {
-        let mut cells = cells(line, self.separator);
-        // This is how a table of one column holds a missing value.
-        let is_blank = cells.iter().all(|cell| cell.is_empty()) && line != "\"\"";
-        while cells.len() > named.max(1) && cells.pop_if(|it| it.is_empty()).is_some() {}
-        let is_comment = line.trim_start().starts_with(['#', '`']) && !starts_as_data(line);
-        (!is_blank && !is_comment).then_some(cells)
-    }
-
     fn pass_titles(&mut self) {
-        let mut lines = self.text.lines().peekable();
-        while let Some(line) = lines.next() {
-            let is_data = starts_as_data(line);
-            if let Some(cells) = self.cells(line, if is_data { self.header.len() } else { 0 }) {
-                let is_title = !is_data && (self.separator == ' ' || cells.len() == 1);
-                let is_word = |cell: &&str| !cell::is_number(cell) && !starts_as_data(cell);
-                let numbers_columns = cells[0].is_empty() && counts_up(cells[1..].iter().copied());
-                // Between a heading and one column of numbers, `about 1.5` is one of them.
-                let is_spoilt = self.header.len() == 1
-                    && cells.len() == 1
-                    && line.rsplit(' ').next().is_some_and(cell::has_fraction)
-                    && lines.peek().is_some_and(|next| cell::is_number(next.trim()));
-                if is_spoilt
-                    || line == "\"\""
-                    || !(is_title || cells.iter().all(is_word) || numbers_columns)
-                {
-                    return;
-                }
-                self.header = cells;
+        let mut rows = self.all.iter().peekable();
+        while let Some(row) = rows.next() {
+            // The rows that start with `#` and are no comments hold a spreadsheet's errors.
+            let is_error = |cell: &String| cell.starts_with('#') && cell.len() > 1;
+            let is_data = cell::starts_as_data(row.text) || is_error(&row.cells[0]);
+            let width = row.cells.len();
+            let row = row.trimmed(if is_data { self.header.cells.len() } else { 0 });
+            let cells = &row.cells;
+            let is_title = !is_data && (self.separator == ' ' || cells.len() == 1);
+            let is_word = |cell: &String| !cell::is_number(cell) && !cell::starts_as_data(cell);
+            let is_header = !is_error(&cells[0]) && cells.iter().all(is_word);
+            let numbers_columns = cells[0].is_empty() && counts_up(cells[1..].iter().cloned());
+            // Between a heading and one column of numbers, `about 1.5` is one of them.
+            let is_spoilt = self.header.cells.len() == 1
+                && cells.len() == 1
+                && row.text.rsplit(' ').next().is_some_and(cell::has_fraction)
+                && rows.peek().is_some_and(|next| cell::is_number(next.text.trim()));
+            let is_missing = row.text == "\"\""
+                && rows
+                    .peek()
+                    .is_none_or(|next| next.text == row.text || cell::starts_as_data(next.text));
+            if is_spoilt || is_missing || !(is_title || is_header || numbers_columns) {
+                return;
             }
-            self.lines_above += 1;
+            (self.header, self.header_width) = (row, width);
+            self.rows_above += 1;
         }
     }
 
-    /// pandas and R number the rows in a first column with no name. Spreadsheets leave empty ones.
-    fn pass_row_numbers(&mut self) {
-        let is_numbered = self.header.first() == Some(&"")
-            && counts_up(self.rows().map(|row| row.cells[0]))
-            && self.rows().all(|row| row.cells.len() > 1);
-        let numbers = usize::from(is_numbered);
-        let before = |row: Row| {
-            let empty = row.cells[numbers..].iter().take_while(|cell| cell.is_empty()).count();
-            (numbers + empty).min(row.cells.len() - 1)
-        };
+    /// pandas and R label the rows in first columns that have no name. Spreadsheets leave empty ones.
+    fn pass_unnamed_columns(&mut self) -> Result<(), Diagnostic> {
+        let names = &self.header.cells;
+        let is_unnamed = |name: &&String| name.is_empty() || name.starts_with("Unnamed: ");
+        let unnamed = names.iter().take_while(is_unnamed).count();
+        let has_labels = (1..names.len()).contains(&unnamed)
+            && self.rows().all(|row| row.cells.len() == names.len());
+        let labels = if has_labels { unnamed } else { 0 };
         let mut least = None;
-        for columns in self.rows().map(before) {
-            least = Some(least.unwrap_or(usize::MAX).min(columns));
-            if columns == numbers {
+        for Row { line, cells, .. } in self.rows() {
+            if let Some(value) =
+                cells[..labels].iter().find(|it| cell::is_number(it) && !is_count(it))
+            {
+                let message =
+                    format!("line {line}: `{value}` has no heading: is it a row's label?");
+                return Err(fault(message).hint("give its column a heading, or remove the column"));
+            }
+            let empty = cells[labels..].iter().take_while(|cell| cell.is_empty()).count();
+            least = Some(least.unwrap_or(usize::MAX).min(labels + empty).min(cells.len() - 1));
+            if least == Some(0) {
                 break;
             }
         }
         self.columns_before = least.unwrap_or(0);
+        Ok(())
+    }
+
+    /// Where rows are longer than their header, the first column may be R's labels, or a comma
+    /// may have cut a number in two. `numbers` is how many the job asks for.
+    pub fn match_header(&mut self, numbers: Option<u64>) -> Result<(), Diagnostic> {
+        let (named, Some(first)) = (self.header_width, self.rows().next()) else { return Ok(()) };
+        let width = first.cells.len();
+        if named == 0 || width <= named || self.columns_before > 0 {
+            return Ok(());
+        }
+        let (rows, cells) = self
+            .rows()
+            .fold((0, 0), |(rows, cells), row| (rows + 1, cells + row.cells.len() as u64));
+        let is_one_short = self.rows().all(|row| row.cells.len() == named + 1);
+        let is_quoted = |row: &Row| row.text.starts_with('"') && !row.text.ends_with('"');
+        let has_quoted_labels =
+            self.header.text.starts_with('"') && self.rows().all(|it| is_quoted(&it));
+        if is_one_short && (has_quoted_labels || numbers == Some(cells - rows)) {
+            self.columns_before = 1;
+            return Ok(());
+        }
+        let labels = || self.rows().map(|mut row| row.cells.swap_remove(0));
+        let has_fractions =
+            || self.rows().any(|row| row.cells.iter().any(|it| cell::has_fraction(it)));
+        let may_be_labelled = is_one_short
+            && rows > 1
+            && (counts_up(labels()) || labels().all(|it| is_count(&it)) && has_fractions());
+        let is_prose = self.header.text.contains(", ") && !first.text.contains(", ");
+        let is_title = named == 1 || self.separator == ' ' || is_prose;
+        if numbers == Some(cells) || is_title && !may_be_labelled {
+            return Ok(());
+        }
+        let (line, above) = (first.line, self.header.line);
+        Err(fault(format!("line {line} has {width} values, but line {above} names {named}")).hint(
+            "name each column, or leave an empty heading above the rows' labels; \
+             a number that holds the separator needs quotes",
+        ))
     }
 }
 
-/// Whether text begins as a number does, unlike a title or a column's name.
-fn starts_as_data(text: &str) -> bool {
-    let text =
-        text.trim_start_matches(|mark: char| mark.is_whitespace() || "\"'+-−.,;|".contains(mark));
-    let word = text.split(|letter: char| !letter.is_alphanumeric()).next().unwrap_or_default();
-    let is_lost_number = |mark: &&str| {
-        let rest = text.get(..mark.len()).filter(|start| start.eq_ignore_ascii_case(mark));
-        rest.is_some() && !text[mark.len()..].starts_with(char::is_alphabetic)
-    };
-    // `(2)`, `<0.5` and `$3` are no titles either.
-    let is_marked_number = || {
-        !text.starts_with('#')
-            && text.contains(char::is_numeric)
-            && !text.contains(char::is_alphabetic)
-    };
-    text.starts_with(char::is_numeric)
-        || is_marked_number()
-        || word.parse::<f64>().is_ok()
-        || LOST.iter().any(is_lost_number)
+fn is_count(cell: &str) -> bool {
+    cell.parse::<u64>().is_ok()
 }
 
-fn separator(text: &str) -> char {
-    if let Some(stated) = text.trim_start_matches('"').strip_prefix("sep=") {
-        return stated.chars().next().filter(char::is_ascii).unwrap_or(',');
-    }
-    let data = text.lines().filter(|line| starts_as_data(line)).take(1000);
-    let unquoted: Vec<String> =
-        data.map(|line| line.trim().split('"').step_by(2).collect()).collect();
-    let occurs = |mark: &str| unquoted.iter().any(|line| line.contains(mark));
-    let spaces_part = occurs(" ") && !occurs(", ") && !occurs(" ,");
-    match [';', '\t', '|'].into_iter().find(|mark| occurs(&mark.to_string())) {
-        Some('\t') if occurs(",\t") => ',',
-        Some(mark) => mark,
-        None if spaces_part => ' ',
-        None => ',',
-    }
-}
-
-fn cells(line: &str, separator: char) -> Vec<&str> {
-    fn clean(cell: &str) -> &str {
-        cell.trim().trim_matches('"').trim()
-    }
-    if separator == ' ' {
-        return line.split_ascii_whitespace().map(clean).collect();
-    }
-    let mut is_quoted = false;
-    let parts = |letter| {
-        is_quoted ^= letter == '"';
-        letter == separator && !is_quoted
-    };
-    line.split(parts).map(clean).collect()
-}
-
-fn counts_up<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
+fn counts_up(cells: impl Iterator<Item = String>) -> bool {
     let mut numbers = cells.map(|cell| cell.parse::<usize>().ok()).peekable();
     let start = numbers.peek().copied().flatten().filter(|&start| start <= 1);
     start.is_some_and(|start| numbers.zip(start..).all(|(number, next)| number == Some(next)))

@@ -79,7 +79,7 @@ impl Inference {
                 let message = format!("`{}` has no parameter `{name}`", bare.kernel.name);
                 Diagnostic::error(Code::Argument, message).hint(alternatives(name, names()))
             })?;
-            given[position] = Some(Given::read(bare, &params[position], value));
+            given[position] = Some(Given::read(bare, &params[position], value)?);
         }
         Ok(given)
     }

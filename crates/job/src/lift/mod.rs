@@ -1,20 +1,29 @@
 //! Lifting kernels out of a host program's string literals, as its compiler would read them.
 
 mod set_arg;
+mod settings;
+mod strings;
 mod tokens;
 
 use crate::JOB_FILE;
 use crate::files::extension;
 use clport_source::{Code, Diagnostic, Span};
+pub use settings::Setting;
+use std::collections::HashSet;
 use std::ops::Range;
+use strings::{Chain, Strings, Value};
 use tokens::{Kind, Token, parenthesized, tokens};
 
-#[derive(Clone, Debug)]
+const CAPTURE: &str = "`clport capture` records the source that the program really builds";
+
+#[derive(Clone, Debug, Default)]
 pub struct Lifted {
     /// The OpenCL C, with any `\0` left as its author meant it.
     pub source: String,
     /// The host's own mistakes. Their spans are in its text, as [`JOB_FILE`].
     pub diagnostics: Vec<Diagnostic>,
+    /// Each is an error too, unless the build options settle it.
+    pub doubts: Vec<Setting>,
 }
 
 /// Whether a file's name says that it may be a host program.
@@ -26,71 +35,111 @@ pub fn may_be_host(path: &str) -> bool {
 /// OpenCL C itself.
 pub fn lift(host: &str) -> Option<Lifted> {
     let all = tokens(host);
-    let mut lifted = Lifted { source: String::new(), diagnostics: Vec::new() };
-    let mut at = 0;
-    while at < all.len() {
-        at += match all[at].kind {
-            Kind::Text(..) => lifted.take_literals(&all, at),
-            Kind::Word if kernel_name(&all, at).is_some() => return None,
-            Kind::Word if at > 0 && all[at - 1].text == "=" => {
-                lifted.take_macro(host, &all[at + 1..])
-            }
-            _ => 1,
-        };
+    let strings = Strings::new(&all);
+    let (mut lifted, mut taken) = (Lifted::default(), HashSet::new());
+    let mut parts = stringified(host, &all)?;
+    for (chain, value) in kernel_chains(&strings) {
+        let pieces: Vec<&str> =
+            value.literals.iter().filter_map(|&at| strings.literal(at)).collect();
+        parts.push((chain.end, joined(&pieces)));
+        for token in value.literals.iter().filter(|&&at| taken.insert(at)).map(|&at| &all[at]) {
+            let Kind::Text(_, nuls) = &token.kind else { continue };
+            lifted.diagnostics.extend(nuls.iter().map(|nul| cut_short(nul, token)));
+        }
+        let unknown = value.unknown.into_iter().chain(change_to(chain, &strings));
+        lifted.diagnostics.extend(unknown.map(|at| unknown_part(&all[at])));
+    }
+    parts.sort_by_key(|part| part.0);
+    for (_, text) in &parts {
+        lifted.source += text.trim_start_matches('\n').trim_end();
+        lifted.source.push('\n');
+    }
+    if lifted.source.is_empty() {
+        return None;
     }
     lifted.diagnostics.extend(set_arg::check(&all, &lifted.source));
-    (!lifted.source.is_empty()).then_some(lifted)
+    let (prelude, doubts) = settings::find(&all, &strings, &taken, &lifted.source);
+    Some(Lifted { source: prelude + &lifted.source, doubts, ..lifted })
 }
 
-impl Lifted {
-    /// Joins the literals from `start` on, through the commas of an array and the names of string
-    /// macros. Gives how many tokens they take up.
-    fn take_literals(&mut self, all: &[Token], start: usize) -> usize {
-        let is_array = start > 0 && all[start - 1].text == "{";
-        let is_text = |at: usize| all.get(at).is_some_and(|t| matches!(t.kind, Kind::Text(..)));
-        let (mut pieces, mut faults, mut at) = (Vec::new(), Vec::new(), start);
-        while let Some(token) = all.get(at) {
-            let call = parenthesized(&all[at + 1..]);
-            match &token.kind {
-                Kind::Text(text, nuls) => {
-                    pieces.push(text.as_str());
-                    faults.extend(nuls.iter().map(|nul| cut_short(nul, token)));
-                }
-                Kind::Other if is_array && token.text == "," => {}
-                Kind::Word if is_text(at + 1 + call) => {
-                    match string_macro(all, token.text) {
-                        Some(text) => pieces.push(text),
-                        None => faults.push(unknown_macro(token)),
-                    }
-                    at += call;
-                }
-                _ => break,
-            }
-            at += 1;
+/// Where each `= STRINGIFY( kernel void … )` is, and its text. `None` if a kernel stands bare.
+fn stringified(host: &str, all: &[Token]) -> Option<Vec<(usize, String)>> {
+    let (mut found, mut at) = (Vec::new(), 0);
+    while at < all.len() {
+        if kernel_name(all, at).is_some() {
+            return None;
         }
-        if self.take(&joined(&pieces)) {
-            self.diagnostics.extend(faults);
+        let call = &all[at + 1..][..parenthesized(&all[at + 1..])];
+        if let [open, .., close] = call
+            && at > 0
+            && (all[at - 1].text, &all[at].kind) == ("=", &Kind::Word)
+            && !kernel_names(call).is_empty()
+        {
+            found.push((at, host[open.at.end..close.at.start].into()));
+            at += call.len();
         }
-        at - start
+        at += 1;
     }
+    Some(found)
+}
 
-    /// `= STRINGIFY( kernel void … )`, given the tokens after the macro's name.
-    fn take_macro(&mut self, host: &str, rest: &[Token]) -> usize {
-        let call = &rest[..parenthesized(rest)];
-        let [open, .., close] = call else { return 1 };
-        let is_kernel = (0..call.len()).any(|at| kernel_name(call, at).is_some());
-        if is_kernel && self.take(&host[open.at.end..close.at.start]) { 1 + call.len() } else { 1 }
-    }
+/// The strings that hold a kernel, less those that are part of a longer one.
+fn kernel_chains<'s, 'a>(strings: &'s Strings<'_, 'a>) -> Vec<(&'s Chain<'a>, Value)> {
+    let text = |literals: &[usize]| literals.iter().filter_map(|&at| strings.literal(at)).collect();
+    let has_kernel = |text: String| !kernel_names(&tokens(&text)).is_empty();
+    let is_code = |&at: &usize| {
+        strings
+            .literal(at)
+            .is_some_and(|it| it.contains(['#', ';', '{', '}']) || it.trim().is_empty())
+    };
+    let is_source = |(chain, value): &(&Chain, Value)| {
+        // `"Source: " + source` and `{ source, length }` only mention one.
+        let is_composed = chain.operands.len() > 1
+            && value.literals.first().is_some_and(is_code)
+            && (value.unknown.is_empty()
+                || chain.has_plus && value.unknown[0] == chain.operands[0]);
+        has_kernel(text(&chain.operands)) || is_composed && has_kernel(text(&value.literals))
+    };
+    let mut found: Vec<_> = strings
+        .chains
+        .iter()
+        .map(|chain| (chain, strings.value(chain)))
+        .filter(is_source)
+        .collect();
+    let borrowed = |(chain, value): &(&Chain, Value)| -> Vec<usize> {
+        value
+            .literals
+            .iter()
+            .copied()
+            .filter(|at| chain.operands.binary_search(at).is_err())
+            .collect()
+    };
+    let within: HashSet<usize> = found.iter().flat_map(borrowed).collect();
+    found.retain(|(chain, _)| {
+        let mut own = chain.operands.iter().filter(|&&at| strings.literal(at).is_some()).peekable();
+        own.peek().is_none() || !own.all(|at| within.contains(at))
+    });
+    found
+}
 
-    /// Keeps `text` if it defines a kernel.
-    fn take(&mut self, text: &str) -> bool {
-        let has_kernel = !kernel_names(&tokens(text)).is_empty();
-        if has_kernel {
-            self.source += text.trim_start_matches('\n').trim_end();
-            self.source.push('\n');
-        }
-        has_kernel
-    }
+/// The token at which the host changes a string, or chooses among its parts, as it is built or run.
+fn change_to(chain: &Chain, strings: &Strings) -> Option<usize> {
+    let edit_after = |end: usize| match (strings.text(end), strings.text(end + 1)) {
+        ("%", _) => Some(end),
+        (".", "format" | "replace" | "substitute" | "safe_substitute") => Some(end + 1),
+        _ => None,
+    };
+    let start = chain.operands[0];
+    let before = |back: usize| start.checked_sub(back).map_or("", |at| strings.text(at));
+    let goes_on = strings.text(chain.end) == "#"
+        && matches!(strings.text(chain.end + 1), "if" | "ifdef" | "ifndef")
+        && (2..16).any(|ahead| strings.literal(chain.end + ahead).is_some())
+        && (2..4).all(|ahead| !matches!(strings.text(chain.end + ahead), "#" | "define"));
+    let mut uses = chain.name.into_iter().flat_map(|name| strings.uses(name));
+    edit_after(chain.end)
+        .or_else(|| uses.find_map(|at| edit_after(at + 1)))
+        .or_else(|| (matches!(before(1), "+" | "f" | "endif")).then(|| start - 1))
+        .or_else(|| goes_on.then_some(chain.end + 1))
 }
 
 /// A source with no line breaks gets one after each statement, where that cannot change its meaning.
@@ -117,14 +166,6 @@ fn kernel_names(tokens: &[Token]) -> Vec<usize> {
     (0..tokens.len()).filter_map(|start| kernel_name(tokens, start)).collect()
 }
 
-/// The body of `#define NAME "…"`.
-fn string_macro<'t>(all: &'t [Token], name: &str) -> Option<&'t str> {
-    all.windows(3).find_map(|three| match &three[2].kind {
-        Kind::Text(text, _) if three[0].text == "define" && three[1].text == name => Some(&**text),
-        _ => None,
-    })
-}
-
 fn span(at: Range<usize>) -> Span {
     Span::new(JOB_FILE, at.start as u32, at.end as u32)
 }
@@ -138,9 +179,7 @@ fn cut_short(nul: &Range<usize>, literal: &Token) -> Diagnostic {
         .fix("escape the backslash, so that the kernel gets it", place, format!("\\{escape}"))
 }
 
-fn unknown_macro(name: &Token) -> Diagnostic {
-    let message = format!("cannot tell what `{}` adds to the kernel's source", name.text);
-    Diagnostic::error(Code::Undeclared, message)
-        .at(span(name.at.clone()))
-        .hint("`clport capture` records the source that the program really builds")
+fn unknown_part(token: &Token) -> Diagnostic {
+    let message = format!("cannot tell what `{}` makes of the kernel's source", token.text);
+    Diagnostic::error(Code::Undeclared, message).at(span(token.at.clone())).hint(CAPTURE)
 }

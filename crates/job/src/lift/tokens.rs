@@ -1,4 +1,4 @@
-//! Just enough of C's and C++'s tokens to find string literals and calls.
+//! Just enough of the tokens of C, C++ and Python to find string literals and calls.
 
 use std::ops::Range;
 
@@ -19,6 +19,8 @@ pub(super) struct Token<'a> {
     /// For a `(` that is closed: how many tokens on its `)` is.
     closed_after: Option<usize>,
 }
+
+const PYTHON_QUOTES: [&str; 3] = ["\"\"\"", "'''", "\""];
 
 pub(super) fn tokens(source: &str) -> Vec<Token<'_>> {
     let (mut tokens, mut open, mut end) = (Vec::<Token>::new(), Vec::new(), 0);
@@ -54,7 +56,17 @@ fn next(rest: &str, offset: usize) -> (Option<Kind>, usize) {
         '/' if rest.starts_with("/*") => (None, through(2, "*/")),
         '"' if rest.starts_with("\"\"\"") => quoted(rest, "\"\"\"", offset),
         '"' => quoted(rest, "\"", offset),
-        '\'' => (Some(Kind::Other), quoted(rest, "'", offset).1),
+        '\'' if rest.starts_with("'''") => quoted(rest, "'''", offset),
+        '\'' => match quoted(rest, "'", offset) {
+            // Python's string, and neither C's character nor an apostrophe in a comment.
+            (text, len) if len > 4 && rest[..len].ends_with('\'') => (text, len),
+            (_, len) => (Some(Kind::Other), len),
+        },
+        'r' if let Some(quote) = PYTHON_QUOTES.iter().find(|it| rest[1..].starts_with(**it)) => {
+            let (start, end) = (1 + quote.len(), through(1 + quote.len(), quote));
+            let text = rest[start..end].strip_suffix(quote).unwrap_or(&rest[start..end]);
+            (Some(Kind::Text(text.into(), Vec::new())), end)
+        }
         _ if first.is_whitespace() || first == '\\' => (None, first.len_utf8()),
         _ if is_word(first) => (Some(Kind::Word), rest.find(|c| !is_word(c)).unwrap_or(rest.len())),
         _ => (Some(Kind::Other), first.len_utf8()),

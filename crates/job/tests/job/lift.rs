@@ -66,3 +66,56 @@ fn arguments_for_local_memory_are_checked() {
     assert_eq!(findings(host), wanted);
     host.char_indices().for_each(|(at, _)| drop(lift(&host[..at])));
 }
+
+const KERNEL: &str = r#""kernel void k() { f(N); }""#;
+
+#[test]
+fn the_parts_that_a_host_puts_before_its_kernel_are_kept() {
+    for host in [
+        r##"char *a = "#define N 4\n", *b = KERNEL; void f() { const char *both[2] = { a, b }; }"##,
+        r##"std::string head = "#define N 4\n"; auto all = head + KERNEL;"##,
+        "#define HEAD \"#define N 4\\n\"\nconst char *s = HEAD KERNEL;",
+        "source = '#define N 4\\n' + KERNEL",
+        "head = r\"\"\"#define N 4\n\"\"\"\nbody = KERNEL\nprint('Source: ' + body)\ncl.Program(ctx, head + body)",
+    ] {
+        let lifted = lift(&host.replace("KERNEL", KERNEL)).unwrap();
+        assert_eq!(lifted.source, "#define N 4\nkernel void k() { f(N); }\n", "{host}");
+        assert!(lifted.diagnostics.is_empty() && lifted.doubts.is_empty(), "{host}");
+    }
+    for call in [r#"clBuildProgram(p, 1, &d, "-D N=4 -DM", 0, 0)"#, "p.build(['-DN=4'])"] {
+        let lifted = lift(&format!("s = {KERNEL}; {call};")).unwrap();
+        assert!(lifted.source.starts_with("#ifndef N\n#define N 4\n#endif\nkernel"), "{call}");
+    }
+}
+
+#[test]
+fn a_part_that_cannot_be_known_is_pointed_at() {
+    for (host, place) in [
+        ("#if A\n#define T \"1\"\n#else\n#define T \"2\"\n#endif\ns = KERNEL T;", "T"),
+        ("s = header + KERNEL", "header"),
+        ("s = KERNEL\nall = read(path) + s", "read"),
+        ("s = KERNEL % size", "%"),
+        ("s = fKERNEL", "f"),
+        ("s = KERNEL\nbuild(s.replace('float', 'double'))", "replace"),
+        ("s = KERNEL\n#ifdef A\n\"int a;\"\n#endif\n;", "ifdef"),
+    ] {
+        let host = host.replace("KERNEL", KERNEL);
+        assert_eq!(findings(&host), [(Code::Undeclared, Severity::Error, place)], "{host}");
+    }
+}
+
+#[test]
+fn a_setting_that_the_host_may_make_is_in_doubt() {
+    for (rest, names) in [
+        (r#"sprintf(options, "-DN=%d -DUNUSED=1", n);"#, &["N"][..]),
+        (r##"parts[0] = "#define N 4\n"; parts[1] = s;"##, &["N"]),
+        (
+            r#"if (quick) options = "-cl-single-precision-constant";"#,
+            &["-cl-single-precision-constant"],
+        ),
+        (r#"puts("define N as you like"); clBuildProgram(p, 0, 0, "-w", 0, 0);"#, &[]),
+    ] {
+        let doubts = lift(&format!("s = {KERNEL}; {rest}")).unwrap().doubts;
+        assert_eq!(Vec::from_iter(doubts.iter().map(|it| &*it.name)), names, "{rest}");
+    }
+}

@@ -63,14 +63,12 @@ fn deep_nesting_and_long_lists_are_refused() {
 
 #[test]
 fn text_is_decoded_however_it_was_saved() {
-    let saved: [&[u8]; 6] = [
+    let saved: [&[u8]; 4] = [
         b"ab\xc3\xa9\r\n",
         b"\xef\xbb\xbfab\xc3\xa9\r",
-        b"ab\xe9\n",
         b"\xff\xfea\0b\0\xe9\0\n\0",
         b"\xfe\xff\0a\0b\0\xe9\0\n",
-        b"a\0b\0\xe9\0\n\0",
     ];
     saved.iter().for_each(|bytes| assert_eq!(text::decode(bytes), "abé\n", "{bytes:?}"));
-    assert_eq!(text::decode(b"\x93a\x94"), "“a”");
+    assert_eq!(text::decode(b"a\xe9z"), "a\u{fffd}z");
 }

@@ -12,7 +12,7 @@ mod substitute;
 use crate::lex::{Kind, Symbol, Symbols, Token, pasted, scan};
 use crate::report::{Report, syntax_error, truncated};
 use crate::{Input, limits};
-use clport_source::{FileId, Sources, Span};
+use clport_source::{Code, Diagnostic, FileId, Sources, Span};
 use define::Macro;
 use files::Files;
 use std::rc::Rc;
@@ -118,6 +118,7 @@ impl Preprocessor<'_, '_> {
                 Kind::Word => self.word(token.symbol).kind,
                 Kind::Stray => self.stray(token),
                 Kind::Unclosed => self.unclosed(token),
+                Kind::StringLiteral | Kind::CharLiteral => self.literal(token),
                 kind => Some(kind),
             };
             if let Some(kind) = kind {
@@ -132,6 +133,22 @@ impl Preprocessor<'_, '_> {
         let last = self.out.tokens.last().map_or(Span::NONE, |token| token.span);
         self.out.tokens.push(Token::marker(Kind::End, last));
         self.out.report.halted |= self.files.is_any_missing;
+    }
+
+    /// A driver would get the file's own bytes, which were lost if they were not UTF-8.
+    fn literal(&mut self, token: Token) -> Option<Kind> {
+        if self.spelling(token).contains(char::REPLACEMENT_CHARACTER) {
+            let mut before = self.out.tokens.iter().rev().filter(|it| it.kind != token.kind);
+            let is_format = before.nth(1).is_some_and(|&it| self.spelling(it) == "printf");
+            let message = "this literal holds a byte that is not UTF-8";
+            let fault = match is_format {
+                true => Diagnostic::warning(Code::Unsupported, message).at(token.span),
+                false => syntax_error(token.span, message),
+            };
+            let hint = "write the byte as an escape, such as `\\xe9`, or save the file as UTF-8";
+            self.out.report.add(fault.hint(hint));
+        }
+        Some(token.kind)
     }
 
     fn stray(&mut self, token: Token) -> Option<Kind> {

@@ -1,15 +1,16 @@
 //! `clport check`.
 
 mod summary;
-mod watch;
 
 use crate::disk::Disk;
 use crate::host::Host;
 use crate::jobs::JobArgs;
 use crate::status::{Failure, Status};
+use crate::watch::Watch;
 use crate::{flags, output, render};
 use clport_job::{Engine, Report};
 use pollster::block_on;
+use std::rc::Rc;
 use summary::Summary;
 
 #[derive(clap::Args)]
@@ -25,12 +26,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status, Failure> {
-    let (mut host, disk) = (Host::new(), Disk::default());
+    let mut host = Host::new();
+    if !args.watch {
+        return check_all(&args, &mut host, &Disk::default());
+    }
     loop {
-        let started = args.watch.then(watch::start);
-        let status = check_all(&args, &mut host, &disk)?;
-        let Some(started) = started else { return Ok(status) };
-        watch::wait_for_change(&args.job.jobs, disk.take_asked(), started);
+        let watch = Rc::new(Watch::new(&args.job.jobs)?);
+        check_all(&args, &mut host, &Disk::watched(Rc::clone(&watch)))?;
+        watch.wait()?;
     }
 }
 

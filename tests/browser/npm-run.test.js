@@ -143,7 +143,7 @@ describe("the npm package's launches", () => {
   });
 
   gives("warnings about the source are kept", ["address-bits"], async ({ compile }) => {
-    return (await compile("kernel void f(global size_t *x) { *x = 1; }")).diagnostics.map(({ code }) => code);
+    return (await compile("kernel void f(global size_t *x) { *x = 1; }", { addressBits: 32 })).diagnostics.map(({ code }) => code);
   });
 
   const SOURCE = `kernel void f(global int *x, uchar n, local int *tile) { tile[get_local_id(0)] = n; barrier(CLK_LOCAL_MEM_FENCE); *x = tile[0]; }

@@ -17,7 +17,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         check_compares_every_engine,
         check_needs_something_to_compare_with,
         a_mismatch_names_elements_and_engines,
-        a_narrow_size_t_is_explained_and_mended,
+        size_t_is_wide_unless_asked_and_then_explained,
         a_folder_is_checked_in_order_past_failures,
         watch_checks_again_on_save,
         bench_times_and_compares,
@@ -150,11 +150,12 @@ fn a_mismatch_names_elements_and_engines() {
         .says("out[3] at (1, 1) is 8, not 9");
 }
 
-fn a_narrow_size_t_is_explained_and_mended() {
+fn size_t_is_wide_unless_asked_and_then_explained() {
     let code = "kernel void k(global ulong *x) { x[0] = get_global_id(0) - 1; }";
     let folder = Folder::new().with("a.toml", single(code, "len = 1"));
-    folder.run("check a.toml").exits(1).says("error[mismatch]").says("--address-bits 64");
-    folder.run("check a.toml --address-bits 64").exits(0);
+    folder.run("check a.toml").exits(0);
+    let narrow = folder.run("check a.toml --address-bits 32");
+    narrow.exits(1).says("error[mismatch]").says("leave out `--address-bits 32`");
 }
 
 fn a_folder_is_checked_in_order_past_failures() {

@@ -118,8 +118,8 @@ fn a_shader_that_no_driver_could_take_is_refused() {
         );
         Folder::new().with("a.cl", source).run("translate a.cl --validate")
     };
-    translate(&format!("{} x[0] = 1;", "if (x[1])".repeat(119))).exits(0);
-    translate(&format!("{} x[0] = 1;", "if (x[1])".repeat(130))).exits(1).says("120 deep");
+    translate(&format!("{} x[0] = 1;", "if (x[1])".repeat(200))).exits(0);
+    translate(&format!("{} x[0] = 1;", "while (x[1])".repeat(130))).exits(1).says("120 deep");
     translate("x[0] = f40(x[0]);").exits(0).says("warning[device-limit]: with its calls inlined");
     translate("int a[200000000]; a[x[0]] = 1; x[0] = a[x[1]];")
         .exits(1)

@@ -22,7 +22,9 @@ mod inspect;
 #[cfg(target_os = "linux")]
 mod limits;
 mod links;
+mod overrides;
 mod own_device;
+mod passes;
 mod serve;
 mod support;
 mod translate;
@@ -44,7 +46,9 @@ fn main() {
         #[cfg(target_os = "linux")]
         limits::tests(),
         links::tests(),
+        overrides::tests(),
         own_device::tests(),
+        passes::tests(),
         serve::tests(),
         translate::tests(),
     ];

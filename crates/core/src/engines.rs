@@ -44,7 +44,7 @@ pub async fn run(prepared: &Prepared, host: &mut impl Host, request: &Request) -
     finish(report, skipped, &[])
 }
 
-/// Runs on every engine and compares the results. Unless it is named, `sim` runs only a sample of
+/// Runs on every engine, on `wgpu` also in the portable form, and compares the results. Unless it is named, `sim` runs only a sample of
 /// a large job; and where runs are timed, it stays out. With no device for the WGSL, the report is
 /// not [`Report::ok`].
 pub async fn check(prepared: &Prepared, host: &mut impl Host, request: &Request) -> Report {
@@ -59,10 +59,45 @@ pub async fn check(prepared: &Prepared, host: &mut impl Host, request: &Request)
             Err(missing) => skipped.push((engine, missing)),
         }
     }
+    let portable = try_portable(prepared, host, request, &runs).await;
+    let portable_ran = portable.as_ref().is_some_and(Run::ran);
+    runs.extend(portable);
     let judgement = host.judge(prepared, &runs, &request.settings);
     let lacks_wgsl = skipped.iter().any(|(engine, _)| *engine == Engine::Wgpu);
-    let report = finish(prepared.report_of(runs, judgement), skipped, &request.engines);
-    Report { lacks_wgsl: lacks_wgsl && request.settings.timed_runs == 0, ..report }
+    let mut report = prepared.report_of(runs, judgement);
+    report.portable = report.runs.pop_if(|_| portable_ran);
+    report.lacks_wgsl = lacks_wgsl && request.settings.timed_runs == 0;
+    finish(report, skipped, &request.engines)
+}
+
+/// A second run on `wgpu`, of the shaders that any browser gets. A browser's first run is one already.
+async fn try_portable(
+    prepared: &Prepared,
+    host: &mut impl Host,
+    request: &Request,
+    runs: &[Run],
+) -> Option<Run> {
+    let Settings { portable, timed_runs, .. } = request.settings;
+    let has_run =
+        runs.iter().any(|run| run.engine == Engine::Wgpu && run.outcome.buffers.is_some());
+    if portable || timed_runs > 0 || !has_run || cfg!(target_arch = "wasm32") {
+        return None;
+    }
+    let settings = Settings { as_shipped: true, ..request.settings.clone() };
+    let request = Request { engines: Vec::new(), settings };
+    let mut outcome = attempt(Engine::Wgpu, prepared, host, &request, false).await.ok()?;
+    // Its warnings are about limits that this device does not have; `export` gives them.
+    outcome.diagnostics.retain(Diagnostic::is_error);
+    for error in &mut outcome.diagnostics {
+        error.message.insert_str(0, "with the portable shader, ");
+        // It is only slower, or needs more room.
+        if matches!(error.code, Code::Timeout | Code::DeviceLimit | Code::Limit) {
+            error.severity = Severity::Warning;
+        }
+    }
+    outcome.device += ", portable shader";
+    let is_empty = outcome.buffers.is_none() && outcome.diagnostics.is_empty();
+    (!is_empty).then_some(Run { engine: Engine::Wgpu, outcome })
 }
 
 impl Request {

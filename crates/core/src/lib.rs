@@ -64,6 +64,8 @@ mod export;
 mod host;
 mod outline;
 #[cfg(feature = "engines")]
+mod passes;
+#[cfg(feature = "engines")]
 mod prepared;
 mod programs;
 mod translate;
@@ -112,5 +114,6 @@ pub use {
 pub use {
     export::{ExportedFile, export},
     host::{Host, simulate},
+    passes::check_passes,
     prepared::Overlook,
 };

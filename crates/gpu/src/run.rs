@@ -7,8 +7,8 @@ use crate::shaders::{Translator, shape_of, values_of};
 use crate::{Argument, BoundKernel, Gpu, parts};
 use clport_ir::Module;
 use clport_job::{self as job, Benchmark, Launch, Outcome, Plan, Printed, Settings};
-use clport_source::Diagnostic;
-use clport_wgsl::{Quirk, Shader};
+use clport_source::{Code, Diagnostic};
+use clport_wgsl::Shader;
 
 impl Gpu {
     /// `modules` has one for each of the plan's programs. The caller keeps the time limit, except
@@ -37,7 +37,21 @@ impl Gpu {
             optimize: settings.optimize,
             bound_loops: cfg!(target_arch = "wasm32"),
         };
-        let shaders = translator.shaders(plan, modules)?;
+        let mut shaders = translator.shaders(plan, modules)?;
+        if settings.as_shipped {
+            let target = translator.target;
+            let readable = |target| Translator { target, optimize: false, ..translator };
+            let shipped = match readable(target.shipped()).shaders(plan, modules) {
+                Err(error) if error.code == Code::DeviceLimit => {
+                    readable(target.portable()).shaders(plan, modules)?
+                }
+                result => result?,
+            };
+            if shipped.iter().zip(&shaders).all(|(shipped, own)| shipped.wgsl == own.wgsl) {
+                return Ok(());
+            }
+            shaders = shipped;
+        }
         for warning in shaders.iter().flat_map(|shader| &shader.warnings) {
             if !outcome.diagnostics.contains(warning) {
                 outcome.diagnostics.push(warning.clone());
@@ -83,7 +97,7 @@ impl Gpu {
         shader: &Shader,
         memory: &[Resident<'_>],
     ) -> Result<BoundKernel, Diagnostic> {
-        let may_lose_loads = !shader.loops_are_finite && self.target(false).has(Quirk::LosesLoads);
+        let may_lose_loads = !shader.loops_are_finite && self.target(false).loses_loads;
         let loops = if plan.untrusted || may_lose_loads { Loops::Counted } else { Loops::Trusted };
         let pipeline = self.pipelines.get(&self.device, shader, loops).await?;
         let values = values_of(launch);

@@ -40,6 +40,10 @@ pub struct Settings {
     pub optimize: bool,
     /// `wgpu`: keep to what every browser has.
     pub portable: bool,
+    /// `wgpu`: run the shaders that `export` writes, unless the other settings give the very same.
+    /// In that case the outcome is empty.
+    #[doc(hidden)]
+    pub as_shipped: bool,
     /// `wgpu`: the width of `size_t`, 32 or 64.
     pub address_bits: u32,
     /// `sim`: past its budget of steps, run only a sample of the groups and give no buffers.
@@ -54,6 +58,7 @@ impl Default for Settings {
             device: None,
             optimize: true,
             portable: false,
+            as_shipped: false,
             address_bits: 64,
             may_sample: false,
         }

@@ -33,7 +33,7 @@ pub fn verify(unit: &Unit, level: Level) -> Result<(), String> {
     let functions = unit.functions();
     let rules = Rules {
         moved_objects: (Placed..Pointerless).contains(&level),
-        effects_in_expressions: level >= Pointerless,
+        effects_in_expressions: level >= Placed,
         word_counts: level == Wgsl,
     };
     verify_part(&unit.module, functions.iter().map(|(id, _)| *id), rules)?;

@@ -25,7 +25,7 @@ pub use dispatch::Dispatch;
 pub use manifest::*;
 pub use options::{Argument, Launch, Options};
 pub use stage::{Input, Stage, stages};
-pub use target::{Adapter, Driver, Quirk, Quirks, Target, WORKAROUNDS, Workaround};
+pub use target::{Adapter, Driver, Target, WORKAROUNDS, Workaround};
 
 use clport_ir::{Kernel, Module};
 use clport_source::{Code, Diagnostic};

@@ -92,7 +92,11 @@ pub fn engines(report: &Report) -> String {
         let why = paint(DIM, format!("{}; {}", missing.reason, missing.fix));
         (*engine, paint(DOUBTFUL, "skipped"), why)
     });
-    let ran = report.runs.iter().map(|run| (run.engine, time(run), clean(&run.outcome.device)));
+    let ran = report
+        .runs
+        .iter()
+        .chain(&report.portable)
+        .map(|run| (run.engine, time(run), clean(&run.outcome.device)));
     let mut rows: Vec<_> = skipped.chain(ran).collect();
     rows.sort_by_key(|row| row.0);
     let mut table = Table::new(&[Align::Left, Align::Right, Align::Left]);

@@ -11,8 +11,8 @@ const JUMPS: &str = "a change of rounding can make such a jump, by tipping a com
 const NO_TIME: &str = "`sim` had too little time to measure what rounding explains: give it more \
     with `--timeout`, or use smaller sizes";
 const NO_SIM: &str = "`sim` cannot run this job, so nothing shows what rounding explains";
-const ADDRESS_BITS: &str = "if the kernel depends on the width of `size_t` or of pointers, try \
-    `--address-bits 64`: they have 32 bits on wgpu and 64 on the other engines";
+const ADDRESS_BITS: &str = "if the kernel depends on the width of `size_t` or of pointers, leave \
+    out `--address-bits 32`: they have 32 bits on wgpu and 64 on the other engines";
 
 pub(super) struct Subject<'a> {
     pub topic: Topic,

@@ -67,6 +67,10 @@ impl Serialize for Json<'_> {
         map.serialize_entry("compared", &report.compared)?;
         map.serialize_entry("launches", &report.launches.iter().map(launch).collect::<Value>())?;
         map.serialize_entry("runs", &runs)?;
+        map.serialize_entry(
+            "portable",
+            &report.portable.as_ref().map(|run| RunJson { run, buffers }),
+        )?;
         map.serialize_entry("skipped", &skipped.collect::<Value>())?;
         map.serialize_entry("diagnostics", &diagnostics)?;
         map.end()

@@ -21,6 +21,8 @@ pub struct Report {
     pub launches: Vec<Launch>,
     /// Each engine that ran kernels, if only in part. Their diagnostics have moved to `diagnostics`.
     pub runs: Vec<Run>,
+    /// `check`'s second run on `wgpu`, of the shaders that any browser gets, where those are others.
+    pub portable: Option<Run>,
     /// Engines that were passed over, and why.
     pub skipped: Vec<(Engine, Missing)>,
     pub diagnostics: Vec<Reported>,

@@ -6,13 +6,13 @@
 //! ```
 
 use super::floats::spelling::opaque;
+use crate::Target;
 use crate::ir_ext::{is_float, uniform_bits};
 use crate::unit::Unit;
-use crate::{Quirk, Target};
 use clport_ir::{BinaryOp::*, *};
 
 pub fn run(unit: &mut Unit, target: &Target) {
-    if !target.has(Quirk::MisfoldsLongs) || !target.int64 {
+    if !target.misfolds_integers || !target.int64 {
         return;
     }
     let mut risks = Risks::default();

@@ -84,8 +84,10 @@ pub const PIPELINE: &[Pass] = &[
     keeps("chunks", Pointerless, |unit, it| emulate::chunks::run(unit, it.target)),
     lowers("words", Pointerless, Words, |unit, it| emulate::words::run(unit, it.target)),
     keeps("simplify words", Words, |unit, _| simplify::run(unit)),
-    keeps("guard floats", Words, |unit, it| floats::run(unit, it.target.quirks)),
-    keeps("guard divisors", Words, |unit, it| floats::division::run(unit, it.target.quirks)),
+    keeps("guard floats", Words, |unit, it| floats::run(unit, it.target.rewrites_floats)),
+    keeps("guard divisors", Words, |unit, it| {
+        floats::division::run(unit, it.target.inverts_divisors)
+    }),
     keeps("unroll", Words, |unit, it| unroll::run(unit, it.effort)),
     keeps("stride", Words, |unit, it| stride::run(unit, it.effort)),
     keeps("watchdog", Words, |unit, it| watchdog::run(unit, it.loop_budget, it.target.cuts_loops)),

@@ -1,6 +1,6 @@
 //! The one place where an adapter becomes a target.
 
-use super::{Quirk::*, Quirks, Target};
+use super::Target;
 
 /// What is known of an adapter's driver. A browser tells only whether it is a software one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,12 +47,16 @@ impl Adapter {
                 fused_fma: true,
                 precise_exp2: true,
                 precise_half: true,
-                quirks: Quirks::ALL.without(&[SplitsFma, MisroundsDoubles, LosesLoads]),
+                splits_fma: false,
+                misrounds_doubles: false,
+                loses_loads: false,
                 ..unknown
             },
             Driver::FusingGpu => Target {
                 fused_fma: true,
-                quirks: Quirks::ALL.without(&[MisroundsDoubles, MisfoldsLongs, LosesLoads]),
+                misrounds_doubles: false,
+                misfolds_integers: false,
+                loses_loads: false,
                 ..unknown
             },
             Driver::Lavapipe { cuts_loops } => Target {
@@ -61,7 +65,8 @@ impl Adapter {
                 // It flushes subnormal doubles to zero, which OpenCL forbids.
                 float64: false,
                 cuts_loops,
-                quirks: Quirks::ALL.without(&[MisfoldsLongs, LosesLoads]),
+                misfolds_integers: false,
+                loses_loads: false,
                 ..unknown
             },
             Driver::SwiftShader => Target { float64: false, compiles_slowly: true, ..unknown },

@@ -4,7 +4,7 @@ mod adapter;
 mod quirks;
 
 pub use adapter::{Adapter, Driver};
-pub use quirks::{Quirk, Quirks, WORKAROUNDS, Workaround};
+pub use quirks::{WORKAROUNDS, Workaround};
 
 use clport_ir::Scalar;
 
@@ -33,7 +33,21 @@ pub struct Target {
     /// The driver takes minutes over code that others compile in a second, so it is kept short.
     pub compiles_slowly: bool,
 
-    pub quirks: Quirks,
+    // Quirks. Each is a row of `WORKAROUNDS`, which says what is done about it.
+    /// It treats floats as real numbers: it regroups them, and loses NaNs.
+    pub rewrites_floats: bool,
+    /// It takes an `fma` apart, and regroups the parts.
+    pub splits_fma: bool,
+    /// It divides by multiplying with an inverse, which is flushed to zero for a huge divisor.
+    pub inverts_divisors: bool,
+    /// It gets `trunc` and `round` of a `double` wrong.
+    pub misrounds_doubles: bool,
+    /// It loses lanes of a quotient of integer vectors.
+    pub loses_quotient_lanes: bool,
+    /// It gets some expressions of native 64-bit integers wrong.
+    pub misfolds_integers: bool,
+    /// It loses what a loop loaded in its last pass, unless the runner keeps loop counters on.
+    pub loses_loads: bool,
 }
 
 impl Default for Target {
@@ -51,7 +65,13 @@ impl Default for Target {
             max_groups: 65535,
             cuts_loops: false,
             compiles_slowly: false,
-            quirks: Quirks::ALL,
+            rewrites_floats: true,
+            splits_fma: true,
+            inverts_divisors: true,
+            misrounds_doubles: true,
+            loses_quotient_lanes: true,
+            misfolds_integers: true,
+            loses_loads: true,
         }
     }
 }
@@ -59,39 +79,22 @@ impl Default for Target {
 impl Target {
     /// What a browser would make of this device: its limits, no features and every quirk.
     pub fn portable(self) -> Target {
-        Target {
-            int64: false,
-            float64: false,
-            fused_fma: false,
-            precise_exp2: false,
-            precise_half: false,
-            quirks: Quirks::ALL,
-            ..self
-        }
-    }
-
-    /// With no more room than WebGPU promises.
-    pub fn with_default_limits(self) -> Target {
         let Target {
-            max_storage_buffers,
-            max_group_items,
-            max_group_size,
-            max_local_bytes,
-            max_groups,
-            ..
-        } = Target::default();
+            max_storage_buffers, max_group_items, max_group_size, max_local_bytes, ..
+        } = self;
         Target {
             max_storage_buffers,
             max_group_items,
             max_group_size,
             max_local_bytes,
-            max_groups,
-            ..self
+            ..self.shipped()
         }
     }
 
-    pub fn has(&self, quirk: Quirk) -> bool {
-        self.quirks.contains(quirk)
+    /// As [`Self::portable`], with no more room than every browser has.
+    pub fn shipped(self) -> Target {
+        let Target { max_groups, cuts_loops, compiles_slowly, .. } = self;
+        Target { max_groups, cuts_loops, compiles_slowly, ..Target::default() }
     }
 
     /// Whether the device has no arithmetic for it, even at another width.

@@ -20,6 +20,9 @@ pub struct Args {
     /// Check again whenever a job, or a file that it reads, is saved
     #[arg(long)]
     watch: bool,
+    /// Run the IR after each of the translator's passes on sim, and name the first that goes wrong
+    #[arg(long, conflicts_with = "on")]
+    passes: bool,
     #[command(flatten)]
     job: JobArgs,
 }
@@ -36,15 +39,19 @@ pub fn run(args: Args) -> Result<Status, Failure> {
 
 /// One job gets a line for each engine. Several get their diagnostics as they come, then a table.
 fn check_all(
-    Args { on, job: args, .. }: &Args,
+    Args { on, job: args, passes, .. }: &Args,
     host: &mut Host,
     disk: &Disk,
 ) -> Result<Status, Failure> {
+    let on = if *passes { &[Engine::Sim][..] } else { on };
     let (jobs, request) = (args.list()?, args.request(on));
     let (mut summary, mut worst) = (Summary::default(), Status::Ok);
     for (index, job) in jobs.iter().enumerate() {
         host.begin(job, index, jobs.len());
-        let check = |prepared: &_| block_on(clport_core::check(prepared, host, &request));
+        let check = |prepared: &_| match passes {
+            true => clport_core::check_passes(prepared, &request.settings),
+            false => block_on(clport_core::check(prepared, host, &request)),
+        };
         let report = args.attempt(job, on, disk, check)?.report;
         let is_alone = jobs.len() == 1;
         if args.json || is_alone || report.inferred.is_some() || !report.diagnostics.is_empty() {
@@ -52,7 +59,7 @@ fn check_all(
             args.show(&report, false, || render::engines(&report) + gap)?;
         }
         if is_alone && !args.json {
-            output::print(&summary::verdict(&report))?;
+            output::print(&summary::verdict(&report, *passes))?;
         }
         summary.add(&report);
         worst = worst.max(status(&report));

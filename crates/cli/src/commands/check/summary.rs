@@ -9,13 +9,16 @@ use clport_job::{Engine, Missing, Report, Reported};
 use clport_source::{Code, Severity};
 use std::collections::{BTreeMap, BTreeSet};
 
-pub fn verdict(report: &Report) -> String {
+pub fn verdict(report: &Report, of_passes: bool) -> String {
     let complete = report.runs.iter().filter(|run| run.outcome.buffers.is_some());
     let engines: Vec<Engine> = complete.map(|run| run.engine).collect();
     let errors = report.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
     let why = match (status(report), &engines[..]) {
         (Status::Ok, _) if report.diagnostics.iter().any(|it| it.code == Code::Mismatch) => {
             "the results differ, but only as the warnings say".into()
+        }
+        (Status::Ok, _) if of_passes => {
+            "every pass keeps the result, so any fault lies in the printer or the driver".into()
         }
         (Status::Ok, [only]) => format!("{only} gives what is expected"),
         (Status::Ok, _) => format!("{} agree", listed(&engines, "and")),

@@ -10,7 +10,7 @@ mod retype;
 pub mod split;
 pub mod words;
 
-use crate::{Quirk, Target};
+use crate::Target;
 use clport_ir::{MathOp, Scalar, TypeId};
 
 const PAIR: TypeId = TypeId::vector(Scalar::U32, 2);
@@ -20,7 +20,7 @@ fn is_distrusted(target: &Target, op: MathOp, scalar: Scalar) -> bool {
     match op {
         MathOp::Fma => !target.fused_fma,
         MathOp::Floor | MathOp::Ceil | MathOp::Trunc | MathOp::Rint => {
-            scalar == Scalar::F64 && target.has(Quirk::MisroundsDoubles)
+            scalar == Scalar::F64 && target.misrounds_doubles
         }
         _ => false,
     }

@@ -5,9 +5,9 @@
 //! ```
 
 use super::is_distrusted;
+use crate::Target;
 use crate::ir_ext::*;
 use crate::unit::Unit;
-use crate::{Quirk, Target};
 use clport_ir::*;
 
 pub fn run(unit: &mut Unit, target: &Target) {
@@ -35,7 +35,7 @@ fn piece_width(target: &Target, expr: &Expr) -> Option<(String, u8)> {
         by_lane |= counts_long_bits || is_distrusted(target, op, expr.ty.lane()?);
     }
     // By any divisor, since the driver may find constants where we see none.
-    by_lane |= is_vector_quotient(expr) && target.has(Quirk::LosesQuotientLanes);
+    by_lane |= is_vector_quotient(expr) && target.loses_quotient_lanes;
     let width = if by_lane { 1 } else { 4 };
     if lanes <= width {
         return None;

@@ -8,14 +8,13 @@
 use crate::analysis::is_built_in;
 use crate::ir_ext::{by, uniform_bits};
 use crate::unit::Unit;
-use crate::{Quirk, Quirks};
 use clport_ir::{BinaryOp::*, *};
 
 /// 2^126.
 const LARGEST_SAFE: f32 = f32::from_bits(253 << 23);
 
-pub fn run(unit: &mut Unit, quirks: Quirks) {
-    if !quirks.contains(Quirk::InvertsDivisors) || unit.module.fast_math {
+pub fn run(unit: &mut Unit, inverts_divisors: bool) {
+    if !inverts_divisors || unit.module.fast_math {
         return;
     }
     unit.edit_bodies(|unit, id, body| {

@@ -22,7 +22,6 @@ pub mod spelling;
 use crate::analysis::{Site, is_built_in};
 use crate::ir_ext::{assign, returning, type_contains};
 use crate::unit::Unit;
-use crate::{Quirk, Quirks};
 use clport_ir::*;
 
 const HIDES: &str =
@@ -30,8 +29,8 @@ const HIDES: &str =
 const PARTS: &str =
     "the driver may find that this is its other operand, and lose a NaN; `distinct` stops that";
 
-pub fn run(unit: &mut Unit, quirks: Quirks) {
-    if unit.module.fast_math || !quirks.contains(Quirk::RewritesFloats) {
+pub fn run(unit: &mut Unit, rewrites_floats: bool) {
+    if unit.module.fast_math || !rewrites_floats {
         return;
     }
     let mut functions = unit.functions();

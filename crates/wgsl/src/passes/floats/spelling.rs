@@ -10,11 +10,11 @@
 use crate::analysis::is_built_in;
 use crate::ir_ext::{by, is_float, returning};
 use crate::unit::Unit;
-use crate::{Quirk, Target, Value};
+use crate::{Target, Value};
 use clport_ir::{BinaryOp::*, *};
 
 pub fn run(unit: &mut Unit, target: &Target) {
-    let keeps_fma = target.fused_fma && !target.has(Quirk::SplitsFma);
+    let keeps_fma = target.fused_fma && !target.splits_fma;
     unit.edit_bodies(|unit, id, body| {
         let may_fuse = keeps_fma && !is_built_in(&unit.module.functions[id]);
         walk_exprs_mut(body, &mut |expr| {
@@ -58,7 +58,11 @@ fn distinct(unit: &mut Unit, value: Expr) -> Expr {
 
 fn disguise(unit: &mut Unit, value: Expr, op: BinaryOp, name: &str, comment: &str) -> Expr {
     let (ty, unsigned) = (value.ty, value.ty.lane().unwrap_or(Scalar::F32).unsigned());
-    let function = unit.helper(name, &[("x", ty)], ty, |unit, id, mut params| {
+    let name = match ty == TypeId::F32 {
+        true => name.into(),
+        false => format!("{name}_{}", unit.module.types.name(ty)),
+    };
+    let function = unit.helper(&name, &[("x", ty)], ty, |unit, id, mut params| {
         unit.module.functions[id].comment = vec![comment.into()];
         let bits = params.remove(0).bitcast(ty.with_lane(unsigned));
         returning(bits.binary(op, zero(unit, unsigned).splat(ty.lanes())).bitcast(ty))

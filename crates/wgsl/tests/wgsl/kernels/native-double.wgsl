@@ -16,11 +16,11 @@ struct Params {
 @compute @workgroup_size(group_size_x)
 fn scale(@builtin(global_invocation_id) global_id: vec3u) {
     let i = global_id.x;
-    x[i] = opaque(x[i] / opaque(3.0lf)) + opaque(sqrt(x[i]));
+    x[i] = opaque_double(x[i] / opaque_double(3.0lf)) + opaque_double(sqrt(x[i]));
     n[i] += i64(u64(params.count));
 }
 
 // Gives x, in a way that the driver cannot see through, and so cannot rearrange.
-fn opaque(x_2: f64) -> f64 {
+fn opaque_double(x_2: f64) -> f64 {
     return bitcast<f64>(bitcast<u64>(x_2) + u64(params.zero));
 }

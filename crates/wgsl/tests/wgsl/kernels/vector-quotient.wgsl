@@ -26,11 +26,11 @@ fn remainder_int2(a: vec2i, b: vec2i) -> vec2i {
 }
 
 // Gives x, in a way that the driver cannot see through, and so cannot rearrange.
-fn opaque(x: vec2f) -> vec2f {
+fn opaque_float2(x: vec2f) -> vec2f {
     return bitcast<vec2f>(bitcast<vec2u>(x) + params.zero);
 }
 
 fn divide(a: vec2f, b: vec2f) -> vec2f {
     return select(a, a * 0.25, abs(b) > vec2f(8.507059e37)) / select(b,
-        b * opaque(vec2f(0.25)), abs(b) > vec2f(8.507059e37));
+        b * opaque_float2(vec2f(0.25)), abs(b) > vec2f(8.507059e37));
 }

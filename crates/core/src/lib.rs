@@ -65,6 +65,8 @@ mod gather;
 mod host;
 mod outline;
 #[cfg(feature = "engines")]
+mod passes;
+#[cfg(feature = "engines")]
 mod prepared;
 mod programs;
 mod translate;
@@ -114,5 +116,6 @@ pub use {
 pub use {
     export::{ExportedFile, export, export_with_warnings},
     host::{Host, simulate},
+    passes::check_passes,
     prepared::Overlook,
 };

@@ -64,6 +64,16 @@ describe("with WebGPU", () => {
     assertFailed(await browser.tab.run(() => browser.tab.drop("many.toml", job)), /limit.*launches/s);
   });
 
+  test("a file may be UTF-16, and Latin-1 in its comments", async () => {
+    const { tab } = browser;
+    const source = "// Größe\r\n__kernel void wide(__global int *out) { out[get_global_id(0)] = 1; }";
+    const utf16 = () => Buffer.from(`\ufeff${source}`, "utf16le");
+    for (const [bytes, shown] of /** @type {const} */ ([[utf16(), "Größe"], [Buffer.from(source, "latin1"), "Gr\ufffd\ufffde"], [utf16().swap16(), "Größe"]])) {
+      assertPassed(await tab.run(() => tab.drop("wide.cl", bytes)));
+      await tab.shows("#source .cm-content", shown);
+    }
+  });
+
   test("a lost device is opened again", async () => {
     const { tab } = browser;
     await tab.open("example=saxpy");

@@ -61,9 +61,12 @@ pub(crate) fn program(
     let (name, source) = match lift::may_be_host(name).then(|| lift::lift(text)).flatten() {
         Some(kernel) => {
             let defines = BuildOptions::from_words(&options).unwrap_or_default().defines;
-            let is_given = |name: &String| {
-                options.contains(name)
-                    || defines.iter().any(|it| it.0.split('(').next() == Some(name))
+            let is_given = |name: &Option<String>| match name {
+                Some(name) => {
+                    options.contains(name)
+                        || defines.iter().any(|it| it.0.split('(').next() == Some(name))
+                }
+                None => !defines.is_empty(),
             };
             let doubts = kernel.doubts.into_iter().filter(|doubt| !is_given(&doubt.name));
             let faults: Vec<_> =

@@ -8,7 +8,7 @@ mod tokens;
 use crate::JOB_FILE;
 use crate::files::extension;
 use clport_source::{Code, Diagnostic, Span};
-pub use settings::Setting;
+pub use settings::Doubt;
 use std::collections::HashSet;
 use std::ops::Range;
 use strings::{Chain, Strings, Value};
@@ -23,7 +23,7 @@ pub struct Lifted {
     /// The host's own mistakes. Their spans are in its text, as [`JOB_FILE`].
     pub diagnostics: Vec<Diagnostic>,
     /// Each is an error too, unless the build options settle it.
-    pub doubts: Vec<Setting>,
+    pub doubts: Vec<Doubt>,
 }
 
 /// Whether a file's name says that it may be a host program.
@@ -95,6 +95,7 @@ fn kernel_chains<'s, 'a>(strings: &'s Strings<'_, 'a>) -> Vec<(&'s Chain<'a>, Va
     let is_source = |(chain, value): &(&Chain, Value)| {
         // `"Source: " + source` and `{ source, length }` only mention one.
         let is_composed = chain.operands.len() > 1
+            && !strings.has_rival(chain)
             && value.literals.first().is_some_and(is_code)
             && (value.unknown.is_empty()
                 || chain.has_plus && value.unknown[0] == chain.operands[0]);
@@ -131,8 +132,7 @@ fn change_to(chain: &Chain, strings: &Strings) -> Option<usize> {
     };
     let start = chain.operands[0];
     let before = |back: usize| start.checked_sub(back).map_or("", |at| strings.text(at));
-    let goes_on = strings.text(chain.end) == "#"
-        && matches!(strings.text(chain.end + 1), "if" | "ifdef" | "ifndef")
+    let goes_on = strings.is_directive(chain.end, &["if", "ifdef", "ifndef"])
         && (2..16).any(|ahead| strings.literal(chain.end + ahead).is_some())
         && (2..4).all(|ahead| !matches!(strings.text(chain.end + ahead), "#" | "define"));
     let mut uses = chain.name.into_iter().flat_map(|name| strings.uses(name));

@@ -5,6 +5,7 @@ use super::strings::Strings;
 use super::tokens::{Token, parenthesized, tokens};
 use clport_source::{Code, Diagnostic};
 use std::collections::HashSet;
+use std::ops::Range;
 
 /// The build options, besides `-D`, without which a kernel gives other numbers.
 const FLAGS: [&str; 2] =
@@ -12,10 +13,21 @@ const FLAGS: [&str; 2] =
 
 /// Something that the host may set, and that the lifted source lacks.
 #[derive(Clone, Debug)]
-pub struct Setting {
-    /// The macro's name, or the flag. Whoever gives it in the build options has settled the matter.
-    pub name: String,
+pub struct Doubt {
+    /// The macro's name, or the flag. `None` for a macro that the host names as it runs.
+    pub name: Option<String>,
     pub error: Diagnostic,
+}
+
+/// What a string would set, if it reached the driver.
+enum Setting<'a> {
+    /// What follows `-D`.
+    Option(&'a str),
+    /// What follows `#define` or `#undef`.
+    Directive(&'a str),
+    Flag(&'a str),
+    /// The word that makes a line matter.
+    Line(&'a str),
 }
 
 /// The definitions to put before `source`, from a `-D` that is written in the only call that builds
@@ -25,53 +37,78 @@ pub(super) fn find(
     strings: &Strings,
     taken: &HashSet<usize>,
     source: &str,
-) -> (String, Vec<Setting>) {
+) -> (String, Vec<Doubt>) {
     let words: HashSet<&str> = tokens(source).iter().map(|token| token.text).collect();
-    let is_build = |at: &usize| matches!(all[*at].text, "clBuildProgram" | "build");
-    let calls =
-        (0..all.len()).filter(is_build).map(|at| at + 1..at + 1 + parenthesized(&all[at + 1..]));
-    let calls: Vec<_> = calls
-        .filter(|call| call.clone().take(64).any(|at| strings.literal(at).is_some()))
-        .collect();
-    let (mut prelude, mut settings) = (String::new(), Vec::new());
+    let has_includes = words.contains("include");
+    let has_conditions = source.contains("#if") || has_includes;
+    let (build, mut prelude, mut doubts) = (only_build(all), String::new(), Vec::new());
     for at in (0..all.len()).filter(|at| !taken.contains(at)) {
         let Some(text) = strings.literal(at) else { continue };
-        let is_plain = matches!(&calls[..], [call] if call.contains(&at))
+        let is_certain = build.contains(&at)
             && ["(", "[", ",", "="].contains(&strings.text(at - 1))
             && [")", "]", ","].contains(&strings.text(at + 1))
             && !text.contains(['%', '{', '"', '\'']);
         // `"-D", "N=4"` is one option in two strings.
-        let follows_flag = at > 1 && strings.text(at - 2).trim_matches(['"', '\'']) == "-D";
-        let mut doubt = |name: &str, hint: String| {
-            let message = format!("cannot tell whether the host gives its kernel `{name}` here");
+        let is_pair = |first: usize| {
+            strings.literal(first) == Some("-D")
+                && strings.text(first + 1) == ","
+                && strings.literal(first + 2).is_some()
+        };
+        let lead = if at > 1 && is_pair(at - 2) { "-D" } else { "" };
+        for setting in settings(lead, text).filter(|_| !is_pair(at)) {
+            let (name, hint) = match setting {
+                Setting::Option(given) if is_certain && !given.is_empty() => {
+                    let (head, body) = given.split_once('=').unwrap_or((given, "1"));
+                    let name = macro_name(head).unwrap_or(head);
+                    prelude += &format!("#ifndef {name}\n#define {head} {body}\n#endif\n");
+                    continue;
+                }
+                Setting::Option(given) | Setting::Directive(given) => match macro_name(given) {
+                    Some(name) if words.contains(name) || has_includes => {
+                        (Some(name), format!("say which with `-D{name}=…` or `-U{name}`"))
+                    }
+                    None if has_conditions => (None, "say which with `-D` or `-U`".into()),
+                    _ => continue,
+                },
+                Setting::Flag(flag) => (Some(flag), "if it does, give that option".into()),
+                Setting::Line(word) => (Some(word), "put it in the kernel's own text".into()),
+            };
+            let what = name.map_or("a macro".into(), |name| format!("`{name}`"));
+            let message = format!("cannot tell whether the host gives its kernel {what} here");
             let error = Diagnostic::error(Code::Undeclared, message).at(span(all[at].at.clone()));
             let error = error.hint(hint).hint(super::CAPTURE);
-            settings.push(Setting { name: name.into(), error });
-        };
-        let mut parts = text.split_whitespace().peekable();
-        let mut previous = if follows_flag { "-D" } else { "" };
-        while let Some(part) = parts.next() {
-            let is_option = previous == "-D" || part.starts_with("-D") && part != "-D";
-            let is_directive = matches!(previous, "#define" | "#undef" | "define");
-            let setting = part.strip_prefix("-D").unwrap_or(part);
-            let name = setting.split(['=', '(']).next().unwrap_or_default();
-            let is_named_later = name.starts_with(['%', '{']) && previous != "define";
-            if is_option && is_plain && words.contains(name) {
-                let (head, body) = setting.split_once('=').unwrap_or((setting, "1"));
-                prelude += &format!("#ifndef {name}\n#define {head} {body}\n#endif\n");
-            } else if (is_option || is_directive && text.contains('#'))
-                && (words.contains(name) || is_named_later)
-            {
-                let hint =
-                    format!("say in the build options: `-D{name}=…`, or `-U{name}` if it does not");
-                doubt(name, hint);
-            } else if FLAGS.contains(&part) {
-                doubt(part, format!("if it does, add `{part}` to the build options"));
-            } else if part == "#include" || part == "FP_CONTRACT" && parts.peek() == Some(&"OFF") {
-                doubt(part, "put that line in the kernel's own text".into());
-            }
-            previous = part;
+            doubts.push(Doubt { name: name.map(String::from), error });
         }
     }
-    (prelude, settings)
+    (prelude, doubts)
+}
+
+/// The tokens between the parentheses of the call that builds a program, if there is just one.
+fn only_build(all: &[Token]) -> Range<usize> {
+    let builds = |&at: &usize| {
+        all[at].text == "clBuildProgram"
+            || all[at].text == "build" && at > 0 && all[at - 1].text == "."
+    };
+    match (0..all.len()).filter(builds).collect::<Vec<_>>()[..] {
+        [at] => at + 1..at + 1 + parenthesized(&all[at + 1..]),
+        _ => 0..0,
+    }
+}
+
+/// `lead` is the word before `text`. A setting that `text` leaves unfinished has an empty name.
+fn settings<'a>(lead: &'a str, text: &'a str) -> impl Iterator<Item = Setting<'a>> {
+    let previous = std::iter::once(lead).chain(text.split_whitespace());
+    previous.zip(text.split_whitespace().chain([""])).filter_map(|pair| match pair {
+        ("-D", given) => Some(Setting::Option(given)),
+        ("#define" | "#undef", given) => Some(Setting::Directive(given)),
+        (word @ "FP_CONTRACT", "OFF") | (_, word @ "#include") => Some(Setting::Line(word)),
+        ("#pragma", word) if word.starts_with("pack") => Some(Setting::Line(word)),
+        (_, flag) if FLAGS.contains(&flag) => Some(Setting::Flag(flag)),
+        (_, word) => word.strip_prefix("-D").filter(|it| !it.is_empty()).map(Setting::Option),
+    })
+}
+
+/// `None` if it is left to a format, or to another string.
+fn macro_name(given: &str) -> Option<&str> {
+    given.split(['=', '(']).next().filter(|name| !name.is_empty() && !name.contains(['%', '{']))
 }

@@ -2,7 +2,7 @@
 
 use super::tokens::{Kind, Token, parenthesized};
 use std::cell::Cell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// How deep one name may stand for others.
 const DEPTH: u32 = 8;
@@ -32,6 +32,7 @@ pub(super) struct Strings<'t, 'a> {
     pub chains: Vec<Chain<'a>>,
     /// The chain that a name is given; `None` if it is given several.
     named: HashMap<&'a str, Option<usize>>,
+    macros: HashSet<&'a str>,
     /// Of the names that `.` or `%` follows.
     places: HashMap<&'a str, Vec<usize>>,
     /// How many more bytes names may stand for, so that a short host cannot swell.
@@ -42,8 +43,8 @@ impl<'t, 'a> Strings<'t, 'a> {
     pub fn new(tokens: &'t [Token<'a>]) -> Self {
         let size = tokens.last().map_or(0, |last| last.at.end);
         let budget = Cell::new(16 * size + 4096);
-        let (chains, named, places) = Default::default();
-        let mut strings = Strings { tokens, chains, named, places, budget };
+        let (chains, named, macros, places) = Default::default();
+        let mut strings = Strings { tokens, chains, named, macros, places, budget };
         for (at, pair) in tokens.windows(2).enumerate() {
             if matches!(pair[1].text, "." | "%") {
                 strings.places.entry(pair[0].text).or_default().push(at);
@@ -58,6 +59,7 @@ impl<'t, 'a> Strings<'t, 'a> {
             if let Some(name) = chain.name {
                 let index = Some(strings.chains.len());
                 strings.named.entry(name).and_modify(|old| *old = None).or_insert(index);
+                strings.macros.extend((tokens[at - 1].text == name).then_some(name));
             }
             // A call that ends a chain has chains of its own among its arguments.
             at = chain.operands.last().map_or(at, |&last| last) + 1;
@@ -87,10 +89,21 @@ impl<'t, 'a> Strings<'t, 'a> {
     }
 
     fn is_macro(&self, at: usize) -> bool {
-        self.is_word(at)
-            && self.named.contains_key(self.text(at))
-            && self.text(at + 1) != "="
-            && !self.text(at).contains(char::is_lowercase)
+        self.macros.contains(self.text(at))
+    }
+
+    /// Whether the host may take another string in place of `chain`.
+    pub fn has_rival(&self, chain: &Chain) -> bool {
+        let before = chain.operands[0].checked_sub(1).map_or("", |at| self.text(at));
+        chain.name.is_some_and(|name| self.named.get(name) == Some(&None))
+            || matches!(before, "?" | "else")
+            || self.text(chain.end) == "if" && self.text(chain.end + 2) == "else"
+    }
+
+    /// Whether `#word` stands at `at`, as in C, and unlike a comment in Python.
+    pub fn is_directive(&self, at: usize, words: &[&str]) -> bool {
+        matches!(self.tokens.get(at..at + 2), Some([hash, word])
+            if hash.text == "#" && hash.at.end == word.at.start && words.contains(&word.text))
     }
 
     fn chain(&self, start: usize) -> Option<Chain<'a>> {

@@ -59,7 +59,12 @@ fn next(rest: &str, offset: usize) -> (Option<Kind>, usize) {
         '\'' if rest.starts_with("'''") => quoted(rest, "'''", offset),
         '\'' => match quoted(rest, "'", offset) {
             // Python's string, and neither C's character nor an apostrophe in a comment.
-            (text, len) if len > 4 && rest[..len].ends_with('\'') => (text, len),
+            (text, len)
+                if len > 3 + usize::from(rest[1..].starts_with('\\'))
+                    && rest[..len].ends_with('\'') =>
+            {
+                (text, len)
+            }
             (_, len) => (Some(Kind::Other), len),
         },
         'r' if let Some(quote) = PYTHON_QUOTES.iter().find(|it| rest[1..].starts_with(**it)) => {

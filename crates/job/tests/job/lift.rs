@@ -82,7 +82,7 @@ fn the_parts_that_a_host_puts_before_its_kernel_are_kept() {
         assert_eq!(lifted.source, "#define N 4\nkernel void k() { f(N); }\n", "{host}");
         assert!(lifted.diagnostics.is_empty() && lifted.doubts.is_empty(), "{host}");
     }
-    for call in [r#"clBuildProgram(p, 1, &d, "-D N=4 -DM", 0, 0)"#, "p.build(['-DN=4'])"] {
+    for call in [r#"clBuildProgram(p, 1, &d, "-w -D N=4", 0, 0)"#, "p.build(['-D', 'N=4'])"] {
         let lifted = lift(&format!("s = {KERNEL}; {call};")).unwrap();
         assert!(lifted.source.starts_with("#ifndef N\n#define N 4\n#endif\nkernel"), "{call}");
     }
@@ -113,9 +113,17 @@ fn a_setting_that_the_host_may_make_is_in_doubt() {
             r#"if (quick) options = "-cl-single-precision-constant";"#,
             &["-cl-single-precision-constant"],
         ),
+        (r##"all = s; if (quick) all = "#define N 4\n" + s;"##, &["N"]),
+        (r#"if (a) clBuildProgram(p, 0, 0, "-DN", 0, 0); else clBuildProgram(p, 0);"#, &["N"]),
         (r#"puts("define N as you like"); clBuildProgram(p, 0, 0, "-w", 0, 0);"#, &[]),
     ] {
         let doubts = lift(&format!("s = {KERNEL}; {rest}")).unwrap().doubts;
-        assert_eq!(Vec::from_iter(doubts.iter().map(|it| &*it.name)), names, "{rest}");
+        assert_eq!(
+            Vec::from_iter(doubts.iter().map(|it| it.name.as_deref().unwrap())),
+            names,
+            "{rest}"
+        );
     }
+    let unnamed = r##"s = "#ifdef A\n#endif\nkernel void k() {}"; all << "#define " << name;"##;
+    assert_eq!(lift(unnamed).unwrap().doubts[0].name, None);
 }

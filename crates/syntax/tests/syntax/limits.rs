@@ -31,7 +31,7 @@ fn deep_nesting_is_a_limit() {
         "(int[]){",
         "enum { a = (",
         "int a(",
-        "__attribute__((a(",
+        "__attribute__((aligned(",
     ];
     for run in runs {
         assert_eq!(codes(&format!("void f() {{ {} }}", run.repeat(1000))), [Code::Limit], "{run}");

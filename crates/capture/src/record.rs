@@ -2,6 +2,7 @@
 
 use crate::Blob;
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 use std::path::PathBuf;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -20,6 +21,7 @@ pub enum Record {
         argument: Argument,
         status: i32,
     },
+    /// In a sequence, a copy or a fill is recorded as one too.
     Launched {
         launch: Launch,
         buffers: Vec<Snapshot>,
@@ -54,7 +56,12 @@ pub struct Program {
     pub headers: Vec<(String, Blob)>,
     /// The working folder at the time of the build.
     pub folder: PathBuf,
+    /// `None` if they were not read at that time.
+    pub included: Option<Included>,
 }
+
+/// The files that a program includes from the disk, by absolute path.
+pub type Included = Vec<(PathBuf, Blob)>;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Kernel {
@@ -109,10 +116,21 @@ pub struct Image {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Snapshot {
     pub region: Region,
-    /// Neither the host nor a kernel had the chance to write it before.
-    pub is_untouched: bool,
+    /// The bytes that the host had not written, and the kernel parameters that may have.
+    pub unwritten: Vec<Range<u64>>,
+    pub given_to: Vec<(Kernel, u32)>,
+    /// In a sequence: what was not recorded, but may have brought the sequence's results here.
+    pub changed_by: Vec<Cause>,
     pub before: Blob,
     pub after: Blob,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Cause {
+    /// Through this parameter.
+    Launch(Kernel, u32),
+    /// Or a fill.
+    Copy,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -121,6 +139,10 @@ pub enum LeftOut {
     /// Its buffers would pass [`crate::Selection::max_bytes`].
     TooLarge {
         bytes: u64,
+    },
+    /// A sequence has [`crate::Selection::keep`] launches of its kernel already.
+    TooMany {
+        kept: u64,
     },
     /// To wait for it could wait for ever.
     UserEvent,
@@ -131,6 +153,13 @@ pub enum LeftOut {
     Unwritable {
         error: String,
     },
+}
+
+impl Snapshot {
+    pub fn new(region: Region, content: Blob) -> Snapshot {
+        let (unwritten, given_to, changed_by) = Default::default();
+        Snapshot { region, unwritten, given_to, changed_by, before: content, after: content }
+    }
 }
 
 impl Region {

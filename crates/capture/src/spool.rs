@@ -20,6 +20,10 @@ pub struct Selection {
     pub keep: u64,
     /// For all the data that one process stores.
     pub max_bytes: u64,
+    /// The launches are to be one job.
+    pub is_sequence: bool,
+    /// The folder in which `clport capture` listens for builds.
+    pub builds: PathBuf,
 }
 
 /// Bytes in the spool, named by their hash and so stored once.
@@ -32,7 +36,7 @@ impl std::fmt::Display for Blob {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Spool {
     pub folder: PathBuf,
 }

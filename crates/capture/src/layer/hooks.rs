@@ -1,8 +1,11 @@
 //! The functions whose arguments we need. Each passes its call on unchanged.
 
+use super::copies::{self, Source, Transfer};
 use super::launches::Enqueue;
 use super::query::{Handle, c_string, slice};
+use super::snapshots::Queue;
 use super::state::state;
+use super::unwritten::Block;
 use super::watch::{self, Returned};
 use super::{kernels, memory, next, programs};
 use crate::Argument;
@@ -18,6 +21,9 @@ type Text = *const c_char;
 type Data = *const c_void;
 type Format = *const cl_image_format;
 type Notify = Option<unsafe extern "C" fn(Handle, Handle)>;
+
+/// Of a fill, in bytes.
+const LONGEST_PATTERN: usize = 128;
 
 /// The program's call, not yet made. It gives the result and the status.
 struct Call<F> {
@@ -39,6 +45,18 @@ impl<R: Copy, F: FnOnce() -> (R, cl_int)> Call<F> {
             watch::report(self.name, status);
         }
         result
+    }
+}
+
+impl<F: FnOnce() -> (cl_int, cl_int)> Call<F> {
+    /// # Safety
+    /// `copy` has the call's own arguments.
+    unsafe fn copying(self, copy: Transfer, on_success: impl FnOnce(cl_int)) -> cl_int {
+        let make = || {
+            let status = unsafe { copy.around(|| (self.make)().0) };
+            (status, status)
+        };
+        Call { name: self.name, make }.then(on_success)
     }
 }
 
@@ -142,14 +160,13 @@ hooks! {
         global: Sizes, local: Sizes, waits: u32, events: Handles; event: Event) -> cl_int = |call| {
             let [offset, global, local] =
                 [offset, global, local].map(|sizes| slice(sizes, dimensions.min(3) as _));
-            let wait_for = slice(events, waits as _);
-            Enqueue { queue, kernel, offset, global, local, wait_for }.around(|| (call.make)().0)
+            let queue = Queue { handle: queue, wait_for: slice(events, waits as _) };
+            Enqueue { queue, kernel, offset, global, local }.around(|| (call.make)().0)
         };
     clEnqueueTask(queue: Handle, kernel: Handle, waits: u32, events: Handles; event: Event) -> cl_int
         = |call| {
-            let wait_for = slice(events, waits as _);
-            Enqueue { queue, kernel, offset: &[], global: &[1], local: &[1], wait_for }
-                .around(|| (call.make)().0)
+            let queue = Queue { handle: queue, wait_for: slice(events, waits as _) };
+            Enqueue { queue, kernel, offset: &[], global: &[1], local: &[1] }.around(|| (call.make)().0)
         };
     clCreateUserEvent(context: Handle; status: Status) -> Handle
         = |call| call.then(|made| _ = state().pending_user_events.insert(made.addr()));
@@ -188,38 +205,56 @@ hooks! {
         = |call| call.then(|_| memory::read(from));
     clEnqueueMapBuffer(queue: Handle, buffer: Handle, blocks: u32, flags: u64, at: usize, size: usize,
         waits: u32, events: Handles, event: Event; status: Status) -> Handle
-        = |call| call.then(|_| memory::mapped(buffer, flags));
+        = |call| call.then(|_| memory::mapped(buffer, flags, Block::linear(at, size)));
     clEnqueueMapImage(queue: Handle, image: Handle, blocks: u32, flags: u64, at: Sizes, size: Sizes,
         row: *mut usize, layer: *mut usize, waits: u32, events: Handles, event: Event;
-        status: Status) -> Handle = |call| call.then(|_| memory::mapped(image, flags));
+        status: Status) -> Handle
+        = |call| call.then(|_| memory::mapped(image, flags, memory::pixels(image, at, size)));
     clEnqueueWriteBuffer(queue: Handle, to: Handle, blocks: u32, at: usize, size: usize, from: Data,
         waits: u32, events: Handles; event: Event) -> cl_int
-        = |call| call.then(|_| memory::written(to));
+        = |call| call.then(|_| memory::written(to, Block::linear(at, size)));
     clEnqueueWriteBufferRect(queue: Handle, to: Handle, blocks: u32, at: Sizes, host_at: Sizes,
         size: Sizes, row: usize, layer: usize, host_row: usize, host_layer: usize, from: Data,
         waits: u32, events: Handles; event: Event) -> cl_int
-        = |call| call.then(|_| memory::written(to));
+        = |call| call.then(|_| memory::written(to, Block::rectangle(at, size, [row, layer])));
     clEnqueueWriteImage(queue: Handle, to: Handle, blocks: u32, at: Sizes, size: Sizes, row: usize,
         layer: usize, from: Data, waits: u32, events: Handles; event: Event) -> cl_int
-        = |call| call.then(|_| memory::written(to));
+        = |call| call.then(|_| memory::written(to, memory::pixels(to, at, size)));
+
     clEnqueueFillBuffer(queue: Handle, to: Handle, pattern: Data, len: usize, at: usize, size: usize,
-        waits: u32, events: Handles; event: Event) -> cl_int
-        = |call| call.then(|_| memory::written(to));
-    clEnqueueFillImage(queue: Handle, to: Handle, color: Data, at: Sizes, size: Sizes, waits: u32,
-        events: Handles; event: Event) -> cl_int = |call| call.then(|_| memory::written(to));
+        waits: u32, events: Handles; event: Event) -> cl_int = |call| {
+            let queue = Queue { handle: queue, wait_for: slice(events, waits as _) };
+            let from = Source::Pattern(slice(pattern.cast(), len.min(LONGEST_PATTERN)));
+            let block = Block::linear(at, size);
+            call.copying(Transfer { queue, from, to: (to, block) }, |_| memory::written(to, block))
+        };
     clEnqueueCopyBuffer(queue: Handle, from: Handle, to: Handle, from_at: usize, to_at: usize,
-        size: usize, waits: u32, events: Handles; event: Event) -> cl_int
-        = |call| call.then(|_| memory::written(to));
+        size: usize, waits: u32, events: Handles; event: Event) -> cl_int = |call| {
+            let queue = Queue { handle: queue, wait_for: slice(events, waits as _) };
+            let source = Source::Buffer(from, Block::linear(from_at, size));
+            let copy = Transfer { queue, from: source, to: (to, Block::linear(to_at, size)) };
+            call.copying(copy, |_| memory::copied(from, from_at, to, to_at, size))
+        };
     clEnqueueCopyBufferRect(queue: Handle, from: Handle, to: Handle, from_at: Sizes, to_at: Sizes,
         size: Sizes, from_row: usize, from_layer: usize, to_row: usize, to_layer: usize, waits: u32,
-        events: Handles; event: Event) -> cl_int = |call| call.then(|_| memory::written(to));
+        events: Handles; event: Event) -> cl_int = |call| {
+            let queue = Queue { handle: queue, wait_for: slice(events, waits as _) };
+            let from = Source::Buffer(from, Block::rectangle(from_at, size, [from_row, from_layer]));
+            let block = Block::rectangle(to_at, size, [to_row, to_layer]);
+            call.copying(Transfer { queue, from, to: (to, block) }, |_| memory::written(to, block))
+        };
+    clEnqueueFillImage(queue: Handle, to: Handle, color: Data, at: Sizes, size: Sizes, waits: u32,
+        events: Handles; event: Event) -> cl_int
+        = |call| call.then(|_| copies::of_image(None, to, memory::pixels(to, at, size)));
     clEnqueueCopyImage(queue: Handle, from: Handle, to: Handle, from_at: Sizes, to_at: Sizes,
         size: Sizes, waits: u32, events: Handles; event: Event) -> cl_int
-        = |call| call.then(|_| memory::written(to));
+        = |call| call.then(|_| copies::of_image(Some(from), to, memory::pixels(to, to_at, size)));
     clEnqueueCopyImageToBuffer(queue: Handle, from: Handle, to: Handle, from_at: Sizes, size: Sizes,
-        to_at: usize, waits: u32, events: Handles; event: Event) -> cl_int
-        = |call| call.then(|_| memory::written(to));
+        to_at: usize, waits: u32, events: Handles; event: Event) -> cl_int = |call| call.then(|_| {
+            let bytes = memory::pixels(from, from_at, size).bytes();
+            copies::of_image(Some(from), to, Block::linear(to_at, bytes as usize))
+        });
     clEnqueueCopyBufferToImage(queue: Handle, from: Handle, to: Handle, from_at: usize, to_at: Sizes,
         size: Sizes, waits: u32, events: Handles; event: Event) -> cl_int
-        = |call| call.then(|_| memory::written(to));
+        = |call| call.then(|_| copies::of_image(Some(from), to, memory::pixels(to, to_at, size)));
 }

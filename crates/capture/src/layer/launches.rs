@@ -1,23 +1,19 @@
-//! Launches: which to record, and their buffers before and after.
+//! Launches, and which of them to record.
 
-use super::query::{Handle, check};
+use super::query::Handle;
+use super::snapshots::{self, Queue, unreadable};
 use super::state::{self, LiveKernel, SESSION, state};
-use super::{memory, watch};
-use crate::{Argument, Blob, Launch, LeftOut, Record, Region, Selection, Snapshot, Spool};
+use super::watch;
+use crate::{Argument, Cause, Launch, LeftOut, Record, Region, Selection};
 use opencl_sys::{CL_SUCCESS, cl_int};
-use std::sync::{Mutex, PoisonError};
-
-/// Keeps the records in the order of the launches.
-static RECORDING: Mutex<()> = Mutex::new(());
 
 /// The arguments of `clEnqueueNDRangeKernel`. Those that were null are empty.
 pub(super) struct Enqueue<'a> {
-    pub queue: Handle,
+    pub queue: Queue<'a>,
     pub kernel: Handle,
     pub offset: &'a [usize],
     pub global: &'a [usize],
     pub local: &'a [usize],
-    pub wait_for: &'a [Handle],
 }
 
 impl Enqueue<'_> {
@@ -32,22 +28,31 @@ impl Enqueue<'_> {
             watch::report("clEnqueueNDRangeKernel", status);
             return status;
         };
-        let is_wanted = is_wanted(selection, &live);
-        let _order = is_wanted.then(|| RECORDING.lock().unwrap_or_else(PoisonError::into_inner));
-        let before = is_wanted.then(|| unsafe { self.before(spool, selection, &live) });
+        let turn = turn(selection, &live);
+        let is_wanted = turn.is_some_and(|turn| turn < selection.keep);
+        let _order = is_wanted.then(snapshots::take_turn);
+        let before = is_wanted
+            .then(|| unsafe { self.queue.before(spool, selection, recordable_objects(&live)?) });
         let status = call();
         if status != CL_SUCCESS {
             state::report_once(&Record::LaunchFailed { launch: self.launch(&live), status });
             return status;
         }
-        let recorded = before.map(|buffers| unsafe { self.after(spool, buffers?) });
+        let recorded = before.map(|buffers| unsafe { self.queue.after(spool, buffers?) });
         // A launch that could not be recorded leaves its turn to the next one.
         note_launch(&live, !matches!(recorded, Some(Err(_))));
+        if !matches!(recorded, Some(Ok(_))) {
+            note_unrecorded(&live);
+        }
         match recorded {
             Some(Ok(buffers)) => {
                 state::report(&Record::Launched { launch: self.launch(&live), buffers });
             }
             Some(Err(reason)) => {
+                state::report_once(&Record::LeftOut { kernel: live.kernel, reason })
+            }
+            None if selection.is_sequence && turn == Some(selection.keep) => {
+                let reason = LeftOut::TooMany { kept: selection.keep };
                 state::report_once(&Record::LeftOut { kernel: live.kernel, reason })
             }
             None => {}
@@ -65,60 +70,13 @@ impl Enqueue<'_> {
             arguments: live.arguments.clone(),
         }
     }
-
-    unsafe fn before(
-        &self,
-        spool: &Spool,
-        selection: &Selection,
-        live: &LiveKernel,
-    ) -> Result<Vec<(Handle, Snapshot)>, LeftOut> {
-        let objects = recordable_objects(selection, live)?;
-        if !self.wait_for.is_empty() {
-            let (count, events) = (self.wait_for.len() as u32, self.wait_for.as_ptr());
-            check(unsafe { next!(clWaitForEvents(count, events)) }).map_err(unreadable)?;
-        }
-        check(unsafe { next!(clFinish(self.queue)) }).map_err(unreadable)?;
-        let snapshot = |(handle, region): (Handle, Region)| {
-            let before = unsafe { self.store(spool, handle, region) }?;
-            let is_untouched =
-                state().unwritten.get(&region.allocation.1).is_some_and(|it| it.is_empty());
-            Ok((handle, Snapshot { region, is_untouched, before, after: before }))
-        };
-        objects.into_iter().map(snapshot).collect()
-    }
-
-    unsafe fn after(
-        &self,
-        spool: &Spool,
-        buffers: Vec<(Handle, Snapshot)>,
-    ) -> Result<Vec<Snapshot>, LeftOut> {
-        check(unsafe { next!(clFinish(self.queue)) }).map_err(unreadable)?;
-        let complete = |(handle, snapshot): (Handle, Snapshot)| {
-            Ok(Snapshot {
-                after: unsafe { self.store(spool, handle, snapshot.region) }?,
-                ..snapshot
-            })
-        };
-        buffers.into_iter().map(complete).collect()
-    }
-
-    unsafe fn store(&self, spool: &Spool, handle: Handle, region: Region) -> Result<Blob, LeftOut> {
-        let bytes = unsafe { memory::content(self.queue, handle, region) }.map_err(unreadable)?;
-        let unwritable = |error: std::io::Error| LeftOut::Unwritable { error: error.to_string() };
-        let (blob, is_new) = spool.store(&bytes).map_err(unwritable)?;
-        state().stored_bytes += if is_new { region.bytes } else { 0 };
-        Ok(blob)
-    }
 }
 
-fn unreadable(status: cl_int) -> LeftOut {
-    LeftOut::Unreadable { status }
-}
-
-fn is_wanted(selection: &Selection, live: &LiveKernel) -> bool {
+/// How many launches of its kernel have been kept, unless it is to be passed over.
+fn turn(selection: &Selection, live: &LiveKernel) -> Option<u64> {
     let earlier = state().launches.get(&live.kernel).copied().unwrap_or(0);
-    (selection.kernels.is_empty() || selection.kernels.contains(&live.kernel.name))
-        && earlier.checked_sub(selection.skip).is_some_and(|kept| kept < selection.keep)
+    let is_chosen = selection.kernels.is_empty() || selection.kernels.contains(&live.kernel.name);
+    earlier.checked_sub(selection.skip).filter(|_| is_chosen)
 }
 
 /// Each memory argument, with its position and its handle.
@@ -129,27 +87,35 @@ fn memory_arguments(live: &LiveKernel) -> impl Iterator<Item = (u32, usize, Regi
     })
 }
 
-fn recordable_objects(
-    selection: &Selection,
-    live: &LiveKernel,
-) -> Result<Vec<(Handle, Region)>, LeftOut> {
+fn recordable_objects(live: &LiveKernel) -> Result<Vec<(Handle, Region)>, LeftOut> {
     let state = state();
-    let mut objects: Vec<(Handle, Region)> = Vec::new();
-    for (_, handle, region) in memory_arguments(live) {
-        if state.memory.get(&handle).is_none_or(|object| object.region != region) {
-            return Err(unreadable(opencl_sys::CL_INVALID_MEM_OBJECT));
+    let objects = memory_arguments(live).map(|(_, handle, region)| {
+        match state.memory.get(&handle).is_some_and(|object| object.region == region) {
+            true => Ok((std::ptr::with_exposed_provenance_mut(handle), region)),
+            false => Err(unreadable(opencl_sys::CL_INVALID_MEM_OBJECT)),
         }
-        if objects.iter().all(|(_, other)| *other != region) {
-            objects.push((std::ptr::with_exposed_provenance_mut(handle), region));
-        }
-    }
-    let bytes = objects.iter().map(|(_, region)| region.bytes).sum();
+    });
+    let objects = objects.collect::<Result<_, _>>()?;
     match () {
         () if live.kernel.program.source.is_none() => Err(LeftOut::Binary),
         () if live.arguments.contains(&Some(Argument::Pointer)) => Err(LeftOut::SharedMemory),
-        () if !state.pending_user_events.is_empty() => Err(LeftOut::UserEvent),
-        () if state.stored_bytes + bytes > selection.max_bytes => Err(LeftOut::TooLarge { bytes }),
         () => Ok(objects),
+    }
+}
+
+/// It may carry a sequence's results to any of its buffers.
+fn note_unrecorded(live: &LiveKernel) {
+    let computed = &mut state().computed;
+    if memory_arguments(live).any(|(.., region)| computed.contains_key(&region.allocation.1)) {
+        for (index, _, region) in memory_arguments(live) {
+            let (causes, cause) = (
+                computed.entry(region.allocation.1).or_default(),
+                Cause::Launch(live.kernel.clone(), index),
+            );
+            if !causes.contains(&cause) {
+                causes.push(cause);
+            }
+        }
     }
 }
 
@@ -158,8 +124,8 @@ fn note_launch(live: &LiveKernel, counts: bool) {
     *state.launches.entry(live.kernel.clone()).or_default() += u64::from(counts);
     for (index, handle, region) in memory_arguments(live) {
         let may_write = state.memory.get(&handle).is_some_and(|object| !object.is_read_only);
-        if may_write && let Some(given_to) = state.unwritten.get_mut(&region.allocation.1) {
-            given_to.insert((live.kernel.clone(), index));
+        if may_write && let Some(unwritten) = state.unwritten.get_mut(&region.allocation.1) {
+            unwritten.given_to.insert((live.kernel.clone(), index));
         }
     }
 }

@@ -2,10 +2,12 @@
 
 use super::next;
 use super::query::{self, Handle, check};
-use super::state::{self, state};
+use super::state::{self, SESSION, state};
+use super::unwritten::{Block, Unwritten};
 use crate::{Image, Record, Region};
 use opencl_sys::*;
 use std::ffi::c_void;
+use std::ops::Range;
 use std::ptr::{null, null_mut};
 
 #[derive(Clone, Copy)]
@@ -27,6 +29,9 @@ pub(super) unsafe fn created(handle: Handle, has_content: bool) {
         None => (None, get(CL_MEM_SIZE) as u64),
     };
     unsafe { next!(clSetMemObjectDestructorCallback(handle, Some(destroyed), null_mut())) };
+    if !has_content && parent == 0 && SESSION.is_some() {
+        unsafe { clear(handle, image, bytes) };
+    }
 
     let mut state = state();
     let region = match state.memory.get(&parent) {
@@ -34,16 +39,51 @@ pub(super) unsafe fn created(handle: Handle, has_content: bool) {
             Region { offset: region.offset + offset, bytes, image, ..region }
         }
         None => {
-            state.allocations += 1;
-            let number = state.allocations;
+            let allocation = state.new_allocation();
             if !has_content {
-                state.unwritten.insert(number, Default::default());
+                state.unwritten.insert(allocation.1, Unwritten::new(bytes));
             }
-            Region { allocation: (std::process::id(), number), offset: 0, bytes, image }
+            Region { allocation, offset: 0, bytes, image }
         }
     };
     let is_read_only = flags & CL_MEM_READ_ONLY != 0;
     state.memory.insert(handle.addr(), Object { region, is_read_only });
+}
+
+/// New memory holds whatever the program, or another, last kept there. To leave that out of the
+/// snapshots would not do: kernels carry it into their results.
+unsafe fn clear(handle: Handle, image: Option<Image>, bytes: u64) {
+    let (zeros, no_events, no_event) = ([0u32; 4], null(), null_mut());
+    let zeros = zeros.as_ptr().cast();
+    unsafe {
+        let context: Handle = query::value(next().clGetMemObjectInfo, handle, CL_MEM_CONTEXT);
+        let devices: Vec<Handle> = query::list(|size, value, needed| {
+            next!(clGetContextInfo(context, CL_CONTEXT_DEVICES, size, value, needed))
+        });
+        let Some(&device) = devices.first() else { return };
+        // The program's own queues may be waiting for it.
+        let queue = next!(clCreateCommandQueue(context, device, 0, null_mut()) else null_mut());
+        if queue.is_null() {
+            return;
+        }
+        match image {
+            Some(image) => {
+                let (origin, size) = ([0; 3], image.size.map(|size| size as usize));
+                let (origin, size) = (origin.as_ptr(), size.as_ptr());
+                next!(clEnqueueFillImage(
+                    queue, handle, zeros, origin, size, 0, no_events, no_event
+                ))
+            }
+            None => {
+                let (width, len) = (if bytes.is_multiple_of(16) { 16 } else { 1 }, bytes as usize);
+                next!(clEnqueueFillBuffer(
+                    queue, handle, zeros, width, 0, len, 0, no_events, no_event
+                ))
+            }
+        };
+        next!(clFinish(queue));
+        next!(clReleaseCommandQueue(queue));
+    }
 }
 
 unsafe extern "C" fn destroyed(handle: cl_mem, _: *mut c_void) {
@@ -51,6 +91,7 @@ unsafe extern "C" fn destroyed(handle: cl_mem, _: *mut c_void) {
     let Some(Object { region, .. }) = state.memory.remove(&handle.addr()) else { return };
     if state.memory.values().all(|other| other.region.allocation != region.allocation) {
         state.unwritten.remove(&region.allocation.1);
+        state.computed.remove(&region.allocation.1);
     }
 }
 
@@ -74,25 +115,58 @@ unsafe fn image(handle: Handle) -> Option<(Image, u64)> {
     ))
 }
 
-pub(super) fn written(handle: Handle) {
+pub(super) fn written(handle: Handle, block: Block) {
     let mut state = state();
-    if let Some(object) = state.memory.get(&handle.addr()).copied() {
-        state.unwritten.remove(&object.region.allocation.1);
+    let Some(Object { region, .. }) = state.memory.get(&handle.addr()).copied() else { return };
+    let Some(unwritten) = state.unwritten.get_mut(&region.allocation.1) else { return };
+    block.rows().for_each(|row| unwritten.fill(region.offset + row.start..region.offset + row.end));
+    if unwritten.is_empty() {
+        state.unwritten.remove(&region.allocation.1);
     }
 }
 
-pub(super) fn mapped(handle: Handle, flags: cl_map_flags) {
-    if flags == CL_MAP_READ { read(handle) } else { written(handle) }
+/// # Safety
+/// These are the arguments of a call on an image that succeeded.
+pub(super) unsafe fn pixels(handle: Handle, origin: *const usize, size: *const usize) -> Block {
+    let region = state().memory.get(&handle.addr()).map(|object| object.region);
+    region.map_or(Block::linear(0, 0), |region| unsafe { Block::pixels(region, origin, size) })
+}
+
+/// What nobody wrote is not written by copying it.
+pub(super) fn copied(from: Handle, from_at: usize, to: Handle, to_at: usize, len: usize) {
+    let (gaps, mut done) = (gaps(from, from_at as u64, len as u64), 0);
+    for gap in gaps.into_iter().chain(std::iter::once(len as u64..len as u64)) {
+        written(to, Block::linear(to_at + done, gap.start as usize - done));
+        done = gap.end as usize;
+    }
+}
+
+/// What is surely unwritten of `len` bytes, counted from `start`.
+fn gaps(handle: Handle, start: u64, len: u64) -> Vec<Range<u64>> {
+    let state = state();
+    let gaps = state.memory.get(&handle.addr()).and_then(|Object { region, .. }| {
+        let unwritten = state.unwritten.get(&region.allocation.1)?;
+        let start = region.offset + start;
+        unwritten.given_to.is_empty().then(|| unwritten.within(start..start + len))
+    });
+    gaps.unwrap_or_default()
+}
+
+pub(super) fn mapped(handle: Handle, flags: cl_map_flags, block: Block) {
+    if flags == CL_MAP_READ { read(handle) } else { written(handle, block) }
 }
 
 pub(super) fn read(handle: Handle) {
     let state = state();
     let Some(Object { region, .. }) = state.memory.get(&handle.addr()) else { return };
-    let Some(given_to) = state.unwritten.get(&region.allocation.1) else { return };
-    let record =
-        Record::ReadUnwritten { bytes: region.bytes, given_to: given_to.iter().cloned().collect() };
-    drop(state);
-    state::report_once(&record);
+    let Some(unwritten) = state.unwritten.get(&region.allocation.1) else { return };
+    let gaps = unwritten.within(region.offset..region.offset + region.bytes);
+    if gaps.first() == Some(&(0..region.bytes)) {
+        let given_to = unwritten.given_to.iter().cloned().collect();
+        let record = Record::ReadUnwritten { bytes: region.bytes, given_to };
+        drop(state);
+        state::report_once(&record);
+    }
 }
 
 /// Its content once the queue is done. It goes through a buffer of our own, since the program may

@@ -16,13 +16,16 @@ macro_rules! next {
     };
 }
 
+mod copies;
 mod hooks;
 mod kernels;
 mod launches;
 mod memory;
 mod programs;
 mod query;
+mod snapshots;
 mod state;
+mod unwritten;
 mod watch;
 
 use opencl_sys::cl_icd::cl_icd_dispatch;

@@ -2,7 +2,7 @@
 
 use super::query::{self, Handle};
 use super::state::{self, SESSION, state};
-use crate::{Blob, Program, Record};
+use crate::{Blob, Included, Program, Record, builds};
 use opencl_sys::{CL_PROGRAM_BUILD_LOG, CL_PROGRAM_DEVICES, CL_SUCCESS, cl_int};
 use std::ffi::c_char;
 
@@ -28,16 +28,35 @@ pub(super) fn from_binary(program: Handle) {
 
 /// Comes before the build, whose callback may already make kernels.
 pub(super) fn configure(program: Handle, options: &[u8], headers: Vec<(&[u8], Handle)>) {
-    let mut state = state();
-    let header = |(name, header): (_, Handle)| {
-        Some((String::from_utf8_lossy(name).into(), state.programs.get(&header.addr())?.source?))
+    let mut configured = {
+        let state = state();
+        let header = |(name, header): (_, Handle)| {
+            Some((
+                String::from_utf8_lossy(name).into(),
+                state.programs.get(&header.addr())?.source?,
+            ))
+        };
+        let Some(&Program { source, .. }) = state.programs.get(&program.addr()) else { return };
+        Program {
+            source,
+            options: String::from_utf8_lossy(options).into(),
+            headers: headers.into_iter().filter_map(header).collect(),
+            folder: std::env::current_dir().unwrap_or_default(),
+            included: None,
+        }
     };
-    let headers = headers.into_iter().filter_map(header).collect();
-    if let Some(program) = state.programs.get_mut(&program.addr()) {
-        let folder = std::env::current_dir().unwrap_or_default();
-        let options = String::from_utf8_lossy(options).into();
-        *program = Program { source: program.source, options, headers, folder };
+    configured.included = included(&configured);
+    state().programs.insert(program.addr(), configured);
+}
+
+/// A program may write a header, build, and then change or delete it.
+fn included(program: &Program) -> Option<Included> {
+    let (spool, selection) = SESSION.as_ref()?;
+    let (source, word) = (spool.load(program.source?).ok()?, b"include");
+    if !source.windows(word.len()).any(|it| it == word) && !program.options.contains("include") {
+        return Some(Vec::new());
     }
+    builds::ask(&selection.builds, program).ok()?
 }
 
 /// A job has one source, so the parts follow one another, under the options of the first.
@@ -49,7 +68,9 @@ pub(super) fn linked(program: Handle, parts: &[Handle]) {
         let texts = parts.iter().map(|part| SESSION.as_ref()?.0.load(part.source?).ok());
         let source = store(&texts.collect::<Option<Vec<_>>>()?.join(&b'\n'));
         let headers = parts.iter().flat_map(|part| part.headers.clone()).collect();
-        Some(Program { source, headers, ..(*parts.first()?).clone() })
+        let included = parts.iter().map(|part| part.included.clone()).collect::<Option<Vec<_>>>();
+        let included = included.map(|lists| lists.concat());
+        Some(Program { source, headers, included, ..(*parts.first()?).clone() })
     })();
     state.programs.insert(program.addr(), joined.unwrap_or_default());
 }

@@ -1,7 +1,8 @@
 //! What the layer knows of the program's objects, by their addresses.
 
 use super::memory::Object;
-use crate::{Argument, Kernel, Program, Record, Selection, Spool};
+use super::unwritten::Unwritten;
+use crate::{Argument, Cause, Kernel, Program, Record, Region, Selection, Spool};
 use std::collections::{HashMap, HashSet};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
@@ -12,10 +13,14 @@ pub(super) struct State {
     pub memory: HashMap<usize, Object>,
     pub samplers: HashMap<usize, Argument>,
     pub pending_user_events: HashSet<usize>,
-    /// For each allocation that the host has not written, the kernel parameters that took it.
-    pub unwritten: HashMap<u64, HashSet<(Kernel, u32)>>,
-    pub allocations: u64,
+    /// For each allocation that the host has not written all of.
+    pub unwritten: HashMap<u64, Unwritten>,
+    /// The allocations that may hold a sequence's results, each with what has changed it since it
+    /// was last recorded.
+    pub computed: HashMap<u64, Vec<Cause>>,
+    allocations: u64,
     pub launches: HashMap<Kernel, u64>,
+    pub copies: u64,
     pub stored_bytes: u64,
     reported: HashSet<String>,
 }
@@ -26,6 +31,19 @@ pub(super) struct LiveKernel {
     pub arguments: Vec<Option<Argument>>,
     /// The memory object of each argument that is one.
     pub handles: HashMap<u32, usize>,
+}
+
+impl State {
+    pub fn new_allocation(&mut self) -> (u32, u64) {
+        self.allocations += 1;
+        (std::process::id(), self.allocations)
+    }
+
+    pub fn note_recorded(&mut self, region: Region) {
+        if SESSION.as_ref().is_some_and(|(_, selection)| selection.is_sequence) {
+            self.computed.insert(region.allocation.1, Vec::new());
+        }
+    }
 }
 
 /// `None` when the library is loaded by anything but `clport capture`.

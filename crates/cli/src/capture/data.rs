@@ -46,12 +46,12 @@ impl Typed {
     }
 
     /// `fill = …`, `values = […]`, `hex = "…"` or `file = "…"`.
-    pub fn content(&self, blob: Blob, bytes: &[u8], folders: Folders) -> Result<String, Failure> {
+    pub fn content(&self, blob: Blob, bytes: &[u8], folders: &Folders) -> Result<String, Failure> {
         let Some(scalar) = self.element.dense_scalar() else {
             if bytes.len() <= INLINE_NUMBERS {
                 return Ok(format!("hex = \"{}\"", hex(bytes)));
             }
-            return stored(format!("data/{blob}.bin"), folders, || Ok(bytes.into()));
+            return stored(&format!("data/{blob}"), ".bin", bytes, folders);
         };
         let (element, size) = (Element::scalar(scalar), scalar.size() as usize);
         let is_uniform = bytes.get(size..).is_some_and(|rest| bytes.starts_with(rest));
@@ -63,7 +63,6 @@ impl Typed {
         {
             return Ok(format!("values = [{values}]"));
         }
-        let name = format!("data/{blob}-{}.npy", scalar.name());
         let buffer = Buffer {
             name: String::new(),
             element,
@@ -75,30 +74,13 @@ impl Typed {
             image: None,
             span: Span::NONE,
         };
-        stored(name.clone(), folders, || {
-            clport_job::save(&name, &buffer, bytes)
-                .map_err(|why| Diagnostic::error(Code::Job, why).into())
-        })
+        let encoded = clport_job::save("data.npy", &buffer, bytes);
+        let encoded = encoded.map_err(|why| Diagnostic::error(Code::Job, why))?;
+        stored(&format!("data/{blob}-{}", scalar.name()), ".npy", &encoded, folders)
     }
 
-    /// For floats, which drivers may round, fuse and approximate differently. Errors in a sum grow
-    /// with its terms, so small results get an allowance in proportion to the buffer's typical one.
-    pub fn tolerance(&self, bytes: &[u8], is_fast_math: bool) -> Option<String> {
-        let floats =
-            || self.element.lanes.iter().map(|lane| lane.scalar).filter(|it| it.is_float());
-        let rel: f64 = match floats().min_by_key(|scalar| scalar.size())? {
-            Scalar::F16 => 4e-3,
-            _ if is_fast_math => 1e-3,
-            Scalar::F32 => 5e-5,
-            _ => 1e-11,
-        };
-        let numbers = self.element.numbers(bytes).filter(|(scalar, _)| scalar.is_float());
-        let sizes = numbers.map(|(scalar, bits)| scalar.float_value(bits).abs());
-        let mut sizes: Vec<f64> = sizes.filter(|size| size.is_normal()).collect();
-        let middle = sizes.len() / 2;
-        let typical =
-            (!sizes.is_empty()).then(|| *sizes.select_nth_unstable_by(middle, f64::total_cmp).1);
-        Some(format!("rel = {rel:e}, abs = {:.0e}", rel * typical.unwrap_or(0.0)))
+    pub fn has_floats(&self) -> bool {
+        self.element.has_floats()
     }
 }
 
@@ -128,14 +110,7 @@ fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// The name holds the content's hash, so a file that is there already is this one.
-fn stored(
-    name: String,
-    folders: Folders,
-    encode: impl FnOnce() -> Result<Vec<u8>, Failure>,
-) -> Result<String, Failure> {
-    if !folders.out.join(&name).exists() {
-        folders.write(&name, &encode()?)?;
-    }
-    Ok(format!("file = \"{name}\""))
+fn stored(stem: &str, ending: &str, bytes: &[u8], folders: &Folders) -> Result<String, Failure> {
+    let stem = folders.write(stem, &[(ending.into(), bytes)])?;
+    Ok(format!("file = \"{stem}{ending}\""))
 }

@@ -1,6 +1,6 @@
 //! What the host did wrong, and what could not be recorded.
 
-use super::job_file::may_write;
+use super::buffers::may_write;
 use super::program::{Compiled, Programs};
 use clport_capture::{Argument, Kernel, Launch, LeftOut, Program, Record, Snapshot};
 use clport_ir::{ExprKind, ParameterKind, walk_exprs};
@@ -169,7 +169,7 @@ fn overlap(kernel: &Kernel, buffers: &[Snapshot]) -> Option<Diagnostic> {
 }
 
 /// It could unless the parameter is `const`, or the kernel never mentions it.
-fn could_write(compiled: &Compiled, kernel: &Kernel, index: usize) -> bool {
+pub fn could_write(compiled: &Compiled, kernel: &Kernel, index: usize) -> bool {
     let Some((module, parameter)) = compiled.parameter(kernel, index) else { return true };
     let Some(kernel) = module.kernel(&kernel.name) else { return true };
     let (function, mut is_used) = (&module.functions[kernel.function], false);
@@ -197,6 +197,12 @@ fn left_out(kernel: &Kernel, reason: &LeftOut) -> Diagnostic {
             let why =
                 format!("its buffers, of {}, would pass the size cap", counted(*bytes, "byte"));
             (Code::Limit, why, "raise `--max-size`, or choose kernels with `--kernel`")
+        }
+        LeftOut::TooMany { kept } => {
+            let kept = grouped(*kept);
+            let message =
+                format!("the sequence has only the first {kept} launches of `{}`", kernel.name);
+            return Diagnostic::warning(Code::Limit, message).hint("`--launches` keeps more");
         }
         LeftOut::UserEvent => {
             let hint =

@@ -1,6 +1,8 @@
 //! Recording a host program: its launches as job files, and its mistakes as diagnostics.
 
+mod buffers;
 mod data;
+mod folders;
 mod host;
 mod job_file;
 mod mistakes;
@@ -8,26 +10,21 @@ mod program;
 
 use crate::commands::capture::Args;
 use crate::status::{Failure, Status};
-use crate::{disk, output, render};
-use clport_capture::{Blob, Launch, Record, Selection, Snapshot, Spool};
-use clport_job::Reported;
+use crate::{output, panics, render};
+use clport_capture::{Builds, Launch, Record, Selection, Snapshot, Spool};
 use clport_job::files::Names;
 use clport_job::number::counted;
+use clport_job::{COPY_KERNEL, Reported};
 use clport_source::{Code, Diagnostic};
+use folders::Folders;
 use program::Programs;
-use std::path::Path;
+use std::collections::HashSet;
 
-const SEQUENCE_LAUNCHES: u64 = 100;
+const LISTEN: &str = "make a socket in the temporary folder";
+const SEQUENCE_LAUNCHES: u64 = 1000;
 
 /// A launch with its buffers.
 type Recorded<'a> = (&'a Launch, &'a [Snapshot]);
-
-/// Where recorded data comes from, and where jobs go.
-#[derive(Clone, Copy)]
-struct Folders<'a> {
-    spool: &'a Spool,
-    out: &'a Path,
-}
 
 pub fn run(args: &Args) -> Result<Status, Failure> {
     let unwritable = |error| Failure::io(&format!("write in `{}`", args.out.display()), &error);
@@ -35,18 +32,21 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     // Beside the jobs, since the usual temporary folder may be small, or in memory.
     let scratch = tempfile::TempDir::with_prefix_in(".capture-", &args.out).map_err(unwritable)?;
     let spool = Spool { folder: std::path::absolute(scratch.path()).map_err(unwritable)? };
+    let builds = tempfile::TempDir::new().map_err(|error| Failure::io(LISTEN, &error))?;
     let selection = Selection {
         kernels: args.kernels.clone(),
         skip: args.skip,
         keep: args.launches.unwrap_or(if args.sequence { SEQUENCE_LAUNCHES } else { 1 }),
         max_bytes: args.max_size.saturating_mul(1 << 20),
+        is_sequence: args.sequence,
+        builds: std::path::absolute(builds.path()).map_err(unwritable)?,
     };
     spool.select(&selection).map_err(unwritable)?;
-    let status = host::run(&args.command, &spool, args.preload)?;
+    let status = watch_program(args, &spool, &selection)?;
 
     let (records, mut programs) = (spool.records(), Programs::new(&spool));
     render::diagnostics(&diagnostics(&records, &mut programs));
-    let folders = Folders { spool: &spool, out: &args.out };
+    let folders = &Folders::new(args, &spool, &records);
     let jobs = write_jobs(&records, args.sequence, &mut programs, folders)?;
     if spool.has_lost() {
         let (out, jobs) = (args.out.display(), counted(jobs as u64, "job"));
@@ -55,6 +55,15 @@ pub fn run(args: &Args) -> Result<Status, Failure> {
     }
     output::remark(&format!("clport: {}\n", render::clean(&summary(args, &records, jobs))));
     Ok(Status::OfProgram(status))
+}
+
+/// Runs it, and meanwhile reads the includes of each source that it builds.
+fn watch_program(args: &Args, spool: &Spool, selection: &Selection) -> Result<u8, Failure> {
+    let failed = |error| Failure::io(LISTEN, &error);
+    let (builds, ours) = (Builds::listen(&selection.builds).map_err(failed)?, spool.clone());
+    let reader = move || builds.serve(|it| panics::caught(|| program::includes(it, &ours)).ok()?);
+    std::thread::Builder::new().stack_size(crate::STACK_BYTES).spawn(reader).map_err(failed)?;
+    host::run(&args.command, spool, args.preload)
 }
 
 /// Each mistake and each launch that was left out, once, in the order of the program.
@@ -78,7 +87,7 @@ fn write_jobs(
     records: &[Record],
     as_sequence: bool,
     programs: &mut Programs,
-    folders: Folders,
+    folders: &Folders,
 ) -> Result<usize, Failure> {
     let launches: Vec<Recorded> = (records.iter())
         .filter_map(|record| match record {
@@ -86,14 +95,30 @@ fn write_jobs(
             _ => None,
         })
         .collect();
+    let launches = without_idle_copies(launches);
     let (jobs, mut names) =
         (launches.chunks(if as_sequence { usize::MAX } else { 1 }), Names::default());
     for launches in jobs.clone() {
         let stem = if as_sequence { "sequence" } else { &launches[0].0.kernel.name };
-        let text = job_file::text(launches, programs, folders)?;
-        folders.write(&format!("{}.toml", names.claim(stem)), text.as_bytes())?;
+        let (text, remarks) = job_file::text(launches, programs, folders)?;
+        render::diagnostics(&remarks);
+        folders.write_job(stem, &mut names, &text)?;
     }
     Ok(jobs.len())
+}
+
+/// Leaves out each copy whose result no later step takes.
+fn without_idle_copies(mut launches: Vec<Recorded>) -> Vec<Recorded> {
+    let mut taken = HashSet::new();
+    launches.reverse();
+    launches.retain(|(launch, buffers)| {
+        let is_idle = launch.kernel.name == COPY_KERNEL
+            && buffers.last().is_some_and(|target| !taken.contains(&target.region.allocation));
+        taken.extend(buffers.iter().filter(|_| !is_idle).map(|it| it.region.allocation));
+        !is_idle
+    });
+    launches.reverse();
+    launches
 }
 
 fn summary(args: &Args, records: &[Record], jobs: usize) -> String {
@@ -109,15 +134,5 @@ fn summary(args: &Args, records: &[Record], jobs: usize) -> String {
             "wrote {} to {folder}. Next: clport check {folder}",
             counted(jobs as u64, "job")
         ),
-    }
-}
-
-impl Folders<'_> {
-    fn load(&self, blob: Blob) -> Result<Vec<u8>, Failure> {
-        self.spool.load(blob).map_err(|error| Failure::io("read the recorded data", &error))
-    }
-
-    fn write(&self, name: &str, bytes: &[u8]) -> Result<(), Failure> {
-        disk::write(&self.out.join(name), bytes)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Folders;
 use crate::status::Failure;
-use clport_capture::{Kernel, Program, Spool};
+use clport_capture::{Included, Kernel, Program, Spool};
 use clport_front::BuildOptions;
 use clport_ir::{Module, Parameter};
 use clport_job::files::{Names, normalize};
@@ -28,7 +28,7 @@ pub struct Compiled {
     pub diagnostics: Vec<Diagnostic>,
     pub sources: Sources,
     /// By absolute path.
-    includes: BTreeMap<PathBuf, String>,
+    includes: BTreeMap<PathBuf, Vec<u8>>,
     searched: Vec<PathBuf>,
 }
 
@@ -50,7 +50,7 @@ impl<'a> Programs<'a> {
     }
 
     /// Writes the program of `kernel`, once, under the name of the first kernel to need it.
-    pub fn write(&mut self, kernel: &Kernel, folders: Folders) -> Result<Written, Failure> {
+    pub fn write(&mut self, kernel: &Kernel, folders: &Folders) -> Result<Written, Failure> {
         let program = &kernel.program;
         if let Some(written) = self.written.get(program) {
             return Ok(written.clone());
@@ -62,10 +62,16 @@ impl<'a> Programs<'a> {
             Names::default().claim(&kernel.name),
             hasher.finish() >> 40
         );
+        let (compiled, text) = (self.get(program), program.source.map(|blob| folders.load(blob)));
+        let (text, (mut files, searched)) =
+            (text.transpose()?.unwrap_or_default(), compiled.layout());
+        files.push((".cl".into(), &text));
+        let stem = folders.write(&stem, &files)?;
+        let searched: Vec<_> =
+            searched.iter().map(|it| normalize(&format!("{stem}{it}"))).collect();
+        let make = |folder| std::fs::create_dir_all(folders.out.join(folder));
+        searched.iter().try_for_each(make).map_err(|error| Failure::io("make a folder", &error))?;
         let source = format!("{stem}.cl");
-        folders
-            .write(&source, &program.source.map_or(Ok(Vec::new()), |blob| folders.load(blob))?)?;
-        let searched = self.get(program).write_includes(&stem, folders)?;
         let words =
             without_folders(&program.options).chain(searched.iter().map(|it| format!("-I{it}")));
         let written = Written { source, options: words.map(quoted).collect::<Vec<_>>().join(" ") };
@@ -74,9 +80,14 @@ impl<'a> Programs<'a> {
     }
 }
 
+/// Stores the files that `program` includes, as they are now.
+pub fn includes(program: &Program, spool: &Spool) -> Option<Included> {
+    let files = Compiled::new(program, spool).includes.into_iter();
+    files.map(|(path, bytes)| Some((path, spool.store(&bytes).ok()?.0))).collect()
+}
+
 impl Compiled {
     fn new(program: &Program, spool: &Spool) -> Self {
-        let text = |blob| spool.load(blob).ok().map(|bytes| decode(&bytes));
         let absolute =
             |path: &str| PathBuf::from(normalize(&program.folder.join(path).to_string_lossy()));
         let build = BuildOptions::parse(&program.options).unwrap_or_default();
@@ -85,14 +96,15 @@ impl Compiled {
         let mut includes = BTreeMap::new();
         let mut read = |path: &str| {
             let path = absolute(path);
-            let content = match program.headers.iter().find(|(name, _)| absolute(name) == path) {
-                Some(&(_, header)) => text(header)?,
-                None => decode(&std::fs::read(&path).ok()?),
+            let header = program.headers.iter().find(|(name, _)| absolute(name) == path);
+            let content = match (header, &program.included) {
+                (Some(&(_, header)), _) => spool.load(header),
+                (None, Some(included)) => spool.load(included.iter().find(|it| it.0 == path)?.1),
+                (None, None) => std::fs::read(&path),
             };
-            includes.insert(path, content.clone());
-            Some(content)
+            Some(decode(includes.entry(path).insert_entry(content.ok()?).get()))
         };
-        let source = program.source.and_then(text).unwrap_or_default();
+        let source = decode(&program.source.and_then(|it| spool.load(it).ok()).unwrap_or_default());
         let (options, mut sources) =
             (clport_front::Options { build, address_bits: 64 }, Sources::default());
         let (module, diagnostics) =
@@ -107,28 +119,21 @@ impl Compiled {
         Some((&self.module, self.module.kernel(&kernel.name)?.params.get(index)?))
     }
 
-    /// Copies the included files, as they lie to one another, and gives the folders to search.
-    fn write_includes(&self, root: &str, folders: Folders) -> Result<Vec<String>, Failure> {
+    /// The included files and the folders to search, as they lie to one another below some root.
+    fn layout(&self) -> (Vec<(String, &[u8])>, Vec<String>) {
         let files = || self.includes.keys();
         let holds_any = |folder: &Path| files().any(|file| file.starts_with(folder));
         // A file that is under none of them was reached through `..`, from any.
         let all_are_under = files().all(|file| self.searched.iter().any(|it| file.starts_with(it)));
         let used: Vec<_> =
             self.searched.iter().filter(|it| !all_are_under || holds_any(it)).collect();
-        let Some(first) = files().next() else { return Ok(Vec::new()) };
+        let Some(first) = files().next() else { return Default::default() };
         let is_common =
             |base: &&Path| files().chain(used.iter().copied()).all(|it| it.starts_with(base));
         let base = first.ancestors().skip(1).find(is_common).unwrap_or(Path::new("/"));
-        let copied = |path: &Path| {
-            normalize(&format!("{root}/{}", path.strip_prefix(base).unwrap_or(path).display()))
-        };
-        for (path, text) in &self.includes {
-            folders.write(&copied(path), text.as_bytes())?;
-        }
-        let searched: Vec<_> = used.iter().map(|folder| copied(folder)).collect();
-        let make = |folder| std::fs::create_dir_all(folders.out.join(folder));
-        searched.iter().try_for_each(make).map_err(|error| Failure::io("make a folder", &error))?;
-        Ok(searched)
+        let below = |path: &Path| format!("/{}", path.strip_prefix(base).unwrap_or(path).display());
+        let files = self.includes.iter().map(|(path, bytes)| (below(path), bytes.as_slice()));
+        (files.collect(), used.iter().map(|folder| below(folder)).collect())
     }
 }
 

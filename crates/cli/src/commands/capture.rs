@@ -15,7 +15,7 @@ pub struct Args {
     /// Pass over this many launches of each kernel
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub skip: u64,
-    /// Keep this many launches of each kernel [default: 1, or 100 with --sequence]
+    /// Keep this many launches of each kernel [default: 1, or 1000 with --sequence]
     #[arg(long, value_name = "N")]
     pub launches: Option<u64>,
     /// Write the launches as one job, over shared buffers
@@ -24,6 +24,9 @@ pub struct Args {
     /// Leave out the launches whose buffers would take the data past this size
     #[arg(long, value_name = "MIB", default_value_t = 1024)]
     pub max_size: u64,
+    /// Replace files in the folder that a capture did not write, or that were edited since
+    #[arg(long)]
+    pub force: bool,
     /// Use LD_PRELOAD, for a program whose own OpenCL loader takes no layers
     #[arg(long)]
     pub preload: bool,

@@ -193,6 +193,14 @@ pub struct Leeway {
     pub result: Scalar,
     /// 0 if the result is exact, or correctly rounded.
     pub ulp: u8,
+    /// A result below 1 may be as far off as one near 1.
+    pub is_absolute: bool,
+}
+
+impl Leeway {
+    pub fn exact(operands: Scalar, result: Scalar) -> Leeway {
+        Leeway { operands, result, ulp: 0, is_absolute: false }
+    }
 }
 
 impl Executable<'_> {

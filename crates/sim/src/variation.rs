@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Variation {
     /// Each float that had to be rounded, or that OpenCL lets a device approximate, is moved by a
-    /// few ULP. As on a device, one operation on the same operands always gives the same result.
+    /// few ULP. As on a device, an instruction always gives the same result for the same operands.
     Rounding {
         seed: u64,
         /// After this many steps a group computes plainly, so that a loop which waits for its

@@ -3,6 +3,7 @@
 use super::evidence::{Shortfall, Topic, Witness};
 use super::tally::{Numbers, Tally};
 use super::{Difference, Judgement, Party, Rule};
+use crate::number::counted;
 use crate::{Buffer, Engine};
 use clport_source::{Code, Diagnostic, Severity};
 
@@ -53,16 +54,19 @@ impl Subject<'_> {
             let warning = self.describe(Severity::Warning, &party, &tally.presumed);
             judgement.diagnostics.push(warning.hint(NO_TIME));
         } else if !tally.unreliable.elements.is_empty() {
-            let note = self.describe(Severity::Note, &party, &tally.unreliable);
-            let message = format!("rounding leaves no digit to rely on where {}", note.message);
-            let hints = Vec::new();
-            judgement.diagnostics.push(Diagnostic {
-                code: Code::Precision,
-                message,
-                hints,
-                ..note
-            });
+            judgement.diagnostics.push(self.unreliable(&party, &tally.unreliable));
         }
+    }
+
+    fn unreliable(&self, party: &Party, numbers: &Numbers) -> Diagnostic {
+        let message = format!(
+            "rounding leaves no digit to rely on in {} of `{}`: on {}, {}",
+            counted(numbers.elements.len() as u64, "element"),
+            self.buffer.name,
+            party.name,
+            numbers.examples(self.rule, self.buffer, self.witness)[0],
+        );
+        Diagnostic::note(Code::Precision, message).at(self.rule.span)
     }
 
     /// The rule may read the bytes as another type than the buffer's.

@@ -80,7 +80,7 @@ impl Numbers {
         if self.first.len() < SHOWN {
             self.first.push((index, lane, pair));
         }
-        self.worst_ulp = self.worst_ulp.max(pair.ulp());
+        self.worst_ulp = self.worst_ulp.max(pair.ulp().filter(|&ulp| ulp > 0));
     }
 
     /// `3 of 1,024 elements, by up to 17 ULP`.
@@ -90,8 +90,7 @@ impl Numbers {
         format!("{count} of {len}{}", worst.unwrap_or_default())
     }
 
-    /// `out[17] at (1, 2) is 3.0, not 4.0 (4,194,304 ULP)` and what rounding explains of that, for
-    /// each of the first.
+    /// `out[17] at (1, 2) is 3.0, not 4.0` and how far that is, for each of the first.
     pub fn examples(&self, rule: &Rule, buffer: &Buffer, witness: Witness) -> Vec<String> {
         let example = |&(index, lane, pair): &(usize, usize, Pair)| {
             let path = &rule.element.lanes[lane].path;
@@ -103,9 +102,10 @@ impl Numbers {
                 true => format!("the NaN {bits:#x}"),
                 false => show(pair.scalar, bits),
             });
-            let ulp = pair.ulp().map(|ulp| format!(" ({} ULP)", grouped(ulp))).unwrap_or_default();
             let at = index * rule.element.lanes.len() + lane;
             let why = if rule.rounding { explanation(witness, at, pair) } else { String::new() };
+            let ulp = pair.ulp().filter(|_| why.is_empty() && !pair.are_nans());
+            let ulp = ulp.map(|ulp| format!(" ({} ULP)", grouped(ulp))).unwrap_or_default();
             format!("{}[{index}]{path}{place} is {found}, not {wanted}{ulp}{why}", buffer.name)
         };
         self.first.iter().map(example).collect()

@@ -70,7 +70,7 @@ impl Compiler<'_> {
         use ExprKind::*;
         let count = expr.ty.lanes().into();
         match &expr.kind {
-            Constant(bits) => vec![self.constant(*bits)],
+            Constant(bits) => vec![self.varied_constant(*bits, self.scalar_of(expr.ty))],
             Splat(lane) => vec![self.scalar(lane); count],
             Construct(parts) => parts.iter().flat_map(|part| self.lanes(part)).collect(),
             Swizzle(base, picks) => {

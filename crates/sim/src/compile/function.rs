@@ -147,7 +147,7 @@ impl<'a> Compiler<'a> {
             _ => None,
         };
         let values = values.into_iter().zip(arguments);
-        let values = values.map(|(value, it)| self.vary_value(value, it.ty.lane(), 0)).collect();
+        let values = values.map(|(value, it)| self.vary_value(value, it.ty.lane(), None)).collect();
         let result = self.call_with(id, arguments, values, span);
         self.vary_results(function, result, pointer)
     }

@@ -50,7 +50,7 @@ impl Compiler<'_> {
             Op::Convert(from, to) => (from, to, 0),
             _ => return None,
         };
-        let leeway = Leeway { operands: operand, result, ulp };
+        let leeway = Leeway { ulp, ..Leeway::exact(operand, result) };
         operand.is_float().then(|| self.vary(op, leeway, operands))
     }
 
@@ -59,6 +59,19 @@ impl Compiler<'_> {
         let from = [0, 1, 2].map(|i| *operands.get(i).unwrap_or(&operands[0]));
         self.emit(Instr::Vary { op, leeway, to, from });
         to
+    }
+
+    /// The front end folds `sqrt(7.0f) * 1.1f + 0.3f`, which another compiler may round otherwise. So
+    /// in some runs a constant moves, if it has digits to its last bits.
+    pub(super) fn varied_constant(&mut self, bits: u64, scalar: Scalar) -> Reg {
+        let (constant, value) = (self.constant(bits), scalar.float_value(bits));
+        let is_turn = matches!(self.exe.variation, Some(Variation::Rounding { seed, .. }) if seed % 4 == 2);
+        let may_be_rounded = bits & 0xff != 0 && value.fract() != 0.0 && value.abs() >= f32::MIN_POSITIVE.into();
+        if !is_turn || !may_be_rounded || self.current().library {
+            return constant;
+        }
+        let leeway = Leeway { ulp: 1, ..Leeway::exact(scalar, scalar) };
+        self.vary(Op::Convert(scalar, scalar), leeway, &[constant])
     }
 
     /// Whether `function` is a built-in on single floats that counts as one operation.
@@ -73,11 +86,13 @@ impl Compiler<'_> {
             && !is_inner
     }
 
-    /// A float on its way into or out of a built-in.
-    pub(super) fn vary_value(&mut self, value: Place, scalar: Option<Scalar>, ulp: u8) -> Place {
+    /// A float on its way into a built-in, or the result `of` one.
+    pub(super) fn vary_value(&mut self, value: Place, scalar: Option<Scalar>, of: Option<&Function>) -> Place {
+        let ulp = of.map_or(0, ulp_of);
+        let is_absolute = of.is_some_and(|function| function.name.starts_with("lgamma"));
         match (&value, scalar.filter(|scalar| scalar.is_float() && (ulp > 0 || self.flushes()))) {
             (Place::Registers { registers, .. }, Some(scalar)) => {
-                let leeway = Leeway { operands: scalar, result: scalar, ulp };
+                let leeway = Leeway { ulp, is_absolute, ..Leeway::exact(scalar, scalar) };
                 let same = Op::Convert(scalar, scalar);
                 Place::registers(
                     registers.iter().map(|&it| self.vary(same, leeway, &[it])).collect(),
@@ -94,16 +109,16 @@ impl Compiler<'_> {
         result: Place,
         pointer: Option<Reg>,
     ) -> Place {
-        let (ulp, last) = (ulp_of(function), function.params.last());
+        let last = function.params.last();
         let pointee = last.and_then(|&last| self.types.pointee(function.vars[last].ty));
         if let (Some((Space::Private, ty)), Some(pointer)) = (pointee, pointer) {
             let site = self.site(self.frame.statement);
             let place = Place::part(Address { pointer, offset: 0, space: Space::Private, site });
             let second = self.read(place.clone(), ty, self.frame.statement);
-            let second = self.vary_value(second, ty.lane(), ulp);
+            let second = self.vary_value(second, ty.lane(), Some(function));
             self.assign(&place, second, ty);
         }
-        self.vary_value(result, function.result.lane(), ulp)
+        self.vary_value(result, function.result.lane(), Some(function))
     }
 }
 

@@ -175,7 +175,7 @@ impl<'a> Machine<'a> {
             self.steps += self.lanes.active.len() as u64 + DISPATCH_STEPS;
             match *instr {
                 Instr::Compute { op, to, from } => self.compute(op, to, from),
-                Instr::Vary { op, leeway, to, from } => self.vary(op, leeway, to, from),
+                Instr::Vary { op, leeway, to, from } => self.vary(op, leeway, to, from, next),
                 Instr::Define { to, from } => {
                     let (to, others) = Others::split(&mut self.registers, to);
                     to.define(others.get(from), &self.lanes.active);

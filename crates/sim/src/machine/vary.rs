@@ -10,11 +10,14 @@ use clport_ir::{BinaryOp, MathOp, Scalar};
 const ROUNDING_ULP: u64 = 8;
 
 impl Machine<'_> {
-    pub(super) fn vary(&mut self, op: Op, leeway: Leeway, to: Reg, from: [Reg; 3]) {
+    /// `place` tells this instruction from all others.
+    pub(super) fn vary(&mut self, op: Op, leeway: Leeway, to: Reg, from: [Reg; 3], place: usize) {
         self.compute(op, to, from);
         let seed = match self.exe.variation {
             Some(Variation::Rounding { seed, steps }) if self.steps <= steps => {
-                Some(mix(seed.wrapping_add(1)))
+                // One product may be fused with a sum in one place, and rounded in another.
+                let is_own = seed % 2 == 1 && matches!(op, Op::Binary(BinaryOp::Multiply, _));
+                Some(mix(mix(seed.wrapping_add(1)) ^ if is_own { place as u64 } else { 0 }))
             }
             Some(Variation::Flushing) => None,
             _ => return,
@@ -73,9 +76,10 @@ fn perturbed(op: Op, leeway: Leeway, operands: [u64; 3], bits: u64, seed: u64) -
             -lost_in_product(scalar, result, result, x) / (2.0 * result)
         }
         _ => {
-            return match approximation(op, x, y, result) {
+            let near_one = || scalar.float_value(scalar.bits_of(1.0) + u64::from(leeway.ulp)) - 1.0;
+            return match approximation(op, x, y, result).or(leeway.is_absolute.then(near_one)) {
                 Some(error) if error.is_finite() => {
-                    let result = scalar.float_value(moved(0));
+                    let result = scalar.float_value(moved(leeway.ulp.into()));
                     scalar.bits_of(result + error * (2.0 * share - 1.0))
                 }
                 _ if leeway.ulp == 0 => bits,

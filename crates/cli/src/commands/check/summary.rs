@@ -17,6 +17,9 @@ pub fn verdict(report: &Report) -> String {
         (Status::Ok, _) if report.diagnostics.iter().any(|it| it.code == Code::Mismatch) => {
             "the results differ, but only as the warnings say".into()
         }
+        (Status::Ok, _) if report.diagnostics.iter().any(is_about_rounding) => {
+            "the results differ, but only as far as rounding explains".into()
+        }
         (Status::Ok, [only]) => format!("{only} gives what is expected"),
         (Status::Ok, _) => format!("{} agree", listed(&engines, "and")),
         (Status::Uncompared, _) if report.lacks_wgsl => {
@@ -30,6 +33,10 @@ pub fn verdict(report: &Report) -> String {
         _ => counted(errors as u64, "error"),
     };
     format!("{}: {why}\n", word(status(report)))
+}
+
+fn is_about_rounding(diagnostic: &Reported) -> bool {
+    (diagnostic.code, diagnostic.severity) == (Code::Precision, Severity::Note)
 }
 
 fn word(status: Status) -> String {

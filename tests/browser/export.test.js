@@ -19,6 +19,7 @@ const JOBS = [
   "export/large-local-memory",
   "export/printf-formats",
   "export/repeated-halves",
+  "export/rounding",
   "export/many-buffers-and-groups",
 ];
 
@@ -77,6 +78,14 @@ describe("clport export", () => {
     assert.match((await verdict()).text, /mismatch: x\[1\] is 5,/);
     assert.ok((await openSum({ expected: "values = [4, 5.000001], ulp = 2" })).ok);
     assert.ok((await openSum({ expected: "values = [5, 4], unordered = true" })).ok);
+  });
+
+  test("a float has the allowance of its own arithmetic, and an integer beside it none", async () => {
+    const job = fs.readFileSync(path.join(ROOT, "tests/cases/export/rounding.toml"), "utf8");
+    for (const [right, wrong] of [["2e-8", "2e-3"], ["6.0", "6.000001"], ["[7, ", "[8, "]]) {
+      fs.writeFileSync(path.join(folder, "wrong.toml"), job.replace(right, wrong));
+      assert.match((await open(path.join(folder, "wrong.toml"))).text, /mismatch/, wrong);
+    }
   });
 
   test("the module takes the caller's data", async () => {

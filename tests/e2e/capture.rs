@@ -1,6 +1,6 @@
 //! `clport capture`, on the C programs in `tests/hosts`.
 
-use crate::support::{Folder, Ran, each, files_below, repository};
+use crate::support::{Folder, Ran, clport, each, files_below, repository};
 use serde_json::json;
 use std::process::Command;
 
@@ -13,6 +13,13 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         flags_choose_the_launches,
         every_kind_of_memory_is_recorded,
         what_a_driver_may_vary_is_allowed_to,
+        a_captured_job_fails_when_its_kernel_changes,
+        what_nobody_filled_is_not_stored_and_is_found,
+        a_sequence_has_its_copies_and_fills,
+        a_sequence_says_what_it_lacks,
+        an_include_is_read_when_its_program_is_built,
+        only_an_unedited_capture_is_replaced,
+        jobs_that_the_first_release_captured_pass,
         the_hosts_mistakes_are_named,
         awkward_programs_run_on,
         a_recording_that_does_not_fit_is_an_error,
@@ -71,7 +78,7 @@ fn each_kernel_becomes_a_job_that_stands_alone() {
     for line in ["args.tile = { local = 64 }", "sums = { values = [9064, 24448, 40832, 57216] }"] {
         assert!(sum.contains(line), "{sum}");
     }
-    assert!(folder.read("moved/scale.toml").contains(".npy\", rel = "));
+    assert!(folder.read("moved/scale.toml").contains(".npy\", rounding = true"));
 }
 
 fn a_sequence_shares_its_buffers() {
@@ -117,9 +124,104 @@ fn what_a_driver_may_vary_is_allowed_to() {
     folder.run("capture -o out -- ./host").exits(0);
     assert_all_engines_agree(&folder, "out");
     let expected = |job: &str| folder.read(job).split_once("[expect]").unwrap().1.to_owned();
-    assert!(expected("out/wave.toml").contains("rel = "));
+    assert!(expected("out/wave.toml").contains("rounding = true"));
     assert_eq!(expected("out/gather.toml").matches("unordered = true").count(), 1);
     folder.run("check out/last.toml --on sim").exits(0).says("warning[data-race]");
+}
+
+/// Replaces `old` in the captured source that has it.
+fn edit_source(folder: &Folder, old: &str, new: &str) {
+    let read = |path| (std::fs::read_to_string(&path).unwrap(), path);
+    let mut sources = files_below(&folder.path("out"), "cl").into_iter().map(read);
+    let (text, path) = sources.find(|(text, _)| text.contains(old)).unwrap();
+    std::fs::write(path, text.replace(old, new)).unwrap();
+}
+
+fn a_captured_job_fails_when_its_kernel_changes() {
+    let folder = built("results");
+    folder.run("capture -o out -- ./host").exits(0);
+    assert_all_engines_agree(&folder, "out");
+    let queue = folder.read("out/queue.toml");
+    let unordered: Vec<_> = queue.lines().filter(|line| line.contains("unordered")).collect();
+    assert!(matches!(unordered[..], [line] if line.starts_with("takers = ")), "{queue}");
+    assert!(folder.read("out/again.toml").contains("rounding = true"));
+    for (job, old, new) in [
+        ("bodies", "id = I;", "id = I + 1;"),
+        ("reach", "I + 1.0f", "I + 1.001f"),
+        ("queue", "squares[ticket]", "squares[7 - ticket]"),
+    ] {
+        edit_source(&folder, old, new);
+        folder.run(&format!("check out/{job}.toml --on sim")).exits(1).says("error[mismatch]");
+    }
+}
+
+fn what_nobody_filled_is_not_stored_and_is_found() {
+    let folder = built("unfilled");
+    folder.run("capture -o out -- ./host").exits(0);
+    for file in ["toml", "npy", "bin"].iter().flat_map(|it| files_below(&folder.path("out"), it)) {
+        let text = String::from_utf8_lossy(&std::fs::read(&file).unwrap()).into_owned();
+        assert!(!text.contains("LEFT") && !text.contains("1413891404"), "{file:?}");
+    }
+    for job in ["none", "half_of", "copied", "picture"] {
+        folder.run(&format!("check out/{job}.toml --on sim")).exits(1).says("error[uninitialized]");
+    }
+    assert!(folder.read("out/half_of.toml").contains("unset_bytes = [[512, 1024]]"));
+    assert_all_engines_agree(&folder, "out/within.toml out/pieces.toml");
+}
+
+fn a_sequence_has_its_copies_and_fills() {
+    let folder = built("steps");
+    let ran = folder.run("capture --sequence -o out -- ./host copies").exits(0);
+    assert_eq!(ran.stderr.lines().count(), 1, "{ran:?}");
+    assert_eq!(folder.read("out/sequence.toml").matches("\"clport_copy\"").count(), 4);
+    assert_all_engines_agree(&folder, "out");
+    edit_source(&folder, "0.1f * I", "0.2f * I");
+    folder.run("check out --on sim").exits(1).says("`sums` on sim differs");
+}
+
+fn a_sequence_says_what_it_lacks() {
+    let folder = built("steps");
+    let capture = |rest: &str| folder.run(&format!("capture --sequence -o out {rest}")).exits(0);
+    capture("-- ./host many");
+    assert_eq!(folder.read("out/sequence.toml").matches("[[launch]]").count(), 152);
+    capture("--launches 9 -- ./host many")
+        .says("the sequence has only the first 9 launches of `bump`")
+        .says("a launch of `bump` that was not recorded");
+    capture("-- ./host image").says("the job does not compute `x_2`").says("a copy or a fill");
+    capture("-- ./host part").says("with which it shares memory");
+}
+
+fn an_include_is_read_when_its_program_is_built() {
+    let folder = built("steps");
+    folder.run("capture -o out -- ./host headers").exits(0);
+    assert!(!folder.path("made.h").exists());
+    assert_eq!(jobs(&folder, "out"), ["made", "made_2"]);
+    assert_all_engines_agree(&folder, "out");
+}
+
+fn only_an_unedited_capture_is_replaced() {
+    let folder = built("pipeline").with("out/sum.toml", "mine");
+    folder.run("capture -o out -- ./host").exits(7).says("`out/sum.toml` was kept");
+    folder.run("capture -o out --skip 1 -- ./host").exits(7);
+    assert_eq!(jobs(&folder, "out"), ["scale", "sum", "sum_2"]);
+    let edited = folder.read("out/scale.toml") + "# checked by hand\n";
+    folder.write("out/scale.toml", &edited);
+    edit_source(&folder, "by * EXTRA", "by * EXTRA * 9");
+    folder.run("capture -o out -- ./host").exits(7);
+    assert_eq!([folder.read("out/scale.toml"), folder.read("out/sum.toml")], [&edited, "mine"]);
+    assert_all_engines_agree(&folder, "out/scale_2.toml");
+    edit_source(&folder, "EXTRA * 9", "EXTRA * 8");
+    folder.run("capture -o out --force -- ./host out/sum.toml").exits(7).says("the program takes");
+    assert_eq!(folder.read("out/sum.toml"), "mine");
+    assert_ne!(folder.read("out/scale.toml"), edited);
+}
+
+fn jobs_that_the_first_release_captured_pass() {
+    let mut command = clport();
+    command
+        .args(["check", "--on", "wgpu,opencl,sim"])
+        .arg(repository().join("tests/frozen/captured"));
+    Ran::of(&mut command).exits(0).says("5 jobs: 5 ok");
 }
 
 fn the_hosts_mistakes_are_named() {

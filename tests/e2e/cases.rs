@@ -79,6 +79,7 @@ impl Configuration {
     fn can_judge(self, case: &Case) -> bool {
         match case.finding.as_ref().map(|(code, _)| code.as_str()) {
             Some(code) if SIM_FINDINGS.split(' ').any(|it| it == code) => self.engine == "sim",
+            Some("mismatch") => self.engine != "opencl",
             Some("unsupported" | "device-limit" | "address-bits") => self.name == "wgpu-portable",
             _ => self.engine != "opencl" || !case.is_beyond_driver,
         }
@@ -123,7 +124,9 @@ impl Case {
         Case {
             path,
             is_beyond_driver,
-            needs_reference: finding.is_none() && !text.contains("[expect"),
+            needs_reference: finding
+                .as_ref()
+                .map_or(!text.contains("[expect"), |it| it.0 == "mismatch"),
             finding,
         }
     }

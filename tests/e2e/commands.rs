@@ -54,6 +54,9 @@ fn run_falls_back_and_says_why() {
     run("run twice.toml", &[NO_WGPU]).exits(0).says("skipped").says("2  4  6  8");
     run("run twice.toml --on wgpu", &[NO_WGPU]).exits(3).says("`wgpu` is missing");
     run("check twice.toml --on sim,opencl", &[NO_OPENCL]).exits(3).says("`opencl` is missing");
+    run("check twice.toml", &[NO_WGPU]).exits(3).says("unchecked: no WGSL was run");
+    assert_eq!(run("check twice.toml --json", &[NO_WGPU]).exits(3).report()["ok"], false);
+    run("check twice.toml --on sim,opencl", &[NO_WGPU]).exits(0);
     run("check twice.toml", &[NO_OPENCL]).exits(0).says("wgpu and sim agree");
 }
 

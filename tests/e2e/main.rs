@@ -28,6 +28,7 @@ mod passes;
 mod serve;
 mod support;
 mod translate;
+mod verdicts;
 
 fn main() {
     let arguments = libtest_mimic::Arguments::from_args();
@@ -51,6 +52,7 @@ fn main() {
         passes::tests(),
         serve::tests(),
         translate::tests(),
+        verdicts::tests(),
     ];
     libtest_mimic::run(&arguments, tests.into_iter().flatten().collect()).exit()
 }

@@ -44,9 +44,9 @@ pub async fn run(prepared: &Prepared, host: &mut impl Host, request: &Request) -
     finish(report, skipped, &[])
 }
 
-/// Runs on every engine, on `wgpu` also in the portable form, and compares the results. Unless it is named, `sim` runs only a sample of
-/// a large job; and where runs are timed, it stays out. With no device for the WGSL, the report is
-/// not [`Report::ok`].
+/// Runs on every engine, on `wgpu` also in the portable form, and compares the results. Unless it is
+/// named, `sim` runs only a sample of a large job; and where runs are timed, it stays out. With no
+/// device for the WGSL, the report is not [`Report::ok`].
 pub async fn check(prepared: &Prepared, host: &mut impl Host, request: &Request) -> Report {
     let (mut runs, mut skipped) = (Vec::new(), Vec::new());
     let usual: &[Engine] = match request.settings.timed_runs {
@@ -142,7 +142,7 @@ fn passed_over(run: &Run) -> (Engine, Missing) {
 
 /// A missing engine is an error if it was `needed`, or if no other ran.
 fn finish(mut report: Report, skipped: Vec<(Engine, Missing)>, needed: &[Engine]) -> Report {
-    let none_ran = report.runs.is_empty() && report.ok();
+    let none_ran = report.runs.is_empty() && !report.has_errors();
     for (engine, Missing { reason, fix }) in &skipped {
         if none_ran || needed.contains(engine) {
             let message = format!("`{engine}` is missing: {reason}");

@@ -40,12 +40,11 @@ impl Prepared {
         judge(&Inquiry::new(self, limit, watcher).gather(&first.doubts, MOST_RUNS, is_enough))
     }
 
-    /// By buffer, how far each number may be from an expectation that has `rounding`; else empty.
+    /// By buffer, how far each number may be from its expectation; empty if its tolerance says all.
     #[doc(hidden)]
     pub fn allowances(&self) -> Vec<Vec<f64>> {
         let rules = || self.checks.rules().iter().enumerate();
-        let wanted = rules()
-            .filter(|(_, it)| it.expected.is_some() && it.rounding && it.element.has_floats());
+        let wanted = rules().filter(|(_, rule)| rule.needs_allowances());
         let topics: Vec<Topic> = wanted.map(|(index, _)| Topic::Buffer(index)).collect();
         let evidence = match topics.is_empty() {
             true => Evidence::default(),

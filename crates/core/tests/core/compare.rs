@@ -37,7 +37,7 @@ fn an_expectation_is_exact_but_for_its_tolerances() {
         (f32::NAN, "fill = 1, abs = inf, ulp = 1e30", false),
         (1.0, "fill = inf, rel = 1", false),
         (-0.0, "fill = 0", true),
-        (0.0, "fill = 1e-40", true),
+        (0.0, "fill = 1e-40", false),
         (0.0, "fill = 1e-37", false),
         (1.0, "type = 'uint', fill = 0x3f800000", true),
     ] {
@@ -48,38 +48,64 @@ fn an_expectation_is_exact_but_for_its_tolerances() {
         between(&[2.0, 1.0], &[1.0, 2.0], "expect.x = { values = [1, 2], unordered = true }"),
         ""
     );
-    assert_eq!(between(&[1.0, 2.0], &[1.0, 3.0], "expect.x = { values = [1], len = 1 }"), "");
 }
 
 #[test]
-fn fusing_a_long_dot_product_is_no_mismatch() {
-    let term = |at: usize| (at as f32 * 12.9898).sin();
-    let dots = |add: fn(f32, f32, f32) -> f32| -> Vec<f32> {
-        let dot =
-            |row| (0..4096).fold(0.0, |sum, k| add(term(row * k + 1), term(k * k % 977), sum));
-        (0..200).map(dot).collect()
+fn what_no_arithmetic_made_is_exact() {
+    let said = between(&[1f32.next_up(), 1e30], &[1.0, 1e30], "");
+    assert_says(
+        &said,
+        "x[0] is 1.0000001, not 1.0; it differs by 1.2e-7 where rounding explains nothing",
+    );
+    assert_says(&said, "write `x = { abs = …, rel = … }` in `[compare]`");
+    let [index, lost, negative] = [7, 0, -2].map(|index: i32| f32::from_bits(index as u32));
+    assert_says(&between(&[lost], &[index], ""), "error[mismatch]");
+    assert_says(&between(&[f32::NAN], &[negative], ""), "not the NaN 0xfffffffe");
+    assert_eq!(between(&[-f32::NAN, -0.0], &[f32::NAN, 0.0], ""), "");
+}
+
+#[test]
+fn what_lies_past_an_expectation_is_compared_between_engines() {
+    let start = "expect.x = { values = [1], len = 1 }";
+    assert_says(
+        &between(&[1.0, 2.0], &[1.0, 3.0], start),
+        "x[1] is 2.0, not 3.0",
+    );
+    assert_eq!(between(&[1.0, 2.0], &[1.0, 3.0], &format!("{start}\ncompare.x.ignore = true")), "");
+    assert_eq!(
+        between(&[1.0, 2.0], &[1.0, 3.0], "expect.x = { values = [1], len = 1, abs = 1 }"),
+        ""
+    );
+}
+
+#[test]
+fn a_structs_tolerance_is_for_its_floats() {
+    let expected = "expect.x = { values = [1, 1.0], abs = 100 }";
+    let prepared = prepare("global S *", "len = 1", expected, b"").unwrap();
+    let passes = |a: u8, b: f32| {
+        judge(&prepared, &[(Engine::Wgpu, &[[a, 0, 0, 0], b.to_le_bytes()].concat())]).ok()
     };
-    let (fused, plain) = (dots(f32::mul_add), dots(|a, b, sum| a * b + sum));
-    assert_ne!(fused, plain);
-    assert_eq!(between(&fused, &plain, ""), "");
+    assert_eq!([passes(1, 50.0), passes(2, 1.0)], [true, false]);
 }
 
 #[test]
-fn small_real_errors_are_caught() {
-    assert_says(&between(&[1.0002, 2.0], &[1.0, 2.0], ""), "x[0] is 1.0002, not 1.0 (1,678 ULP)");
-    assert_says(&between(&[1e-20, 2e-20], &[1e-20, 3e-20], ""), "error[mismatch]");
-    assert_says(&between(&[1e30, 1.0, 1.1], &[1e30, 1.0, 1.0], ""), "1 of 3 elements");
-    assert_says(&between(&[f32::INFINITY], &[f32::MAX / 2.0], ""), "error[mismatch]");
-    let large_input = "buffers.y = { type = 'float', values = [1e4] }";
-    assert_says(&between(&[0.7391], &[0.8414], large_input), "error[mismatch]");
-}
-
-#[test]
-fn a_buffer_of_residuals_is_only_a_warning() {
-    let inputs = [100.1f32, 300.7, 900.3];
-    let (fused, plain) = (inputs.map(|x| x.mul_add(x, -(x * x))), [0.0; 3]);
-    let input = format!("buffers.y = {{ type = 'float', values = {inputs:?} }}");
-    assert_says(&between(&fused, &plain, &input), "warning[mismatch]");
+fn two_runs_of_one_engine_are_told_apart_by_their_devices() {
+    let prepared = prepare("global uchar *", "len = 1", "", b"").unwrap();
+    let run = |engine, device: &str, byte| Run {
+        engine,
+        outcome: Outcome {
+            device: device.into(),
+            buffers: Some(vec![vec![byte]]),
+            ..Outcome::default()
+        },
+    };
+    let report = |own, portable| {
+        let wgpu = [run(Engine::Wgpu, "own", own), run(Engine::Wgpu, "portable", portable)];
+        prepared.report([&wgpu[..], &[run(Engine::Opencl, "", 1)]].concat())
+    };
+    assert_says(&said(&report(1, 2)), "`x` on wgpu (portable) differs from opencl");
+    assert_says(&said(&report(2, 2)), "`x` on wgpu differs from opencl");
+    assert!(!prepared.report(vec![run(Engine::Wgpu, "own", 1); 2]).compared);
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod damage;
 mod formats;
 mod infer;
 mod plan;
+mod rounding;
 
 use clport_core::job::number::show;
 use clport_core::{Options, Prepared};

@@ -115,11 +115,15 @@ impl Evidence {
         let expected = rule.arranged(rule.expected.as_deref().unwrap_or_default());
         let allowance = |(at, (scalar, bits)): (usize, (Scalar, u64))| {
             let pair = Pair { scalar, found: bits, wanted: bits };
-            match self.shortfall {
-                _ if !scalar.is_float() => 0.0,
+            let flushed = Pair { found: 0, ..pair };
+            let may_flush =
+                flushed.may_be_flushed() && witness.weigh_bits(at) == Verdict::Explained;
+            let rounding = match self.shortfall {
+                _ if !scalar.is_float() || !rule.rounding => 0.0,
                 None => witness.allowance(at, pair),
                 Some(_) => witness.presumed(at, rule.element.lanes.len(), pair),
-            }
+            };
+            if may_flush { rounding.max(flushed.gap()) } else { rounding }
         };
         rule.element.numbers(&expected).enumerate().map(allowance).collect()
     }

@@ -113,7 +113,8 @@ impl Checks {
                 continue;
             };
             // PoCL prints a `double` with only a `float`'s digits.
-            let is_last_digit = pair.gap() <= 1.5 * unit + f64::from(f32::EPSILON) * pair.magnitude();
+            let is_last_digit =
+                pair.gap() <= 1.5 * unit + f64::from(f32::EPSILON) * pair.magnitude();
             match witness.weigh_printed(at, pair, is_last_digit) {
                 Verdict::Explained => is_explained = true,
                 verdict => {

@@ -69,6 +69,17 @@ impl Rule {
         }
     }
 
+    /// Whether it takes evidence to say how far a result may be from the expectation.
+    pub fn needs_allowances(&self) -> bool {
+        let is_subnormal = |(scalar, wanted)| {
+            let flushed = Pair { scalar, found: 0, wanted };
+            flushed.may_be_flushed() && flushed.gap() > 0.0
+        };
+        self.expected.as_ref().filter(|_| self.element.has_floats()).is_some_and(|expected| {
+            self.rounding || self.element.numbers(expected).any(is_subnormal)
+        })
+    }
+
     /// Whether two results of the buffer hold the same numbers, bit for bit.
     pub fn finds_same(&self, first: &[u8], second: &[u8]) -> bool {
         let mut is_same = true;

@@ -65,8 +65,10 @@ impl Compiler<'_> {
     /// in some runs a constant moves, if it has digits to its last bits.
     pub(super) fn varied_constant(&mut self, bits: u64, scalar: Scalar) -> Reg {
         let (constant, value) = (self.constant(bits), scalar.float_value(bits));
-        let is_turn = matches!(self.exe.variation, Some(Variation::Rounding { seed, .. }) if seed % 4 == 2);
-        let may_be_rounded = bits & 0xff != 0 && value.fract() != 0.0 && value.abs() >= f32::MIN_POSITIVE.into();
+        let is_turn =
+            matches!(self.exe.variation, Some(Variation::Rounding { seed, .. }) if seed % 4 == 2);
+        let may_be_rounded =
+            bits & 0xff != 0 && value.fract() != 0.0 && value.abs() >= f32::MIN_POSITIVE.into();
         if !is_turn || !may_be_rounded || self.current().library {
             return constant;
         }
@@ -87,7 +89,12 @@ impl Compiler<'_> {
     }
 
     /// A float on its way into a built-in, or the result `of` one.
-    pub(super) fn vary_value(&mut self, value: Place, scalar: Option<Scalar>, of: Option<&Function>) -> Place {
+    pub(super) fn vary_value(
+        &mut self,
+        value: Place,
+        scalar: Option<Scalar>,
+        of: Option<&Function>,
+    ) -> Place {
         let ulp = of.map_or(0, ulp_of);
         let is_absolute = of.is_some_and(|function| function.name.starts_with("lgamma"));
         match (&value, scalar.filter(|scalar| scalar.is_float() && (ulp > 0 || self.flushes()))) {

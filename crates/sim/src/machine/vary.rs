@@ -90,16 +90,23 @@ fn perturbed(op: Op, leeway: Leeway, operands: [u64; 3], bits: u64, seed: u64) -
     if lost == 0.0 || !lost.is_finite() {
         return bits;
     }
+    // Adding 2^23 or 1.5 * 2^23 is the usual way to round to a whole number, and meant as it stands.
+    let ulp = |toward| (scalar.float_value(step(scalar, bits, toward)) - result).abs();
+    let is_sum = matches!(op, Op::Binary(BinaryOp::Add | BinaryOp::Subtract, _));
+    let large = x.abs().max(y.abs());
+    if is_sum && large.to_bits() << 13 == 0 && (0.5..=1.0).contains(&ulp(1)) {
+        return bits;
+    }
     // A term that is too small to change a sum does not make it uncertain: `FLT_MAX + 1`.
-    let is_absorbed = match op {
-        Op::Binary(BinaryOp::Add | BinaryOp::Subtract, _) => result.abs() == x.abs().max(y.abs()),
-        _ => matches!(op, Op::Math(MathOp::Fma, _)) && result == z,
+    let is_absorbed = if is_sum {
+        result.abs() == large
+    } else {
+        matches!(op, Op::Math(MathOp::Fma, _)) && result == z
     };
     let varied = if is_absorbed { bits } else { moved(0) };
     // What was lost comes back as often as its size says, for losses may all go one way.
     let toward = if (lost > 0.0) == (result > 0.0) { 1 } else { -1 };
-    let ulp = (scalar.float_value(step(scalar, bits, toward)) - result).abs();
-    if share * ulp < lost.abs() { step(scalar, varied, toward) } else { varied }
+    if share * ulp(toward) < lost.abs() { step(scalar, varied, toward) } else { varied }
 }
 
 /// The absolute error that WGSL allows a device's own instruction. OpenCL sets no bound for these.

@@ -33,6 +33,26 @@ fn a_sample_has_findings_but_no_values() {
 }
 
 #[test]
+fn each_launch_has_a_share_and_takes_nothing_for_known_that_a_sample_left() {
+    let found = |body: &str, budget| {
+        let second = format!(
+            "kernel void more(global int *in, global int *out) {{ int g = get_global_id(0); {body} }}"
+        );
+        let program = Program::new(&(kernel_of("out[g] = g;") + &second), 64);
+        let launch = "[[launch]]\nkernel = 'more'\nglobal = [4]\nargs = ['in', 'out']";
+        let plan = program.plan(&(in_and_out("k", 1 << 16, &[1 << 16], &[64]) + launch));
+        codes(&program.run(&plan, &with_budget(budget)))
+    };
+    assert_eq!(found("in[g] = out[1 << 16];", 100_000), [Code::OutOfBounds, Code::Limit]);
+    assert_eq!(found("in[g] = out[g + 30000];", 100_000), [Code::Limit]);
+    assert_eq!(found("in[out[g + 30000] - 30000] = g;", 100_000), [Code::Limit]);
+    assert_eq!(found("if (out[30000] == 0) in[-1] = 1;", 100_000), [Code::Limit]);
+    for budget in (100_000..1_000_000).step_by(50_000) {
+        assert_eq!(found("in[g - 1] = 1;", budget)[0], Code::OutOfBounds);
+    }
+}
+
+#[test]
 fn a_plan_within_its_budget_runs_whole() {
     assert_eq!(out(&run_body("out[g] = in[g];", 4, 2, &with_budget(100_000))), [0, 1, 2, 3]);
 }

@@ -10,6 +10,7 @@ import { printedText } from "./printf.js";
  * @property {number} size of an element, in bytes
  * @property {[offset: number, type: string][]} lanes the numbers in an element
  * @property {{ulp: number, abs: number, rel: number}} tolerance a number may be within any one
+ * @property {import("./job.js").Numbers | string} [allowances] for each number, the gap that its own rounding explains
  * @property {boolean} unordered
  */
 
@@ -49,7 +50,6 @@ function isClose(found, wanted, type, { ulp, abs, rel }) {
   const size = Math.abs(Number(wanted));
   const gap = Math.abs(bits ? Number(found) - Number(wanted) : Number(BigInt(found) - BigInt(wanted)));
   if (!Number.isFinite(gap)) return false;
-  if (type === "Float32" && found === 0 && size < 2 ** least) return true;
   const step = bits ? 2 ** (Math.max(Math.floor(Math.log2(size)), least) - bits) : 1;
   return gap <= Math.max(ulp * step, abs, rel * size);
 }
@@ -59,8 +59,16 @@ async function mismatches(expectation, result) {
   const { buffer, data, lanes, tolerance } = expectation;
   const wanted = elements(/** @type {ArrayBufferView} */ (await load(data)), expectation);
   const found = elements(result, expectation);
+  const measured = await load(expectation.allowances);
+  const allowances = measured && new Float64Array(measured.buffer, measured.byteOffset, measured.byteLength / 8);
+  // Beside floats, a tolerance is meant for those: an id in a struct must be right.
+  const hasFloats = lanes.some(([, type]) => FLOATS.has(type));
   const differs = (/** @type {number} */ index) =>
-    lanes.some(([, type], lane) => !isClose(found[index][lane], wanted[index][lane], type, tolerance));
+    lanes.some(([, type], lane) => {
+      const abs = Math.max(tolerance.abs, allowances?.[index * lanes.length + lane] ?? 0);
+      const room = hasFloats && !FLOATS.has(type) ? { ulp: 0, abs: 0, rel: 0 } : { ...tolerance, abs };
+      return !isClose(found[index][lane], wanted[index][lane], type, room);
+    });
   const [first, ...rest] = [...wanted.keys()].filter(differs);
   if (first === undefined) return [];
   return [`mismatch: ${buffer}[${first}] is ${found[first]}, not ${wanted[first]}; ${rest.length} more differ`];

@@ -189,9 +189,12 @@ fn watch_checks_again_on_save() {
     let first = lines.next();
     folder.write("twice.cl", TWICE.replace("2 *", "two *"));
     let second = lines.next();
+    folder.write("saving", TWICE);
+    std::fs::rename(folder.path("saving"), folder.path("twice.cl")).unwrap();
+    let is_mended = lines.any(|line| line.unwrap().contains("\"ok\":true"));
     child.kill().and_then(|()| child.wait()).unwrap();
     assert!(first.unwrap().unwrap().contains("\"ok\":true"));
-    assert!(second.unwrap().unwrap().contains("\"undeclared\""));
+    assert!(second.unwrap().unwrap().contains("\"undeclared\"") && is_mended);
 }
 
 fn bench_times_and_compares() {

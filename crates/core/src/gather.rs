@@ -62,7 +62,8 @@ impl Moves {
             .partition(|it| it.1.is_some());
         let mut taken = BTreeSet::from([bundle.name.to_lowercase()]);
         for (path, place) in inside.into_iter().filter_map(|(path, place)| Some((path, place?))) {
-            taken.extend(place.split('/').next().map(str::to_lowercase));
+            // A file that moves in must not stand in for another of its name.
+            taken.extend(place.split('/').map(str::to_lowercase));
             moves.places.insert(path.clone(), place);
         }
         for (path, _) in outside {

@@ -25,6 +25,7 @@ fn tables_read_alike_however_they_were_saved() {
         "\tx\ty\nleft\t1.5\t-2\nright\t1000.25\t4",
         ",,x,y\na,1,1.5,-2\nb,1,1000.25,4",
         "\"x\" \"y\"\n\"1\" 1.5 -2\n\"2\" 1000.25 4",
+        "\"x\" \"y\"\n\"left one\" 1.5 -2\n\"right\" 1000.25 4",
         "\"x\",\"y\"\n\"a\",1.5,-2\n\"b\",1000.25,4",
         "\"length\n(m)\",\"a \"\"b\"\", c\"\n1.5,-2\n1000.25,4",
         "########\n# made by hand\n########\n#X,Y\n1.5,-2\n#1,2\n#later\n1000.25,4",
@@ -90,6 +91,9 @@ fn doubtful_tables_are_refused_with_their_line() {
         ("montant\n1 234,5\n2 345,5", "`1 234,5` is 2 numbers"),
         ("a,b\n1,234.5,6\n2,345.5,7", "line 2 has 3 values, but line 1 names 2"),
         ("x y\n1 1.5 2.5\n2 3.5 4.5", "line 2 has 3 values, but line 1 names 2"),
+        ("   x  y\n3  1  2\n7  3  4", "line 2 has 3 values, but line 1 names 2"),
+        ("x;y\n1;2\n#;4", "line 3: `#`"),
+        ("x,y\n1,2\n#NV,n/a", "line 3: `#NV`"),
         (",x\n0.5,1\n1.5,2", "`0.5` has no heading"),
         ("1\0,\02\0\n\03\0", "not in UTF-8"),
     ] {

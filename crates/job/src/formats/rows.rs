@@ -59,11 +59,12 @@ impl<'a> Rows<'a> {
         let Some(word) = cells[0].strip_prefix('#').filter(|_| !text.starts_with('"')) else {
             return text.trim_start().starts_with('`') || cells[0].starts_with("sep=");
         };
-        let is_word = word
-            .starts_with(|first: char| first.is_alphabetic() || "#¡¿".contains(first))
-            && !word.contains(char::is_whitespace);
-        let is_value = |it: &String| it.is_empty() || it.starts_with('#') || cell::is_number(it);
         let is_in_row = cells.len() > 1 && self.separator != ' ';
+        let starts_word = |first: char| first.is_alphabetic() || "#¡¿".contains(first);
+        let is_word = word.starts_with(starts_word) && !word.contains(char::is_whitespace)
+            || word.is_empty() && is_in_row;
+        let is_value =
+            |it: &String| it.is_empty() || it.starts_with('#') || cell::starts_as_data(it);
         let is_shouted = !word.contains(char::is_lowercase) && !self.has_comments;
         let is_error = word.starts_with("N/A")
             || is_word && word.ends_with(['!', '?'])
@@ -105,9 +106,8 @@ fn separator(text: &str) -> char {
     let unquoted: Vec<String> =
         data.map(|line| line.trim().split('"').step_by(2).collect()).collect();
     let occurs = |mark: &str| unquoted.iter().any(|line| line.contains(mark));
-    // A row's label may be a date, a space and a time.
-    let spaces_part =
-        occurs(" ") && !occurs(", ") && !occurs(" ,") && !(occurs(":") && occurs(","));
+    // A row's label may hold spaces, as a date with a time does.
+    let commas_part = occurs(", ") || occurs(" ,") || occurs(",") && (has_labels || occurs(":"));
     match [';', '\t', '|'].into_iter().find(|mark| occurs(&mark.to_string())) {
         Some('\t') if occurs(",\t") => ',',
         Some(mark) => mark,
@@ -117,7 +117,7 @@ fn separator(text: &str) -> char {
         {
             '\t'
         }
-        None if spaces_part && !has_labels => ' ',
+        None if occurs(" ") && !commas_part => ' ',
         None => ',',
     }
 }

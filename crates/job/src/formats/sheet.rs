@@ -46,7 +46,9 @@ impl<'a> Sheet<'a> {
         while let Some(row) = rows.next() {
             // The rows that start with `#` and are no comments hold a spreadsheet's errors.
             let is_error = |cell: &String| cell.starts_with('#') && cell.len() > 1;
-            let is_data = cell::starts_as_data(row.text) || is_error(&row.cells[0]);
+            let is_labelled = row.text.starts_with('"')
+                && matches!(&row.cells[..], [label, .., last] if !label.is_empty() && cell::is_number(last));
+            let is_data = cell::starts_as_data(row.text) || is_error(&row.cells[0]) || is_labelled;
             let width = row.cells.len();
             let row = row.trimmed(if is_data { self.header.cells.len() } else { 0 });
             let cells = &row.cells;
@@ -120,9 +122,12 @@ impl<'a> Sheet<'a> {
         let labels = || self.rows().map(|mut row| row.cells.swap_remove(0));
         let has_fractions =
             || self.rows().any(|row| row.cells.iter().any(|it| cell::has_fraction(it)));
+        // A printed frame has its names above the numbers, and spaces above the labels.
+        let is_indented = self.header.text.starts_with(' ');
         let may_be_labelled = is_one_short
-            && rows > 1
-            && (counts_up(labels()) || labels().all(|it| is_count(&it)) && has_fractions());
+            && (rows > 1 || named > 1)
+            && labels().all(|it| is_count(&it))
+            && (is_indented || counts_up(labels()) || has_fractions());
         let is_prose = self.header.text.contains(", ") && !first.text.contains(", ");
         let is_title = named == 1 || self.separator == ' ' || is_prose;
         if numbers == Some(cells) || is_title && !may_be_labelled {

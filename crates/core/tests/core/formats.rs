@@ -95,7 +95,7 @@ fn doubtful_tables_are_refused_with_their_line() {
         ("x;y\n1;2\n#;4", "line 3: `#`"),
         ("x,y\n1,2\n#NV,n/a", "line 3: `#NV`"),
         (",x\n0.5,1\n1.5,2", "`0.5` has no heading"),
-        ("1\0,\02\0\n\03\0", "not in UTF-8"),
+        ("1\0,\x002\0\n\x003\0", "not in UTF-8"),
     ] {
         assert_says(&read("float", "file = 'a.csv'", table.as_bytes()).unwrap_err(), words);
     }

@@ -40,6 +40,7 @@ pub struct Executable<'a> {
     pub features: Features,
     pub forgives_fences: bool,
     pub variation: Option<Variation>,
+    pub mixes_spaces: bool,
     /// Of the arrays and records that are copied whole, over all places in the source.
     pub copied_bytes: u64,
 }

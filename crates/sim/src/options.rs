@@ -25,6 +25,8 @@ pub struct Options {
     pub trace: Option<Group>,
     /// Run as another device might. The findings of such a run mean nothing.
     pub variation: Option<Variation>,
+    /// A pointer of any address space may reach a buffer, as once a back end has moved objects there.
+    pub mixes_spaces: bool,
 }
 
 impl Default for Options {
@@ -36,6 +38,7 @@ impl Default for Options {
             traffic: false,
             trace: None,
             variation: None,
+            mixes_spaces: false,
         }
     }
 }

@@ -154,7 +154,7 @@ impl<'a> Session<'a> {
     /// Where `sim` may do less than all, it may also do nothing.
     fn compile(&mut self, launch: &'a Launch) -> Result<Option<Executable<'a>>, Diagnostic> {
         let module = &self.modules[launch.program];
-        match compile::compile(self.plan, launch, module, self.options.variation) {
+        match compile::compile(self.plan, launch, module, self.options) {
             Err(refusal) if refusal.code == Code::Limit && self.options.budget.is_some() => {
                 self.reports.add(Diagnostic { severity: Severity::Note, ..refusal });
                 for argument in &launch.arguments {

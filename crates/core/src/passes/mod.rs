@@ -84,9 +84,9 @@ impl Tracer<'_> {
         let (source, started) = (&self.prepared.plan, Instant::now());
         let (plan, modules) = staged.after(at, source);
         let sources = &self.prepared.compiled_for(Engine::Wgpu).sources;
+        let options = clport_sim::Options { mixes_spaces: true, ..Default::default() };
         let in_time = &mut |_| self.settings.timeout.is_none_or(|limit| started.elapsed() < limit);
-        let mut outcome =
-            clport_sim::run(&plan, &modules, sources, &Default::default(), in_time).outcome;
+        let mut outcome = clport_sim::run(&plan, &modules, sources, &options, in_time).outcome;
         if let Some(buffers) = &mut outcome.buffers {
             buffers.truncate(source.buffers.len());
             buffers

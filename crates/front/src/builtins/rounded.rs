@@ -1,4 +1,5 @@
-//! `-cl-fp32-correctly-rounded-divide-sqrt`, which asks for more than any GPU promises.
+//! Divisions and square roots that must be rounded better than any GPU promises: all of them under
+//! `-cl-fp32-correctly-rounded-divide-sqrt`, and one that C does in `double`, as in `y = 1.0 / x`.
 
 use super::Call;
 use super::lowering::suffix;
@@ -9,15 +10,21 @@ fn is_asked(cx: &Context) -> bool {
     cx.has_option(|options| options.correctly_rounded_divide_sqrt)
 }
 
-/// Turns each division and square root of floats in a user's function into a call to the library.
+/// Turns each division and square root of floats that must be so rounded into a call to the library.
 /// It comes last, since a division of doubles may have been narrowed to one of floats.
 pub(crate) fn round_correctly(cx: &mut Context, body: &mut Block) {
-    if !is_asked(cx) || cx.body.function.library {
-        return;
-    }
+    let is_asked = is_asked(cx) && !cx.body.function.library;
     let mut replace = |node: &mut Expr| {
         let (name, args) = match &mut node.kind {
             _ if node.ty.lane() != Some(Scalar::F32) => return,
+            ExprKind::Convert(double) if let Some([a, b]) = floats_divided(double) => {
+                if cx.module.fast_math && !is_asked {
+                    *node = a.binary(BinaryOp::Divide, b).at(node.span);
+                    return;
+                }
+                ("rounded_divide", vec![a, b])
+            }
+            _ if !is_asked => return,
             ExprKind::Binary(BinaryOp::Divide, a, b) => {
                 ("rounded_divide", vec![a.take(), b.take()])
             }
@@ -29,6 +36,16 @@ pub(crate) fn round_correctly(cx: &mut Context, body: &mut Block) {
         *node = call.by_lane(name);
     };
     walk_stmts_mut(body, &mut |stmt| stmt.exprs_mut(|expr| expr.walk_mut(&mut replace)));
+}
+
+/// The operands of a division in `double`, if both are floats.
+fn floats_divided(double: &Expr) -> Option<[Expr; 2]> {
+    let ExprKind::Binary(BinaryOp::Divide, a, b) = &double.kind else { return None };
+    let float = |operand: &Expr| match &operand.kind {
+        ExprKind::Convert(float) if float.ty.lane() == Some(Scalar::F32) => Some((**float).clone()),
+        _ => None,
+    };
+    Some([float(a)?, float(b)?]).filter(|_| double.ty.lane() == Some(Scalar::F64))
 }
 
 /// For `native_divide` and its kin, which stay fast: a function of ours is not looked into.

@@ -39,6 +39,16 @@ fn rounded(value: &Expr) -> Option<Expr> {
             let bits = Scalar::F32.bits_of(f64::from_bits(*bits));
             Some(Expr::constant(TypeId::F32, bits).at(value.span))
         }
+        // A GPU's own division is not rounded so well. `builtins::round_correctly` finds this form.
+        ExprKind::Binary(Divide, a, b) if !is_power_of_two(b) => {
+            let widened = |operand| Some(exact(operand)?.convert(value.ty));
+            Some(
+                widened(a)?
+                    .binary(Divide, widened(b)?)
+                    .convert(value.ty.with_lane(Scalar::F32))
+                    .at(value.span),
+            )
+        }
         // A double has over twice the digits of a float, so rounding to it first does no harm.
         ExprKind::Binary(op @ (Add | Subtract | Multiply | Divide), a, b) => {
             Some(exact(a)?.binary(*op, exact(b)?).at(value.span))
@@ -49,6 +59,10 @@ fn rounded(value: &Expr) -> Option<Expr> {
         ExprKind::Unary(..) | ExprKind::Select(..) => through_choices(value, rounded),
         _ => exact(value),
     }
+}
+
+fn is_power_of_two(double: &Expr) -> bool {
+    double.as_constant().is_some_and(|bits| bits.trailing_zeros() >= f64::MANTISSA_DIGITS - 1)
 }
 
 /// Narrows the operands of a node that only picks a value or changes its sign.

@@ -16,7 +16,7 @@ mod place;
 mod stmt;
 mod vary;
 
-use crate::Variation;
+use crate::Options;
 use crate::code::{
     Executable, Features, IN_LIBRARY, Instr, Label, Op, RESERVED_REGISTERS, Reg, Site,
 };
@@ -31,7 +31,7 @@ pub fn compile<'a>(
     plan: &Plan,
     launch: &'a Launch,
     module: &'a Module,
-    variation: Option<Variation>,
+    options: &Options,
 ) -> Result<Executable<'a>, Diagnostic> {
     let exe = Executable {
         module,
@@ -45,7 +45,8 @@ pub fn compile<'a>(
         objects: Objects::default(),
         features: Features::default(),
         forgives_fences: plan.forgives_fences,
-        variation,
+        variation: options.variation,
+        mixes_spaces: options.mixes_spaces,
         copied_bytes: 0,
     };
     let mut compiler = Compiler {

@@ -52,10 +52,11 @@ impl Targets {
         self.batches.clear();
         self.missed.clear();
         self.is_uniform = pointers.uniform().is_some();
-        let objects = &memory.shared.exe.objects;
+        let (objects, mixes_spaces) = (&memory.shared.exe.objects, memory.shared.exe.mixes_spaces);
         let address = |lane| pointers.get(lane).wrapping_add(at.offset.into());
         let fits = |object: usize, offset: u64| {
-            let object = objects.get(object).filter(|object| object.is_in(at.space));
+            let object =
+                objects.get(object).filter(|object| object.is_in(at.space) || mixes_spaces);
             let last = object.and_then(|object| object.size.checked_sub(request.size));
             last.is_some_and(|last| offset <= last.into())
         };

@@ -21,6 +21,9 @@ pub fn run(unit: &mut Unit, target: &Target) {
         if risks.scales {
             hide_widening(unit, expr);
         }
+        if risks.is_wide {
+            hide_byte_swap(unit, expr, risks.divides);
+        }
         if risks.divides {
             hide_idiom(unit, expr);
         }
@@ -29,6 +32,8 @@ pub fn run(unit: &mut Unit, target: &Target) {
 
 #[derive(Default)]
 struct Risks {
+    /// It has 64-bit numbers.
+    is_wide: bool,
     /// It may multiply a 64-bit integer by a power of two.
     scales: bool,
     /// It has a 64-bit operation that takes the device many instructions.
@@ -38,6 +43,7 @@ struct Risks {
 impl Risks {
     fn note(&mut self, expr: &Expr) {
         let Some(lane) = expr.ty.lane() else { return };
+        self.is_wide |= lane.size() == 8;
         let is_other_constant = |factor: &Expr| {
             uniform_bits(factor).is_some_and(|it| !(it as i64).unsigned_abs().is_power_of_two())
         };
@@ -70,6 +76,21 @@ fn hide_widening(unit: &mut Unit, expr: &mut Expr) {
     }
 }
 
+/// Beside a division, a count that is not known here may turn out to be 8.
+fn hide_byte_swap(unit: &mut Unit, expr: &mut Expr, divides: bool) {
+    let is = |expr: &Expr, bits| uniform_bits(expr) == Some(bits);
+    let moves_a_byte = match &expr.kind {
+        ExprKind::Binary(ShiftLeft, _, count) => {
+            is(count, 8) || divides && uniform_bits(count).is_none()
+        }
+        ExprKind::Binary(Multiply, a, b) => !is_float(a) && (is(a, 256) || is(b, 256)) && divides,
+        _ => false,
+    };
+    if moves_a_byte {
+        hide(unit, expr);
+    }
+}
+
 fn hide_idiom(unit: &mut Unit, expr: &mut Expr) {
     let (ty, lane) = (expr.ty, expr.ty.lane());
     let is = |expr: &Expr, bits| uniform_bits(expr) == Some(bits);
@@ -92,11 +113,6 @@ fn hide_idiom(unit: &mut Unit, expr: &mut Expr) {
         ExprKind::Convert(from) if is_float(from) && lane == Some(Scalar::U64) => {
             let zero = opaque(unit, Expr::constant(ty, 0));
             *expr = expr.take().binary(ShiftRight, zero);
-        }
-        // A swap of two bytes.
-        ExprKind::Binary(ShiftLeft, _, count) if may_be(count, 8) => hide(unit, expr),
-        ExprKind::Binary(Multiply, a, b) if !is_float(a) && (is(a, 256) || is(b, 256)) => {
-            hide(unit, expr)
         }
         // A difference that stops at zero; and `(x > 0) - (x < 0)`, which crashes the driver.
         ExprKind::Binary(Subtract, a, b) if lane == Some(Scalar::U64) || is_truth(b) => {

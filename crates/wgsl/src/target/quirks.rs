@@ -55,8 +55,9 @@ pub const WORKAROUNDS: &[Workaround] = &[
     Workaround {
         quirk: |target| &mut target.misfolds_integers,
         fault: "With native 64-bit integers, NVIDIA's gets a widened `int` times 2^31 wrong. Beside a \
-                64-bit division, so it does a lowest bit, a swap of two bytes, `max(a, b) - a`, a \
-                comparison with a wrapped product, and a `float` that becomes a `ulong` and a `uint`.",
+                64-bit division, so it does a lowest bit, `max(a, b) - a`, a \
+                comparison with a wrapped product, and a `float` that becomes a `ulong` and a `uint`. \
+                Beside any 64-bit number, it may get a swap of two bytes wrong.",
         remedy: "A part of each such expression is hidden.",
         pass: Some("guard longs"),
         test: "backend/misfolded-integers.toml",

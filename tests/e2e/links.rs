@@ -130,5 +130,5 @@ fn frozen_jobs_and_links_still_run() {
     let (folder, frozen) = (Folder::new(), repository().join("tests/frozen"));
     let mut command = folder.command("check --on sim --json");
     let ran = crate::support::Ran::of(command.arg(&frozen).arg(frozen.join("v1.link"))).exits(0);
-    assert_eq!(ran.reports().len(), 2);
+    assert_eq!(ran.reports().len(), crate::support::files_below(&frozen, "toml").len() + 1);
 }

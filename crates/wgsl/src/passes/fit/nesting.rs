@@ -1,7 +1,7 @@
 //! Lays `if`s that are nested too deep side by side, each under a flag.
 //!
 //! ```text
-//! if (a) { f(); if (b) g(); h(); }   →   t = a; if (t) f(); u = t && b; if (u) g(); if (t) h();
+//! if (a) { f(); if (b) g(); h(); }   →   t = a; if (t) f(); u = 0; if (t) u = b; if (u) g(); …
 //! ```
 
 use crate::ir_ext::*;
@@ -10,7 +10,7 @@ use crate::passes::barriers::{Barriers, guard::guard};
 use crate::survey::Survey;
 use crate::unit::Unit;
 use crate::usage::{Usage, for_each_mention};
-use clport_ir::{BinaryOp::LogicalAnd, *};
+use clport_ir::*;
 use rustc_hash::FxHashMap;
 
 /// Leaves room for an expression, which Tint's parser counts too.
@@ -81,12 +81,12 @@ impl Flattener<'_> {
         self.flush(flag, &mut waiting, out);
     }
 
+    /// Not by `&&`, a long chain of which takes SwiftShader minutes to compile.
     fn flag(&mut self, outer: Option<&Expr>, condition: Expr, out: &mut Block) -> Expr {
-        let holds = match outer {
-            Some(outer) => outer.clone().binary(LogicalAnd, condition),
-            None => condition,
-        };
-        self.unit.bind(self.function, "taken", holds, out)
+        let Some(outer) = outer else { return self.unit.bind(self.function, "taken", condition, out) };
+        let taken = self.unit.bind(self.function, "taken", Expr::bool(false), out);
+        out.push(when(outer.clone(), vec![assign(taken.clone(), condition)]));
+        taken
     }
 
     fn flush(&mut self, flag: Option<&Expr>, waiting: &mut Block, out: &mut Block) {

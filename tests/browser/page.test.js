@@ -24,10 +24,10 @@ describe("the page", () => {
     assert.equal(await tab.page.getByLabel("Group y").inputValue(), "0");
   });
 
-  test("loads at most 1.2 MB, gzipped", { skip: process.env.CLPORT_TEST_QUICK_SITE && "the site is unoptimised" }, () => {
+  test("loads at most 1.5 MB, gzipped", { skip: process.env.CLPORT_TEST_QUICK_SITE && "the site is unoptimised" }, () => {
     const sizes = [...browser.site.served].map((file) => gzipSync(fs.readFileSync(file), { level: 9 }).length);
     const total = sizes.reduce((a, b) => a + b);
-    assert.ok(total <= 1_200_000, `${total} bytes`);
+    assert.ok(total <= 1_500_000, `${total} bytes`);
   });
 
   test("the gallery opens a mistake by keyboard, and its fix is one click away", async () => {

@@ -1,7 +1,7 @@
 //! A source that comes with no job.
 
 use crate::compiled::check_address_bits;
-use crate::{Compiled, programs};
+use crate::{Compiled, programs, trial};
 use clport_ir::Module;
 use clport_job::{Bare, Files, Inference, Program, Report, Reported, Source, choose_kernel};
 use clport_source::{Diagnostic, Sources};
@@ -56,7 +56,10 @@ pub fn infer(
     };
     let text = &program.source;
     let source = if wanted.inline { Source::Code(text.clone()) } else { Source::File(name.into()) };
-    wanted.job(&Bare { source, text, module, kernel, files }).map_err(|e| wrong_call(name, &e))
+    let judge = &|job: &str, steps| trial::run(&compiled, files, job, steps);
+    wanted
+        .job(&Bare { text, module, kernel, files, judge }, &source)
+        .map_err(|e| wrong_call(name, &e))
 }
 
 fn front_end(

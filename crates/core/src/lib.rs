@@ -70,6 +70,7 @@ mod passes;
 mod prepared;
 mod programs;
 mod translate;
+mod trial;
 #[cfg(feature = "engines")]
 mod weighing;
 

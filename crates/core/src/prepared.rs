@@ -5,6 +5,7 @@ use crate::{Compiled, Translation};
 use clport_gpu::layout::Translator;
 use clport_job::{
     Checks, Engine, Files, Job, Judgement, Outcome, Plan, Planned, Planning, Report, Reported, Run,
+    guesses,
 };
 use clport_source::{Code, Diagnostic, Severity, Sources};
 use std::sync::OnceLock;
@@ -52,6 +53,8 @@ pub struct Prepared {
     job_file: Sources,
     /// About the host program that a kernel was lifted from, and about what we chose.
     remarks: Vec<Reported>,
+    /// What to ask for where a finding may come from a guess.
+    doubt: Option<String>,
     native: Compiled,
     narrow: OnceLock<Compiled>,
 }
@@ -76,6 +79,7 @@ impl Prepared {
             options: *options,
             job_file,
             remarks: lifted,
+            doubt: guesses::doubt(text),
             native,
             narrow,
         };
@@ -161,7 +165,10 @@ impl Prepared {
             of_source.for_each(|it| {
                 as_warning(self.place(it, compiled)).add_to(&mut report.diagnostics)
             });
-            for diagnostic in std::mem::take(&mut run.outcome.diagnostics) {
+            for mut diagnostic in std::mem::take(&mut run.outcome.diagnostics) {
+                if matches!(diagnostic.code, Code::OutOfBounds | Code::Timeout) {
+                    diagnostic.hints.extend(self.doubt.clone());
+                }
                 Reported { engine, ..self.place(&diagnostic, compiled) }
                     .add_to(&mut report.diagnostics);
             }

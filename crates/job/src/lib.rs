@@ -37,7 +37,7 @@ pub use files::{Bundle, Files, NoFiles};
 pub use formats::picture::Picture;
 pub use formats::{check_file_name, save};
 pub use image::Image;
-pub use infer::{Bare, Inference};
+pub use infer::{Bare, Fault, Inference, Judge, Reach, Trial, guesses};
 pub use outcome::{Engine, Missing, Outcome, Printed, Settings};
 pub use plan::{Argument, Buffer, COPY_KERNEL, Include, Launch, Plan, Program};
 pub use planner::{Planned, Planning, choose_kernel};

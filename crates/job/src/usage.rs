@@ -10,6 +10,8 @@ pub(crate) struct Usage {
     pub dimensions: usize,
     /// It has a barrier or a local atomic, or asks about its group.
     pub sees_group: bool,
+    /// It asks where in the whole range it is, not only where in its group.
+    pub sees_range: bool,
     /// The sizes of each of its own `__local` arrays, width first.
     pub tiles: Vec<Vec<u32>>,
 }
@@ -34,6 +36,12 @@ impl Usage {
             });
             walk_exprs(&function.body, &mut |expr| match expr.kind {
                 ExprKind::Call(function, _) => pending.push(function),
+                // Built-ins such as an asynchronous copy count work-items in any dimensions.
+                ExprKind::WorkItem(Query::LocalId, _)
+                    if !function.library && expr.span.is_none() =>
+                {
+                    usage.note(Query::LocalId, 0)
+                }
                 ExprKind::WorkItem(query, dimension) if !function.library => {
                     usage.note(query, dimension)
                 }
@@ -56,6 +64,7 @@ impl Usage {
 
     fn note(&mut self, query: Query, dimension: u8) {
         self.sees_group |= matches!(query, Query::LocalId | Query::GroupId | Query::LocalSize);
+        self.sees_range |= matches!(query, Query::GlobalId | Query::GroupId);
         if matches!(query, Query::GlobalId | Query::LocalId | Query::GroupId) {
             self.dimensions = self.dimensions.max(usize::from(dimension) + 1);
         }

@@ -1,7 +1,7 @@
 //! How to simulate, and what comes of it.
 
 use crate::{Trace, Traffic, Variation};
-use clport_job::{Outcome, Settings};
+use clport_job::{Outcome, Reach, Settings};
 use serde::{Deserialize, Serialize};
 
 const STEP_LIMIT: u64 = 10_000_000_000;
@@ -85,4 +85,7 @@ pub struct Simulation {
     pub trace: Option<Trace>,
     /// The steps of the group that took most.
     pub longest_group: u64,
+    pub steps: u64,
+    /// For each pointer parameter of the last launch, by its name.
+    pub reaches: Vec<(String, Reach)>,
 }

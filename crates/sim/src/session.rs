@@ -221,6 +221,10 @@ impl<'a> Session<'a> {
         let tally = round.tally;
         self.spare_steps = self.spare_steps.map(|spare| spare.saturating_sub(tally.steps));
         self.simulation.longest_group = self.simulation.longest_group.max(tally.longest_group);
+        self.simulation.steps += tally.steps;
+        let parameters = exe.objects.iter().zip(&tally.usage).filter(|it| it.0.is_argument);
+        self.simulation.reaches =
+            parameters.map(|(object, usage)| (object.name.clone(), usage.reach)).collect();
         self.abandoned += tally.abandoned;
         self.progress.done += tally.groups;
         self.printed_bytes += tally.printed.iter().map(|it| it.1.len().max(1)).sum::<usize>();

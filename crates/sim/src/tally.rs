@@ -5,6 +5,7 @@ use crate::code::{Executable, Site};
 use crate::findings::Findings;
 use crate::memory::{Kind, Request};
 use crate::{Flow, Trace};
+use clport_job::Reach;
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
@@ -36,6 +37,7 @@ pub struct Usage {
     last_reader: Option<u64>,
     /// A work-item read what another wrote.
     pub is_exchanged: bool,
+    pub reach: Reach,
 }
 
 impl Tally {
@@ -73,7 +75,19 @@ impl Usage {
         }
     }
 
+    /// `end` is the offset of the byte after an access, which may be outside the object.
+    #[inline]
+    pub fn note_reach(&mut self, kind: Kind, end: u64, group: u64) {
+        let only_if = |is_so: bool| if is_so { end } else { 0 };
+        self.reach = self.reach.or_further(Reach {
+            read: only_if(kind.reads()),
+            written: only_if(kind.writes()),
+            by_first_group: only_if(group == 0),
+        });
+    }
+
     fn append(&mut self, later: Usage) {
+        self.reach = self.reach.or_further(later.reach);
         self.first_read = self.first_read.or(later.first_read);
         self.first_write = self.first_write.or(later.first_write);
         self.first_spread_read = self.first_spread_read.or(later.first_spread_read);

@@ -27,7 +27,7 @@ fn inputs_get_data_and_outputs_do_not() {
     let job = inferred(source, &[]);
     assert_says(&job, "in = { type = \"uchar\", len = 3072, random");
     assert_says(&job, "out = { type = \"float\", len = 1024 }");
-    assert_says(&job, "len = 1024, fill = 0 }");
+    assert_says(&job, "len = 256, fill = 0 }");
     assert_says(&job, "n = 1024, gain = 0.5");
     assert_says(&inferred(source, &[("n", "300")]), "global = [300]");
 }

@@ -3,6 +3,7 @@
 mod compare;
 mod damage;
 mod formats;
+mod guesses;
 mod infer;
 mod plan;
 mod rounding;

@@ -1,6 +1,7 @@
 //! A value that the user gave for a parameter of a bare kernel.
 
 use super::Bare;
+
 use crate::Element;
 use crate::files::extension;
 use crate::formats::{self, Wanted, cell};
@@ -8,6 +9,9 @@ use crate::number::Number;
 use clport_ir::{Parameter, ParameterKind, Scalar};
 use clport_source::{Code, Diagnostic};
 use toml_edit::{Array, InlineTable, Value};
+
+pub(super) const CONTENT_KEYS: [&str; 7] =
+    ["values", "fill", "range", "random", "text", "hex", "file"];
 
 pub(super) struct Given {
     pub value: Value,
@@ -49,23 +53,23 @@ impl Given {
     }
 
     /// As the keys of a buffer.
-    pub fn keys(&self) -> Vec<String> {
+    pub fn keys(&self) -> InlineTable {
         let key = match &self.value {
-            Value::InlineTable(table) => {
-                let entry =
-                    |(key, value): (&str, &Value)| format!("{key} = {}", value.to_string().trim());
-                return table.iter().map(entry).collect();
-            }
+            Value::InlineTable(table) => return table.clone(),
             Value::String(path) if is_data_file(path.value()) => "file",
             Value::String(_) => "text",
             Value::Array(_) => "values",
             _ => "fill",
         };
-        vec![format!("{key} = {}", self.value)]
+        InlineTable::from_iter([(key, self.value.clone())])
     }
 
     pub fn has(&self, key: &str) -> bool {
         self.value.as_inline_table().is_some_and(|table| table.contains_key(key))
+    }
+
+    pub fn has_content(&self) -> bool {
+        !self.value.is_inline_table() || CONTENT_KEYS.iter().any(|key| self.has(key))
     }
 }
 
@@ -138,14 +142,29 @@ fn extent(bare: &Bare, value: &Value, element: &Element) -> Option<Vec<u64>> {
         Value::String(text) if text.value() != "NULL" => vec![text.value().len() / size],
         Value::Array(list) if list.get(0)?.is_array() => vec![list.len()],
         Value::Array(list) => vec![list.len() / element.lanes.len()],
-        Value::InlineTable(table) if table.contains_key("len") => {
-            vec![table.get("len")?.as_integer()?.try_into().ok()?]
-        }
-        Value::InlineTable(table) => {
-            let content = ["values", "file", "text"].iter().find_map(|key| table.get(key))?;
-            return extent(bare, content, element);
-        }
+        Value::InlineTable(table) => return table_extent(bare, table, element),
         _ => return None,
     };
     Some(sizes.into_iter().map(|size| size as u64).collect())
+}
+
+fn table_extent(bare: &Bare, table: &InlineTable, element: &Element) -> Option<Vec<u64>> {
+    let size = |value: &Value| u64::try_from(value.as_integer()?).ok();
+    let shape = || table.get("shape")?.as_array()?.iter().map(size).collect::<Option<Vec<u64>>>();
+    let image = || {
+        let image = table.get("image")?.as_inline_table()?;
+        let sides = ["width", "height", "depth"].iter().map_while(|key| size(image.get(key)?));
+        Some(sides.collect::<Vec<_>>()).filter(|sides| !sides.is_empty())
+    };
+    let content = || {
+        let content = ["values", "file", "text"].iter().find_map(|key| table.get(key))?;
+        extent(bare, content, element)
+    };
+    let hex = || {
+        let digits = table.get("hex")?.as_str()?.bytes().filter(u8::is_ascii_hexdigit).count();
+        Some(vec![digits as u64 / 2 / u64::from(element.size)])
+    };
+    let file = || content().filter(|_| table.contains_key("file"));
+    let len = || Some(vec![size(table.get("len")?)?]);
+    shape().or_else(image).or_else(file).or_else(len).or_else(content).or_else(hex)
 }

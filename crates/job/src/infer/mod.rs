@@ -1,18 +1,29 @@
 //! A sensible job for a bare kernel, written as a job file that can be saved and edited.
+//!
+//! `indexing` reads what the kernel's indices say of its sizes, and `sizes` and `parameters` make a
+//! launch of that and of what the user gave. `search` has it judged, and mends or varies it.
 
+mod draft;
 mod given;
+pub mod guesses;
+mod indexing;
 mod names;
 mod parameters;
+mod search;
 mod sizes;
+mod trial;
+
+pub use trial::{Fault, Judge, Reach, Trial};
 
 use crate::edit::quoted;
 use crate::text::alternatives;
 use crate::usage::Usage;
-use crate::{Files, Source};
-use clport_ir::{Kernel, Module};
+use crate::{Access, Files, Source};
+use clport_ir::{Kernel, Module, ParameterKind, Type};
 use clport_source::{Code, Diagnostic};
 use given::Given;
-use parameters::Slot;
+use indexing::{Axis, Indexing};
+use names::Role;
 use sizes::Sizes;
 
 /// What the user has said of the launch. All the rest is inferred.
@@ -32,41 +43,45 @@ pub struct Inference {
 
 /// A compiled kernel, to infer a job for.
 pub struct Bare<'a> {
-    /// As the job is to name it.
-    pub source: Source,
     /// The source's text.
     pub text: &'a str,
     pub module: &'a Module,
     pub kernel: &'a Kernel,
     pub files: &'a dyn Files,
+    pub judge: Judge<'a>,
+}
+
+/// All that is known before anything is guessed. The lists are by parameter.
+struct Known<'a> {
+    wanted: &'a Inference,
+    bare: &'a Bare<'a>,
+    usage: Usage,
+    indexing: Indexing,
+    accesses: Vec<Access>,
+    given: Vec<Option<Given>>,
 }
 
 impl Inference {
-    /// The job file.
-    pub fn job(&self, bare: &Bare) -> Result<String, Diagnostic> {
-        let given = self.given(bare)?;
-        let sizes = Sizes::new(self, bare, &Usage::of(bare.module, bare.kernel), &given);
-        let mut job = match &bare.source {
+    /// The job file, which ends in comments on its guesses. It is to name its kernel's text as `source`.
+    pub fn job(&self, bare: &Bare, source: &Source) -> Result<String, Diagnostic> {
+        let mut job = match source {
             Source::File(path) => format!("source = {}\n", quoted(path)),
             Source::Code(code) => format!("code = {}\n", quoted(code)),
         };
         if !self.options.is_empty() {
             job += &format!("options = {}\n", quoted(&self.options));
         }
-        job += "\n[buffers]\n";
-        let mut args = Vec::new();
-        for (position, given) in given.iter().enumerate() {
-            let (argument, buffer) =
-                Slot { bare, position, given: given.as_ref(), sizes: &sizes }.infer();
-            let key = toml_edit::Key::new(&bare.kernel.params[position].name);
-            job.extend(buffer.map(|buffer| format!("{key} = {buffer}\n")));
-            args.push(format!("{key} = {argument}"));
-        }
-        job += &format!("\n[[launch]]\nkernel = {}\n", quoted(&bare.kernel.name));
-        job += &format!("global = {:?}\n", sizes.global);
-        job.extend(sizes.local.map(|local| format!("local = {local:?}\n")));
-        job.extend((!args.is_empty()).then(|| format!("args = {{ {} }}\n", args.join(", "))));
-        Ok(job)
+        let Bare { module, kernel, .. } = *bare;
+        let (draft, notes) = search::best(&Known {
+            wanted: self,
+            bare,
+            usage: Usage::of(module, kernel),
+            indexing: Indexing::of(module, kernel),
+            accesses: (0..kernel.params.len()).map(|at| Access::of(module, kernel, at)).collect(),
+            given: self.given(bare)?,
+        });
+        let notes: Vec<String> = draft.guesses().into_iter().chain(notes).collect();
+        Ok(job + &draft.text() + &guesses::comments(&notes))
     }
 
     /// For each parameter, what the user gave.
@@ -82,5 +97,56 @@ impl Inference {
             given[position] = Some(Given::read(bare, &params[position], value)?);
         }
         Ok(given)
+    }
+}
+
+impl Known<'_> {
+    fn dimensions(&self) -> usize {
+        let required = self.bare.kernel.required_group_size;
+        let needed = required.and_then(|size| size.iter().rposition(|&side| side > 1)).unwrap_or(0);
+        let stated = self.wanted.global.as_ref().or(self.wanted.local.as_ref()).map(Vec::len);
+        stated.unwrap_or(self.usage.dimensions.max(needed + 1)).clamp(1, 3)
+    }
+
+    fn given(&self) -> impl Iterator<Item = (usize, &Given)> {
+        self.given.iter().enumerate().filter_map(|(at, given)| Some((at, given.as_ref()?)))
+    }
+
+    /// The buffers whose size was given.
+    fn data(&self) -> impl Iterator<Item = (usize, &Given)> {
+        self.given().filter(|(_, given)| !given.extent.is_empty())
+    }
+
+    /// Whether a buffer is looked up in, as weights are, so that its size is not that of the work.
+    fn is_table(&self, position: usize) -> bool {
+        let layout = &self.indexing.layouts[position];
+        let is_window = |at: usize| self.indexing.roles[at] == Role::Window;
+        let is_looked_up =
+            layout.along.is_none() && layout.pitch.is_none() && !layout.indexed_by.is_empty();
+        is_looked_up || matches!(layout.along, Some(Axis::Param(at)) if is_window(at))
+    }
+
+    /// The one parameter that bounds this dimension, which is then the same size; else `axis`.
+    fn sole_guard(&self, axis: Axis) -> Axis {
+        match axis {
+            Axis::Range(d) if self.indexing.guards[d].len() == 1 => {
+                Axis::Param(self.indexing.guards[d][0])
+            }
+            _ => axis,
+        }
+    }
+
+    fn is_integer(&self, position: usize) -> bool {
+        matches!(self.bare.kernel.params[position].kind, ParameterKind::Value(ty)
+            if matches!(self.bare.module.types[ty], Type::Scalar(scalar) if !scalar.is_float()))
+    }
+
+    fn element_size(&self, position: usize) -> u64 {
+        match self.bare.kernel.params[position].kind {
+            ParameterKind::Buffer { element, .. } | ParameterKind::Local { element } => {
+                self.bare.module.types.size(element).max(1).into()
+            }
+            _ => 1,
+        }
     }
 }

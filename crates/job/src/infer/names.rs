@@ -13,13 +13,21 @@ pub(super) enum Role {
     Start,
     /// An upper bound.
     End,
-    Other,
+    /// The length of a filter or a pattern.
+    Window,
+    /// How many bins a histogram has.
+    Bins,
+    /// Some small number that is no size of the data.
+    Small,
+    /// The name says nothing.
+    Unknown,
 }
 
 /// The first row that has one of a name's words decides.
-const WORDS: [(Role, &str); 9] = [
-    (Role::Other, "iter iters iterations steps passes rounds radius mask filter kernel window"),
-    (Role::Other, "pattern channels bins bits"),
+const WORDS: [(Role, &str); 10] = [
+    (Role::Small, "iter iters iterations steps passes rounds radius channels bits"),
+    (Role::Window, "mask filter kernel window pattern taps"),
+    (Role::Bins, "bins buckets"),
     (Role::Group, "block blocksize tile tilesize local group wg"),
     (Role::Start, "offset off start begin first base min mini low lo"),
     (Role::Side(0), "width w cols ncols columns nx sizex stride pitch ld lda ldb ldc"),
@@ -35,13 +43,24 @@ impl Role {
         let has = |known: &str| words.iter().any(|word| word == known);
         let row = WORDS.iter().find(|(_, list)| list.split(' ').any(has));
         match (
-            row.map_or(Role::Other, |&(role, _)| role),
+            row.map_or(Role::Unknown, |&(role, _)| role),
             ["x", "y", "z"].into_iter().position(has),
         ) {
             (Role::Count, Some(dimension)) => Role::Side(dimension),
             (role, _) => role,
         }
     }
+}
+
+/// Whether a buffer of this name holds places in another, such as where each row starts.
+pub(super) fn names_places(name: &str) -> bool {
+    let known = "ptr ptrs rowptr indptr offset offsets start starts perm permutation order";
+    words(name).iter().any(|word| known.split(' ').any(|it| it == word))
+}
+
+/// Whether it names a distance, which need not be a size of the data.
+pub(super) fn names_a_step(name: &str) -> bool {
+    words(name).iter().any(|word| word == "stride")
 }
 
 /// `imageWidth`, `image_width` and `IMAGE_WIDTH2` all give `image` and `width`.
@@ -68,6 +87,6 @@ mod tests {
         assert_eq!(Role::of("iImageWidth"), Role::Side(0));
         assert_eq!(Role::of("num_rows"), Role::Side(1));
         assert_eq!(Role::of("sizeZ"), Role::Side(2));
-        assert_eq!(Role::of("filter_width"), Role::Other);
+        assert_eq!(Role::of("filter_width"), Role::Window);
     }
 }

@@ -5,6 +5,7 @@ use crate::code::Address;
 use crate::findings::Fault;
 use crate::machine::{Lane, Register};
 use crate::object::{pointer, split};
+use crate::tally::Usage;
 
 #[derive(Clone, Copy)]
 pub struct Spot {
@@ -64,13 +65,22 @@ impl Targets {
         let object = split(address(lanes[0])).0;
         let start = pointer(object, 0).wrapping_sub(at.offset.into());
         let (furthest, offset_bits) = self.measure_from(start, pointers, lanes);
+        let group = memory.checker.group;
+        let reach = |usage: &mut [Usage], object: usize, offset: u64| {
+            // An offset this far has wrapped around from before the start.
+            if let Some(usage) = usage.get_mut(object).filter(|_| offset < 1 << 31) {
+                usage.note_reach(request.kind, offset + u64::from(request.size), group);
+            }
+        };
         if fits(object, furthest) {
+            reach(&mut memory.checker.tally.usage, object, furthest);
             return self.batches.push((object, lanes.len(), offset_bits));
         }
 
         let mut scattered = Vec::new();
         for &lane in lanes {
             let (object, offset) = split(address(lane));
+            reach(&mut memory.checker.tally.usage, object, offset as u64);
             if fits(object, offset as u64) {
                 scattered.push((object, Spot { lane, offset: offset as u32 }));
                 continue;

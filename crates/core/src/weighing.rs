@@ -12,8 +12,8 @@ const USUAL_LIMIT: Duration = Duration::from_secs(30);
 const MOST_RUNS: u64 = 64;
 /// For allowances that must hold for results which are yet to come.
 const RUNS_AHEAD: u64 = 32;
-/// Most differences are explained before this run, the one that flushes subnormals.
-const FLUSHING_RUN: u64 = 3;
+/// The run that flushes subnormals, unless one is in sight. Most differences are explained before.
+const FLUSHING_RUN: u64 = 11;
 /// A group that takes this many times the steps of the longest plain one stops varying.
 const SLACK: u64 = 4;
 
@@ -37,7 +37,9 @@ impl Prepared {
             return first;
         }
         let is_enough = &|evidence: &Evidence| judge(evidence).doubts.is_empty();
-        judge(&Inquiry::new(self, limit, watcher).gather(&first.doubts, MOST_RUNS, is_enough))
+        let flushing_run = if first.doubts_flushing { 0 } else { FLUSHING_RUN };
+        let mut inquiry = Inquiry::new(self, limit, watcher);
+        judge(&inquiry.gather(&first.doubts, MOST_RUNS, flushing_run, is_enough))
     }
 
     /// By buffer, how far each number may be from its expectation; empty if its tolerance says all.
@@ -49,7 +51,7 @@ impl Prepared {
         let evidence = match topics.is_empty() {
             true => Evidence::default(),
             false => {
-                Inquiry::new(self, None, &mut |_| true).gather(&topics, RUNS_AHEAD, &|_| false)
+                Inquiry::new(self, None, &mut |_| true).gather(&topics, RUNS_AHEAD, 0, &|_| false)
             }
         };
         let of_buffer = |(index, rule)| match topics.contains(&Topic::Buffer(index)) {
@@ -93,6 +95,7 @@ impl<'a> Inquiry<'a> {
         &mut self,
         topics: &[Topic],
         most_runs: u64,
+        flushing_run: u64,
         is_enough: &dyn Fn(&Evidence) -> bool,
     ) -> Evidence {
         let plain = self.run(Options::default());
@@ -104,7 +107,7 @@ impl<'a> Inquiry<'a> {
         let (mut evidence, checks) = (Evidence::new(outcome, topics), &self.prepared.checks);
         evidence.shortfall = shortfall;
         for seed in (0..most_runs).take_while(|_| shortfall.is_none()) {
-            let flushes = seed == FLUSHING_RUN;
+            let flushes = seed == flushing_run;
             let variation = Some(if flushes {
                 Variation::Flushing
             } else {

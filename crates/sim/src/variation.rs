@@ -31,6 +31,7 @@ impl Variation {
 }
 
 /// SplitMix64's last step: each bit of the result depends on every bit given.
+#[inline(always)]
 pub fn mix(bits: u64) -> u64 {
     let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);

@@ -67,10 +67,7 @@ fn what_no_arithmetic_made_is_exact() {
 #[test]
 fn what_lies_past_an_expectation_is_compared_between_engines() {
     let start = "expect.x = { values = [1], len = 1 }";
-    assert_says(
-        &between(&[1.0, 2.0], &[1.0, 3.0], start),
-        "x[1] is 2.0, not 3.0",
-    );
+    assert_says(&between(&[1.0, 2.0], &[1.0, 3.0], start), "x[1] is 2.0, not 3.0");
     assert_eq!(between(&[1.0, 2.0], &[1.0, 3.0], &format!("{start}\ncompare.x.ignore = true")), "");
     assert_eq!(
         between(&[1.0, 2.0], &[1.0, 3.0], "expect.x = { values = [1], len = 1, abs = 1 }"),

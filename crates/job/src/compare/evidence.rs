@@ -6,7 +6,6 @@ use super::spread::{Spread, slight};
 use super::{Checks, Rule};
 use crate::Outcome;
 use clport_ir::Scalar;
-use std::collections::BTreeMap;
 
 /// A number at the edge between two results falls on the other side in every second run. After this
 /// many, one that has never moved far enough is not going to.
@@ -20,7 +19,7 @@ const PRESUMED_REACH: f64 = 8.0;
 const NEIGHBOURS: usize = 4;
 
 /// A part of a job's results.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topic {
     /// All of this buffer, or as much as its expectation covers.
     Buffer(usize),
@@ -35,7 +34,7 @@ pub struct Evidence {
     plain: Outcome,
     pub(super) printout: Printout,
     /// For each number of each topic, in the order in which they are compared.
-    spreads: BTreeMap<Topic, Vec<Spread>>,
+    spreads: Vec<(Topic, Vec<Spread>)>,
     /// With other roundings.
     pub runs: u32,
     has_flushed: bool,
@@ -85,8 +84,8 @@ impl Evidence {
     }
 
     fn add(&mut self, checks: &Checks, varied: &Outcome, note: fn(&mut Spread, Pair)) {
-        for (&topic, spreads) in &mut self.spreads {
-            let Some((buffer, rule)) = checks.rule_of(topic) else {
+        for (topic, spreads) in &mut self.spreads {
+            let Some((buffer, rule)) = checks.rule_of(*topic) else {
                 let printout = Printout::new(&varied.printed(), self.printout.is_ragged);
                 if printout.has_words_of(&self.printout) {
                     spreads.resize(printout.numbers().count(), Spread::default());
@@ -106,7 +105,8 @@ impl Evidence {
     }
 
     pub(super) fn of(&self, topic: Topic) -> Witness<'_> {
-        Witness { evidence: self, spreads: self.spreads.get(&topic).map_or(&[], Vec::as_slice) }
+        let known = self.spreads.iter().find(|(known, _)| *known == topic);
+        Witness { evidence: self, spreads: known.map_or(&[], |(_, spreads)| spreads) }
     }
 
     /// How far each number of a buffer's expectation may be off, for a judge that has no `sim`.
@@ -154,6 +154,7 @@ impl Witness<'_> {
             _ if gap <= self.allowance(at, pair) => Verdict::Explained,
             Some(_) if gap <= pair.few_ulp(PRESUMED_ULP) => Verdict::Explained,
             Some(_) if gap <= self.presumed(at, stride, pair) => Verdict::Presumed,
+            Some(_) if pair.may_be_flushed() && !self.evidence.has_flushed => Verdict::Presumed,
             Some(_) => Verdict::Wrong,
             None if is_far && spread.has_all_sizes() && self.evidence.has_flushed => Verdict::Wrong,
             None if gap > spread.reach() && self.evidence.runs >= PATIENCE => Verdict::Wrong,
@@ -185,9 +186,11 @@ impl Witness<'_> {
     fn presumed(self, at: usize, stride: usize, pair: Pair) -> f64 {
         let first = at - NEIGHBOURS.min(at / stride) * stride;
         let near = (first..self.spreads.len()).step_by(stride).take(2 * NEIGHBOURS + 1);
-        let mut reaches: Vec<f64> = near.map(|at| self.spread(at).reach()).collect();
-        reaches.sort_by(f64::total_cmp);
-        let usual = reaches.get(reaches.len().saturating_sub(1) / 2).copied().unwrap_or(0.0);
+        let reaches = near.map(|at| self.spread(at).reach());
+        // The greatest that more than half of them attain.
+        let is_usual =
+            |&reach: &f64| 2 * reaches.clone().filter(|&it| it >= reach).count() > reaches.len();
+        let usual = reaches.clone().filter(is_usual).fold(0.0, f64::max);
         (PRESUMED_REACH * usual.max(self.spread(at).reach())).max(pair.few_ulp(PRESUMED_ULP))
     }
 }

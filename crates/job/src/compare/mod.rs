@@ -51,6 +51,8 @@ pub struct Judgement {
     pub compared: bool,
     /// Where more [`Evidence`] may explain what is now a mismatch.
     pub doubts: Vec<Topic>,
+    /// Some of that is about subnormals or NaNs.
+    pub doubts_flushing: bool,
 }
 
 /// Some runs, and what to call them.

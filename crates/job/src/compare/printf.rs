@@ -1,7 +1,7 @@
 //! Printed lines against the expected ones, and against another engine's.
 
 use super::evidence::{Evidence, Topic, Verdict};
-use super::printout::Printout;
+use super::printout::{Printout, byte_counts};
 use super::tally::explanation;
 use super::{Checks, Judgement, Party};
 use crate::number::counted;
@@ -142,11 +142,7 @@ fn is_shuffle(outcomes: [&Outcome; 2]) -> bool {
         let mut pairs = outcome.printf.windows(2);
         pairs.any(|pair| pair[0].text.ends_with(is_digit) && pair[1].text.starts_with(is_digit))
     };
-    let [found, wanted] = outcomes.map(|outcome| {
-        let mut bytes = outcome.printed().into_bytes();
-        bytes.sort_unstable();
-        bytes
-    });
+    let [found, wanted] = outcomes.map(|outcome| byte_counts(&outcome.printed()));
     outcomes.iter().any(runs_on) && found == wanted
 }
 

@@ -4,15 +4,18 @@ use super::closeness::Pair;
 use crate::Outcome;
 use crate::number::Number;
 use clport_ir::Scalar;
+use std::cmp::Ordering;
 
 /// Stands for a number among a line's words.
 const SLOT: char = '\0';
 
 #[derive(Debug, Default)]
 pub(super) struct Printout {
-    /// Some call left its line open, so work-items share lines, and each word counts alone.
+    /// Some call left its line open, so work-items share lines, in any order.
     pub is_ragged: bool,
     lines: Vec<Line>,
+    /// If it is ragged, its lines are single numbers, and this counts the bytes between them.
+    letters: Vec<usize>,
 }
 
 #[derive(Debug, Default)]
@@ -46,39 +49,53 @@ impl Printout {
         // The sign of a NaN means nothing.
         let text = text.replace("-nan", "nan").replace("-NAN", "NAN");
         let mut lines: Vec<Line> = text.lines().map(Line::new).collect();
+        let mut letters = Vec::new();
         if is_ragged {
-            let mut letters: Vec<char> = lines.iter().flat_map(|it| it.words.chars()).collect();
-            letters.retain(|&letter| letter != ' ');
-            letters.sort_unstable();
+            letters =
+                byte_counts(&lines.iter().map(|line| line.words.as_str()).collect::<String>());
+            letters[usize::from(b' ')] = 0;
             let figures = lines.into_iter().flat_map(|line| line.numbers);
             lines = figures.map(|it| Line { words: SLOT.into(), numbers: vec![it] }).collect();
-            lines.push(Line { words: letters.into_iter().collect(), numbers: Vec::new() });
         }
-        lines.sort_by(|a, b| a.words.cmp(&b.words));
+        sort(&mut lines, &|a, b| a.words.cmp(&b.words));
         for alike in lines.chunk_by_mut(|a, b| a.words == b.words) {
             // Integers first: rounding cannot change the order that they give.
-            let mut columns = Vec::from_iter(0..alike[0].numbers.len());
-            let is_float = |line: &Line, at| line.numbers.get(at).is_some_and(Figure::is_float);
-            columns.sort_by_cached_key(|&at| alike.iter().any(|line| is_float(line, at)));
-            alike.sort_by(|a, b| {
-                let pairs =
-                    columns.iter().filter_map(|&at| a.numbers.get(at).zip(b.numbers.get(at)));
-                let mut orders = pairs.map(|(a, b)| a.value.total_cmp(&b.value));
-                orders.find(|order| order.is_ne()).unwrap_or(std::cmp::Ordering::Equal)
+            let has_float = |&at: &usize| alike.iter().any(|line| line.numbers[at].is_float());
+            let (floats, mut columns): (Vec<_>, Vec<_>) =
+                (0..alike[0].numbers.len()).partition(has_float);
+            columns.extend(floats);
+            sort(alike, &|a, b| {
+                let mut orders =
+                    columns.iter().map(|&at| a.numbers[at].value.total_cmp(&b.numbers[at].value));
+                orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
             });
         }
-        Printout { is_ragged, lines }
+        Printout { is_ragged, lines, letters }
     }
 
     /// Whether the two differ at most in their numbers.
     pub fn has_words_of(&self, other: &Printout) -> bool {
         let is_alike = |(a, b): (&Line, &Line)| a.words == b.words;
-        self.lines.len() == other.lines.len() && self.lines.iter().zip(&other.lines).all(is_alike)
+        self.letters == other.letters
+            && self.lines.len() == other.lines.len()
+            && self.lines.iter().zip(&other.lines).all(is_alike)
     }
 
     pub fn numbers(&self) -> impl Iterator<Item = &Figure> {
         self.lines.iter().flat_map(|line| &line.numbers)
     }
+}
+
+/// Each kind of closure would add a sorting routine to the playground.
+fn sort(lines: &mut [Line], order: &dyn Fn(&Line, &Line) -> Ordering) {
+    lines.sort_unstable_by(order);
+}
+
+/// How often each byte occurs.
+pub(super) fn byte_counts(text: &str) -> Vec<usize> {
+    let mut counts = vec![0; 256];
+    text.bytes().for_each(|byte| counts[usize::from(byte)] += 1);
+    counts
 }
 
 impl Line {

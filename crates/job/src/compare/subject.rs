@@ -42,6 +42,7 @@ impl Subject<'_> {
         }
         let tally = Tally::new(self.rule, found, self.wanted, self.witness);
         judgement.doubts.extend(tally.has_doubts.then_some(self.topic));
+        judgement.doubts_flushing |= tally.doubts_flushing;
         if !tally.wrong.elements.is_empty() {
             judgement.diagnostics.push(self.mismatch(&party, &tally));
             judgement.differences.push(Difference {
@@ -51,8 +52,9 @@ impl Subject<'_> {
                 elements: self.own_elements(&tally.wrong),
             });
         } else if !tally.presumed.elements.is_empty() {
-            let warning = self.describe(Severity::Warning, &party, &tally.presumed);
-            judgement.diagnostics.push(warning.hint(NO_TIME));
+            let mut warning = self.describe(Severity::Warning, &party, &tally.presumed);
+            warning.hints.extend(self.shortfall().map(String::from));
+            judgement.diagnostics.push(warning);
         } else if !tally.unreliable.elements.is_empty() {
             judgement.diagnostics.push(self.unreliable(&party, &tally.unreliable));
         }
@@ -98,6 +100,13 @@ impl Subject<'_> {
         diagnostic
     }
 
+    fn shortfall(&self) -> Option<&'static str> {
+        self.witness.evidence.shortfall.map(|shortfall| match shortfall {
+            Shortfall::Time => NO_TIME,
+            Shortfall::Refusal => NO_SIM,
+        })
+    }
+
     fn mismatch(&self, party: &Party, tally: &Tally) -> Diagnostic {
         let mut mismatch = self.describe(Severity::Error, party, &tally.wrong);
         if let Some(cause) = self.cause {
@@ -108,11 +117,8 @@ impl Subject<'_> {
             None => format!("`{keys}` in its expectation"),
         };
         if tally.has_wrong_floats && self.rule.rounding {
-            let why = self.witness.evidence.shortfall.map(|shortfall| match shortfall {
-                Shortfall::Time => NO_TIME,
-                Shortfall::Refusal => NO_SIM,
-            });
-            mismatch.hints.extend(why.or(tally.has_jumps.then_some(JUMPS)).map(String::from));
+            let why = self.shortfall().or(tally.has_jumps.then_some(JUMPS));
+            mismatch.hints.extend(why.map(String::from));
             mismatch = mismatch.hint(format!("to allow more, write {}", allow("abs = …, rel = …")));
         } else if tally.has_wrong_floats && self.rule.tolerance.is_none() {
             let keys = allow("rounding = true");

@@ -20,6 +20,7 @@ pub(super) struct Tally {
     pub unreliable: Numbers,
     /// Further evidence may yet explain some that are wrong.
     pub has_doubts: bool,
+    pub doubts_flushing: bool,
     pub has_wrong_floats: bool,
     /// Some difference is more than an integer rounded the other way.
     pub is_beyond_rounding: bool,
@@ -62,6 +63,7 @@ impl Tally {
                 Verdict::Doubtful | Verdict::Wrong => {
                     tally.wrong.add(index, lane, pair);
                     tally.has_doubts |= verdict == Verdict::Doubtful;
+                    tally.doubts_flushing |= pair.may_be_flushed() || pair.are_nans();
                     tally.has_wrong_floats |= is_float;
                     tally.is_beyond_rounding |= is_float || has_floats || pair.steps() != Some(1);
                     tally.has_jumps |= is_float && pair.gap() <= witness.spread(at).reach();

@@ -5,6 +5,7 @@ mod compute;
 mod lanes;
 mod printf;
 mod register;
+mod rounding;
 mod transfer;
 mod unset;
 mod vary;

@@ -91,6 +91,8 @@ fn printed_integers_are_exact_and_floats_are_rounded() {
     let printing = |call: &str| job("float", "", &format!("printf({call});"));
     check(printing(r#""%d: %.9f %g\n", i, x * y + 0.3f, x * y - (x * 1.0000001f) * y"#)).exits(0);
     check(printing(r#""%d ", i"#)).exits(0);
+    let mirrored = r#"for (int k = 0; k < 4 && i == 0; k++) printf("%d ", FAULT ? 3 - k : k);"#;
+    check(job("float", "", mirrored)).exits(1);
     let wrong = printing(r#""%d: %f\n", 1000000 * i + (i == 9 && FAULT), x * y + 0.3f"#);
     check(wrong.clone()).exits(1).says("error[mismatch]: what wgpu printed differs from opencl");
     check(wrong + "compare.printf.ignore = true").exits(0);

@@ -97,7 +97,12 @@ impl Evidence {
             };
             let [found, wanted] = [varied, &self.plain].map(|it| rule.arranged(it.buffer(buffer)));
             let lanes = rule.element.lanes.len();
-            spreads.resize(wanted.len() / rule.element.size as usize * lanes, Spread::default());
+            let numbers = wanted.len() / rule.element.size as usize * lanes;
+            // With no room for evidence, there is none.
+            if spreads.try_reserve_exact(numbers - spreads.len()).is_err() {
+                continue;
+            }
+            spreads.resize(numbers, Spread::default());
             rule.each_difference(&found, &wanted, &mut |index, lane, pair| {
                 note(&mut spreads[index * lanes + lane], pair)
             });

@@ -94,7 +94,7 @@ impl Checks {
         let [found, wanted] = outcomes.map(|it| Printout::new(&it.printed(), is_ragged));
         let failure = |why: String| {
             if is_ragged && is_shuffle(outcomes) {
-                return None;
+                return Some(warning.clone());
             }
             Some(Diagnostic { message: mismatch.message.clone() + &why, ..mismatch.hint(IGNORE) })
         };
@@ -104,7 +104,7 @@ impl Checks {
         let is_measured = found.has_words_of(&evidence.printout);
         let (witness, has_floats) =
             (evidence.of(Topic::Printed), self.printing.has_any("aAeEfFgG"));
-        let (mut is_explained, mut is_reworded, mut first_wrong) = (is_ragged, false, None);
+        let (mut is_explained, mut is_reworded, mut first_wrong) = (false, false, None);
         for (at, (found, wanted)) in found.numbers().zip(wanted.numbers()).enumerate() {
             let (pair, unit) = (found.against(wanted), found.unit.or(wanted.unit));
             let at = if is_measured { at } else { usize::MAX };

@@ -1,8 +1,8 @@
 //! Printed text as words and numbers, in an order that does not depend on the engine.
 
 use super::closeness::Pair;
-use crate::Outcome;
 use crate::number::Number;
+use crate::{Outcome, Printed};
 use clport_ir::Scalar;
 use std::cmp::Ordering;
 
@@ -11,7 +11,7 @@ const SLOT: char = '\0';
 
 #[derive(Debug, Default)]
 pub(super) struct Printout {
-    /// Some call left its line open, so work-items share lines, in any order.
+    /// Calls leave their lines open, so work-items share lines, in any order.
     pub is_ragged: bool,
     lines: Vec<Line>,
     /// If it is ragged, its lines are single numbers, and this counts the bytes between them.
@@ -36,7 +36,10 @@ pub(super) struct Figure {
 
 impl Outcome {
     pub(super) fn is_ragged(&self) -> bool {
-        self.printf.iter().any(|call| !call.text.ends_with('\n'))
+        let is_shared =
+            |pair: &[Printed]| pair[0].launch == pair[1].launch && pair[0].item != pair[1].item;
+        self.printf.windows(2).any(is_shared)
+            && self.printf.iter().any(|call| !call.text.ends_with('\n'))
     }
 }
 

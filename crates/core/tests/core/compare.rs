@@ -86,6 +86,15 @@ fn a_structs_tolerance_is_for_its_floats() {
 }
 
 #[test]
+fn an_images_halves_may_be_rounded_either_way() {
+    let image = "image = { width = 1, height = 1, order = 'R', channel = 'HALF_FLOAT' }";
+    let prepared = prepare("write_only image2d_t", image, "", b"").unwrap();
+    let passes =
+        |low| judge(&prepared, &[(Engine::Wgpu, &[low, 60]), (Engine::Opencl, &[0, 60])]).ok();
+    assert_eq!([1, 2].map(passes), [true, false]);
+}
+
+#[test]
 fn two_runs_of_one_engine_are_told_apart_by_their_devices() {
     let prepared = prepare("global uchar *", "len = 1", "", b"").unwrap();
     let run = |engine, device: &str, byte| Run {

@@ -1,11 +1,12 @@
 //! `[expect]` and `[compare]`, held against the buffers.
 
 use super::{Pending, Planner, all};
-use crate::compare::{Checks, Printing, Rule};
+use crate::compare::{Checks, Printing, Rule, Tolerance};
 use crate::file::{Expectation, job_error};
 use crate::formats::Wanted;
 use crate::text::alternatives;
 use crate::{Element, limits};
+use clport_ir::Scalar;
 use clport_source::Diagnostic;
 
 impl Planner<'_> {
@@ -44,6 +45,12 @@ impl Planner<'_> {
             };
             let has_tail = (skipped as u64) < buffers[index].buffer.size();
             tails[index] = has_tail.then_some(Rule { skipped, ..tail });
+        }
+        for (rule, pending) in rules.iter_mut().zip(buffers).filter(|(rule, _)| rule.rounding) {
+            // OpenCL lets a device round to an image's `half` either to nearest or toward zero.
+            if pending.buffer.image.is_some_and(|image| image.scalar() == Scalar::F16) {
+                rule.tolerance.get_or_insert(Tolerance { ulp: 1.0, ..Tolerance::default() });
+            }
         }
         let mut printing = Printing::new(self.given.modules);
         printing.expected.clone_from(&self.job.printf);

@@ -8,7 +8,7 @@ use clport_ir::{BinaryOp, Function, MathOp, Scalar, Space, TypeId};
 
 /// The library's functions that are plain formulas, whose error is that of their operations. The
 /// others rely on each of their roundings, so only their results are varied.
-const FORMULAS: &str = "cross dot fast_ image_load image_position image_sample length mix \
+const FORMULAS: &str = "cross dot fast_ image_decode image_position image_sample length mix \
     normalize smoothstep work_group_";
 
 /// Within 6 ULP, and within 16.

@@ -207,6 +207,12 @@ impl<'a> Session<'a> {
         if !is_whole || self.is_sample {
             self.note_uncomputed(exe, &round, is_whole);
         }
+        // What its groups wrote is final, unless other groups or rounds would have changed it.
+        if round.tally.abandoned == 0 && !exe.features.global_atomics && exe.launch.repeat == 1 {
+            for (buffer, pages) in round.sampled.drain(..) {
+                pages.commit(&mut self.buffers[buffer], true);
+            }
+        }
         if is_whole {
             self.note_outputs(exe, &round);
             if task.is_first_round {

@@ -58,17 +58,28 @@ impl Checks {
             None if self.printing.ignore => return,
             None => other.lines().collect(),
         };
-        for (at, run) in runs.iter().enumerate() {
-            let Some(why) = difference(&run.outcome.printed(), &wanted) else { continue };
-            let name = |at| Party::of(runs, &[at]).name;
-            let differs = |from| format!("what {} printed differs from {from}: {why}", name(at));
+        let mut texts: Vec<(Vec<usize>, String)> = Vec::new();
+        for (at, text) in runs.iter().map(|run| run.outcome.printed()).enumerate() {
+            let lines: Vec<&str> = text.lines().collect();
+            match texts.iter_mut().find(|(_, known)| difference(known, &lines).is_none()) {
+                Some((members, _)) => members.push(at),
+                None => texts.push((vec![at], text)),
+            }
+        }
+        for (members, text) in texts {
+            let Some(why) = difference(&text, &wanted) else { continue };
+            let name = Party::of(runs, &members).name;
+            let differs = |from| format!("what {name} printed differs from {from}: {why}");
             let diagnostic = match &self.printing.expected {
                 Some((_, span)) => {
                     Some(Diagnostic::error(Code::Mismatch, differs("[expect]".into())).at(*span))
                 }
                 None => {
-                    let mismatch = Diagnostic::error(Code::Mismatch, differs(name(reference)));
-                    let outcomes = [&run.outcome, &runs[reference].outcome];
+                    let mismatch = Diagnostic::error(
+                        Code::Mismatch,
+                        differs(Party::of(runs, &[reference]).name),
+                    );
+                    let outcomes = [members[0], reference].map(|at| &runs[at].outcome);
                     self.weigh_printed(outcomes, mismatch, evidence, judgement)
                 }
             };

@@ -10,7 +10,7 @@ mod wave;
 use crate::Group;
 use crate::code::Executable;
 use crate::machine::Stop;
-use crate::memory::{Contents, Shared};
+use crate::memory::{Contents, Pages, Shared};
 use crate::object::{Home, Object};
 use crate::parts::finest_size;
 use crate::tally::Tally;
@@ -53,6 +53,8 @@ pub struct Round {
     /// By object, how many distinct bytes the first group read, and all groups.
     pub read_by_first: Vec<u64>,
     pub read_by_all: Vec<u64>,
+    /// What a sample wrote, by the plan's buffer. It has not reached the buffers.
+    pub sampled: Vec<(usize, Pages)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -106,9 +108,10 @@ pub fn run(
             }
             Ending::Complete => {
                 let changes = shared.into_changes().into_iter();
-                changes.for_each(|(buffer, pages)| pages.commit(&mut buffers[buffer]));
+                changes.for_each(|(buffer, pages)| pages.commit(&mut buffers[buffer], false));
                 return round;
             }
+            Ending::Sampled => return Round { sampled: shared.into_changes(), ..round },
             _ => return round,
         }
     }
@@ -139,5 +142,11 @@ fn attempt<'a>(shared: &'a Shared<'a>, is_serial: bool, pulse: Pulse) -> Round {
         }
         left.start += wave.len;
     };
-    Round { tally: runner.tally, ending, read_by_first, read_by_all: count_read() }
+    Round {
+        tally: runner.tally,
+        ending,
+        read_by_first,
+        read_by_all: count_read(),
+        sampled: Vec::new(),
+    }
 }

@@ -18,6 +18,7 @@ pub use request::{Kind, Request};
 pub use shared::Shared;
 pub use stamp::Layout;
 pub use targets::{Batch, Spot, Targets};
+pub use watched::Pages;
 
 use crate::bytes;
 use crate::machine::{Lane, Origin, Register, Stop, Unset};

@@ -83,7 +83,8 @@ impl Pages {
         page * size..self.size.min((page + 1) * size)
     }
 
-    pub fn commit(mut self, contents: &mut Contents) {
+    /// After a sample, only what was written is known.
+    pub fn commit(mut self, contents: &mut Contents, is_sample: bool) {
         for (number, page) in std::mem::take(&mut self.list).into_iter().enumerate() {
             let (Some(page), range) = (page.into_inner(), self.range(number)) else { continue };
             for (slot, word) in contents.bytes.to_mut()[range.clone()].chunks_mut(4).zip(page.words)
@@ -91,10 +92,15 @@ impl Pages {
                 bytes::put(slot, word.into_inner().into());
             }
             let mut start = range.start;
-            let is_set = |write: &AtomicU64| write.load(Relaxed) & SET != 0;
+            let is_set = |write: &AtomicU64| {
+                let stamp = write.load(Relaxed);
+                stamp & SET != 0 && !(is_sample && stamp == SET)
+            };
             for run in page.writes.chunk_by(|a, b| is_set(a) == is_set(b)) {
                 let end = range.end.min(start + (run.len() << self.grain));
-                contents.mark(start..end, is_set(&run[0]));
+                if !is_sample || is_set(&run[0]) {
+                    contents.mark(start..end, is_set(&run[0]));
+                }
                 start = end;
             }
         }

@@ -47,6 +47,7 @@ fn each_launch_has_a_share_and_takes_nothing_for_known_that_a_sample_left() {
     assert_eq!(found("in[g] = out[g + 30000];", 100_000), [Code::Limit]);
     assert_eq!(found("in[out[g + 30000] - 30000] = g;", 100_000), [Code::Limit]);
     assert_eq!(found("if (out[30000] == 0) in[-1] = 1;", 100_000), [Code::Limit]);
+    assert_eq!(found("if (out[5] == 5) in[-1] = 1;", 100_000), [Code::OutOfBounds, Code::Limit]);
     for budget in (100_000..1_000_000).step_by(50_000) {
         assert_eq!(found("in[g - 1] = 1;", budget)[0], Code::OutOfBounds);
     }

@@ -10,7 +10,7 @@ const WARNINGS = ["never-written", "local-never-read", "same-elements", "same-va
 
 describe("jobs in the page", () => {
   const browser = session();
-  for (const folder of ["kernels", "tests/cases/core", "tests/cases/classic", "tests/cases/full"]) {
+  for (const folder of ["kernels", "tests/cases/core", "tests/cases/classic", "tests/cases/full", "tests/cases/rounding"]) {
     for (const name of fs.readdirSync(path.join(ROOT, folder)).filter((file) => file.endsWith(".toml"))) {
       const file = path.join(ROOT, folder, name);
       test(`${folder}/${name}`, async () => {

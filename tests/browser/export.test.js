@@ -19,7 +19,7 @@ const JOBS = [
   "export/large-local-memory",
   "export/printf-formats",
   "export/repeated-halves",
-  "export/rounding",
+  "rounding/residual",
   "export/many-buffers-and-groups",
 ];
 
@@ -81,7 +81,7 @@ describe("clport export", () => {
   });
 
   test("a float has the allowance of its own arithmetic, and an integer beside it none", async () => {
-    const job = fs.readFileSync(path.join(ROOT, "tests/cases/export/rounding.toml"), "utf8");
+    const job = fs.readFileSync(path.join(ROOT, "tests/cases/rounding/residual.toml"), "utf8");
     for (const [right, wrong] of [["2e-8", "2e-3"], ["6.0", "6.000001"], ["[7, ", "[8, "]]) {
       fs.writeFileSync(path.join(folder, "wrong.toml"), job.replace(right, wrong));
       assert.match((await open(path.join(folder, "wrong.toml"))).text, /mismatch/, wrong);

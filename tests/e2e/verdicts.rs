@@ -94,7 +94,8 @@ fn printed_integers_are_exact_and_floats_are_rounded() {
     let mirrored = r#"for (int k = 0; k < 4 && i == 0; k++) printf("%d ", FAULT ? 3 - k : k);"#;
     check(job("float", "", mirrored)).exits(1);
     let wrong = printing(r#""%d: %f\n", 1000000 * i + (i == 9 && FAULT), x * y + 0.3f"#);
-    check(wrong.clone()).exits(1).says("error[mismatch]: what wgpu printed differs from opencl");
+    let ran = check(wrong.clone()).exits(1).says("error[mismatch]: what wgpu printed differs");
+    ran.says("9000001 stands for 9000000");
     check(wrong + "compare.printf.ignore = true").exits(0);
     check(printing(r#""%d: %f\n", i, x * y + 0.01f * FAULT"#)).exits(1).says("differs by 0.01");
     check(printing(r#""%d ", i + (i == 9 && FAULT)"#)).exits(1);

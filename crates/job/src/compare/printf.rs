@@ -119,8 +119,9 @@ impl Checks {
         for (at, (found, wanted)) in found.numbers().zip(wanted.numbers()).enumerate() {
             let (pair, unit) = (found.against(wanted), found.unit.or(wanted.unit));
             let at = if is_measured { at } else { usize::MAX };
+            let culprit = || format!("; {} stands for {}", found.text, wanted.text);
             let Some(unit) = unit.filter(|_| has_floats && found.text != wanted.text) else {
-                first_wrong = first_wrong.or((found.text != wanted.text).then(String::new));
+                first_wrong = first_wrong.or_else(|| (found.text != wanted.text).then(culprit));
                 continue;
             };
             // PoCL prints a `double` with only a `float`'s digits.
@@ -134,7 +135,8 @@ impl Checks {
                         .extend((verdict == Verdict::Doubtful).then_some(Topic::Printed));
                     is_reworded = true;
                     if verdict != Verdict::Presumed && !is_last_digit {
-                        first_wrong = first_wrong.or_else(|| Some(explanation(witness, at, pair)));
+                        first_wrong = first_wrong
+                            .or_else(|| Some(culprit() + &explanation(witness, at, pair)));
                     }
                 }
             }

@@ -5,7 +5,7 @@ use clport_core::gpu::layout::{header, shape_of, values_of};
 use clport_core::gpu::wgpu::util::{BufferInitDescriptor, DeviceExt};
 use clport_core::gpu::wgpu::{self, BufferUsages as Usage};
 use clport_core::job::{Argument, Launch, Outcome, Plan, Run};
-use clport_core::wgsl::{Content, Shader};
+use clport_core::wgsl::{Content, Manifest, Shader};
 use clport_core::{Engine, Options, Prepared};
 use libtest_mimic::Trial;
 use pollster::block_on;
@@ -119,10 +119,11 @@ fn dispatch(
         },
         cache: None,
     });
+    let as_set = Manifest { items_per_workgroup: launch.local, ..manifest.clone() };
     let values = values_of(launch);
     let values: Vec<_> = values.iter().map(Vec::as_slice).collect();
     let uniforms =
-        manifest.dispatches(&shape_of(plan, launch), &Default::default(), &values).remove(0).values;
+        as_set.dispatches(&shape_of(plan, launch), &Default::default(), &values).remove(0).values;
     let buffer = |content: &Content| match content {
         Content::Buffer { parameter } => match launch.arguments[*parameter] {
             Argument::Buffer(index) => memory[index].clone(),

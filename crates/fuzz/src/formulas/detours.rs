@@ -25,6 +25,7 @@ const FOR_FLOATS: &str = "\
 $T add_$T($T x, $T y) { return x + y; }
 $T subtract_$T($T x, $T y) { return x - y; }
 $T multiply_$T($T x, $T y) { return x * y; }
+$T fused_$T($T x, $T y, $T z) { return fma(x, y, z); }
 $T add_often_$T($T sum, $T x, int n) { for (int k = 0; k < n; k++) sum += x; return sum; }
 $T compensated_$T($T sum, $T x, $T y) {
     $T lost = 0;

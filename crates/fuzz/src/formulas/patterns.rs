@@ -101,6 +101,8 @@ pub const CHAINS: &[&str] = &[
     "multiply_$T($e, $x)",
     "multiply_$T(multiply_$T($e, $k), $x)",
     "add_$T(multiply_$T($x, $y), multiply_$T($x, $z))",
+    "fused_$T($x, $k, $y)",
+    "fused_$T($x, $y, $y)",
     "add_often_$T($e, $g, 3)",
     "add_often_$T($k, $e, item % 4)",
     "compensated_$T($e, $x, $y)",

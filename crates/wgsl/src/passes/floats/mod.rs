@@ -53,7 +53,7 @@ pub fn run(unit: &mut Unit, rewrites_floats: bool) {
                     unit.explain(expr.span, HIDES);
                     *expr = hide(unit, expr.take());
                 }
-                if guards.distinct.contains(&site) {
+                for _ in 0..guards.distinct.get(&site).copied().unwrap_or(0) {
                     unit.explain(expr.span, PARTS);
                     *expr = Expr::math(MathOp::Distinct, vec![expr.take()]);
                 }

@@ -6,7 +6,7 @@ use super::likeness::Likeness;
 use crate::analysis::Site;
 use crate::ir_ext::is_float;
 use clport_ir::{BinaryOp::*, *};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use traits::*;
 
 /// What a driver could make use of, were it to know it of a value. A set of them is a `u8`.
@@ -33,7 +33,8 @@ mod traits {
 #[derive(Default)]
 pub struct Guards {
     pub opaque: FxHashSet<Site>,
-    pub distinct: FxHashSet<Site>,
+    /// With how many times: of three operands that are alike, the last needs two.
+    pub distinct: FxHashMap<Site, usize>,
 }
 
 /// Of all the floats in a literal.
@@ -120,7 +121,7 @@ impl<'a> Rules<'a> {
     }
 
     fn part_if(&mut self, needed: bool, operand: Operand) {
-        self.guards.distinct.extend(needed.then_some(Site::of(operand.0)));
+        self.guards.distinct.extend(needed.then_some((Site::of(operand.0), 1)));
     }
 
     fn operation(&mut self, Operation { expr, operands }: &Operation<'a>) {
@@ -168,7 +169,9 @@ impl<'a> Rules<'a> {
         let floats: Vec<_> =
             operands.iter().copied().filter(|operand| is_float(operand.0)).collect();
         for (at, &operand) in floats.iter().enumerate() {
-            self.part_if(floats[..at].iter().any(|&other| self.are_alike(other, operand)), operand);
+            if floats[..at].iter().any(|&other| self.are_alike(other, operand)) {
+                self.guards.distinct.insert(Site::of(operand.0), at);
+            }
         }
     }
 

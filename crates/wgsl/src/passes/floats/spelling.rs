@@ -2,10 +2,11 @@
 //!
 //! ```text
 //! opaque(x)       →   as_float(as_uint(x) + params.zero)
-//! distinct(x)     →   as_float(as_uint(x) ^ params.zero)
+//! distinct(x)     →   as_float(as_uint(x) + params.zero * params.zero)
 //! opaque(a * b)   →   fma(a, b, -0)        where the driver keeps `fma` whole, and -0 is as unknown
 //! ```
-//! The two differ so that neither undoes the other, nor gives a value that the other gave.
+//! Both only add, so that no mix of them cancels, and they add different things, so that neither gives
+//! a value that the other gave.
 
 use crate::analysis::is_built_in;
 use crate::ir_ext::{by, is_float, returning};
@@ -37,26 +38,23 @@ pub fn run(unit: &mut Unit, target: &Target) {
 pub fn opaque(unit: &mut Unit, value: Expr) -> Expr {
     // On an integer, an addition could be merged with the arithmetic around it.
     let op = if is_float(&value) { Add } else { Xor };
-    disguise(
-        unit,
-        value,
-        op,
-        "opaque",
-        "Gives x, in a way that the driver cannot see through, and so cannot rearrange.",
-    )
+    let comment = "Gives x, in a way that the driver cannot see through, and so cannot rearrange.";
+    disguise(unit, value, ("opaque", comment), |bits, zero| bits.binary(op, zero))
 }
 
 fn distinct(unit: &mut Unit, value: Expr) -> Expr {
-    disguise(
-        unit,
-        value,
-        Xor,
-        "distinct",
-        "Gives x, in a way that keeps the driver from taking it for the same number.",
-    )
+    let comment = "Gives x, in a way that keeps the driver from taking it for the same number.";
+    let add_square = |bits: Expr, zero: Expr| bits.binary(Add, zero.clone().binary(Multiply, zero));
+    disguise(unit, value, ("distinct", comment), add_square)
 }
 
-fn disguise(unit: &mut Unit, value: Expr, op: BinaryOp, name: &str, comment: &str) -> Expr {
+/// A call to a helper that gives `mix` of the value's bits and the unknown zero.
+fn disguise(
+    unit: &mut Unit,
+    value: Expr,
+    (name, comment): (&str, &str),
+    mix: impl Fn(Expr, Expr) -> Expr,
+) -> Expr {
     let (ty, unsigned) = (value.ty, value.ty.lane().unwrap_or(Scalar::F32).unsigned());
     let name = match ty == TypeId::F32 {
         true => name.into(),
@@ -65,7 +63,7 @@ fn disguise(unit: &mut Unit, value: Expr, op: BinaryOp, name: &str, comment: &st
     let function = unit.helper(&name, &[("x", ty)], ty, |unit, id, mut params| {
         unit.module.functions[id].comment = vec![comment.into()];
         let bits = params.remove(0).bitcast(ty.with_lane(unsigned));
-        returning(bits.binary(op, zero(unit, unsigned).splat(ty.lanes())).bitcast(ty))
+        returning(mix(bits, zero(unit, unsigned).splat(ty.lanes())).bitcast(ty))
     });
     unit.call(function, vec![value])
 }

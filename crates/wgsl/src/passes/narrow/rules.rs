@@ -55,6 +55,7 @@ fn binary(ranges: &Ranges, op: BinaryOp, a: &Expr, b: &Expr) -> Option<Rule> {
     let (x, y, own) = (ranges.get(a), ranges.get(b), narrow_type(a.ty));
     let (is_signed, is_near) = (own == TypeId::I32, y.is_within(0, 31));
     let is_natural_int = x.is_within(0, i32::MAX.into());
+    let may_overflow = x.low <= i32::MIN.into() && (y.low..=y.high).contains(&-1);
     // The count is written twice.
     let far = (node_count(b) <= LONGEST_REPEATED).then_some(Rule::FarShift);
     match op {
@@ -64,9 +65,7 @@ fn binary(ranges: &Ranges, op: BinaryOp, a: &Expr, b: &Expr) -> Option<Rule> {
         ShiftRight if is_signed && is_near && x.fits(I32) => Some(Rule::As(own)),
         ShiftRight if is_near => x.fits(U32).then_some(Rule::As(TypeId::U32)),
         ShiftRight => far.filter(|_| x.fits(U32)),
-        Divide | Remainder
-            if is_signed && x.is_within((-i32::MAX).into(), i32::MAX.into()) && y.fits(I32) =>
-        {
+        Divide | Remainder if is_signed && x.fits(I32) && y.fits(I32) && !may_overflow => {
             Some(Rule::As(own))
         }
         // A negative divisor is larger than the dividend in either width.

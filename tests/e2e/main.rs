@@ -18,6 +18,7 @@ mod engines;
 mod exhaustion;
 mod faults;
 mod files;
+mod forms;
 mod generated;
 mod inspect;
 #[cfg(target_os = "linux")]
@@ -25,7 +26,7 @@ mod limits;
 mod links;
 mod overrides;
 mod own_device;
-mod passes;
+
 mod serve;
 mod support;
 mod translate;
@@ -44,6 +45,7 @@ fn main() {
         exhaustion::tests(),
         faults::tests(),
         files::tests(),
+        forms::tests(),
         generated::tests(),
         inspect::tests(),
         #[cfg(target_os = "linux")]
@@ -51,7 +53,6 @@ fn main() {
         links::tests(),
         overrides::tests(),
         own_device::tests(),
-        passes::tests(),
         serve::tests(),
         translate::tests(),
         verdicts::tests(),

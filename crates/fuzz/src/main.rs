@@ -25,6 +25,9 @@ struct Arguments {
     /// Also show the portable shaders to the `tint` command
     #[arg(long)]
     tint: bool,
+    /// Try only the two forms that a plain `clport check` does: the device's own, and the shipped one
+    #[arg(long)]
+    usual: bool,
     /// Keep a kernel that fails as it is
     #[arg(long)]
     no_shrink: bool,
@@ -60,7 +63,7 @@ impl Arguments {
         let make = if self.formulas { formulas } else { generate };
         let programs: Vec<Program> = seeds.iter().copied().map(make).collect();
         let mut worst = vec![Verdict::Agreed; seeds.len()];
-        for judge in judge.for_each_form() {
+        for judge in if self.usual { vec![judge] } else { judge.for_each_form() } {
             for (index, verdict) in judge.verdicts(&programs)?.into_iter().enumerate() {
                 if verdict == Verdict::Agreed || matches!(worst[index], Verdict::Failed(_)) {
                     continue;

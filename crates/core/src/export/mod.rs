@@ -9,10 +9,13 @@ use clport_gpu::layout::{self, Translator};
 use clport_ir::{Module, Scalar};
 use clport_job::files::{Names, file_name};
 use clport_job::{Buffer, Engine};
-use clport_source::{Code, Diagnostic};
+use clport_source::{Code, Diagnostic, Severity};
 use clport_wgsl::{Shader, Target};
 use js::Script;
 use std::rc::Rc;
+
+const PROMISED_BINDING_BYTES: u64 = 128 << 20;
+const ASKS_FOR_MORE: &str = "the page asks its adapter for more, which not every one has";
 
 #[derive(Clone, Debug)]
 pub struct ExportedFile {
@@ -43,7 +46,8 @@ pub fn export_with_warnings(
     let compiled = prepared.compiled_for(Engine::Wgpu);
     compiled.errors().next().cloned().map_or(Ok(()), Err)?;
     let (plan, mut folder) = (&prepared.plan, Folder::default());
-    let (target, shaders) = translate(prepared, &compiled.modules, optimize)?;
+    let mut warnings = Vec::new();
+    let (target, shaders) = translate(prepared, &compiled.modules, optimize, &mut warnings)?;
 
     let title = prepared.job.title.as_deref().unwrap_or(file_name(&prepared.job.name));
     let footprints = layout::footprints(plan, shaders.iter().map(|shader| &shader.manifest));
@@ -63,8 +67,15 @@ pub fn export_with_warnings(
     let fixed = [("index.html", html), ("job.js", job), ("page.js", page), ("printf.js", printf)];
     let fixed =
         fixed.map(|(name, text)| ExportedFile { name: name.into(), bytes: text.into_bytes() });
-    let warnings = shaders.iter().flat_map(|shader| shader.warnings.clone());
-    Ok((fixed.into_iter().chain(folder.files).collect(), warnings.collect()))
+    warnings.extend(shaders.iter().flat_map(|shader| shader.warnings.clone()));
+    warnings.extend(plan.buffers.iter().filter(|it| it.size() > PROMISED_BINDING_BYTES).map(
+        |it| {
+            let message =
+                format!("`{}` is over the 128 MiB that WebGPU promises for a buffer", it.name);
+            Diagnostic::warning(Code::DeviceLimit, message).at(it.span).hint(ASKS_FOR_MORE)
+        },
+    ));
+    Ok((fixed.into_iter().chain(folder.files).collect(), warnings))
 }
 
 /// For the limits of every browser if the job fits them, else for those of most GPUs.
@@ -72,18 +83,25 @@ fn translate(
     prepared: &Prepared,
     modules: &[Module],
     optimize: bool,
+    warnings: &mut Vec<Diagnostic>,
 ) -> Result<(Target, Vec<Rc<Shader>>), Diagnostic> {
     let attempt = |target| {
         let translator = Translator { target, optimize, bound_loops: false };
         translator.shaders(&prepared.plan, modules).map(|shaders| (target, shaders))
     };
     match attempt(Target::default()) {
-        Err(error) if error.code == Code::DeviceLimit => attempt(Target {
-            max_group_items: 1024,
-            max_group_size: [1024, 1024, 64],
-            max_local_bytes: 32 << 10,
-            ..Target::default()
-        }),
+        Err(error) if error.code == Code::DeviceLimit => {
+            let message = format!("with WebGPU's default limits, {}", error.message);
+            warnings.push(
+                Diagnostic { severity: Severity::Warning, message, ..error }.hint(ASKS_FOR_MORE),
+            );
+            attempt(Target {
+                max_group_items: 1024,
+                max_group_size: [1024, 1024, 64],
+                max_local_bytes: 32 << 10,
+                ..Target::default()
+            })
+        }
         result => result,
     }
 }

@@ -7,6 +7,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         every_pass_keeps_the_result_with_no_device,
         a_kernel_with_a_finding_is_not_traced,
         check_also_runs_the_portable_shader,
+        an_export_past_the_default_limits_says_so,
     ]
 }
 
@@ -63,4 +64,12 @@ fn check_also_runs_the_portable_shader() {
     for same in ["check int.toml --json", "check long.toml --json --portable"] {
         assert!(check(same).report()["portable"].is_null());
     }
+}
+
+fn an_export_past_the_default_limits_says_so() {
+    let job = "code = 'kernel void k(global int *x) { barrier(CLK_GLOBAL_MEM_FENCE); *x = 1; }'
+               buffers.x.len = 40_000_000
+               launch = [{ global = 257, local = 257, args = ['x'] }]";
+    let ran = Folder::new().with("a.toml", job).run("export a.toml -o page").exits(0);
+    ran.says("with WebGPU's default limits, a work-group of 257").says("`x` is over the 128 MiB");
 }

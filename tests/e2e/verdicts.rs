@@ -51,6 +51,7 @@ fn honest_differences_pass_and_one_planted_among_them_fails() {
         ("double", "", sum, "4e-11"),
         ("float", "", variance, "2e-3f"),
         ("float", "", root, "2e-4f"),
+        ("float", "", "T r = 1 - (i * 2654435761u | 1u << 31) * 0x1p-32f;", "3e-5f"),
         (
             "float",
             "",

@@ -40,6 +40,8 @@ pub fn perturbed(op: Op, leeway: Leeway, operands: [u64; 3], bits: u64, seed: u6
     let is_correctly_rounded = match op {
         Op::Binary(Add | Subtract | Multiply, _) | Op::Math(MathOp::Fma, _) => true,
         Op::Binary(Divide, _) => scalar == Scalar::F64 || has_bits(y, 1),
+        // WGSL allows either neighbour, and SwiftShader rounds such a `uint` twice.
+        Op::Convert(Scalar::U32, _) => operands[0] >> 31 != 0,
         Op::Math(MathOp::Sqrt, _) => scalar == Scalar::F64,
         _ => false,
     };
@@ -67,6 +69,7 @@ pub fn rounded(op: Op, scalar: Scalar, operands: [u64; 3], bits: u64, seed: u64)
         Op::Binary(Add, _) => lost_in_sum(x, y, result),
         Op::Binary(Subtract, _) => lost_in_sum(x, -y, result),
         Op::Binary(Multiply, _) => lost_in_product(scalar, x, y, result),
+        Op::Convert(..) => operands[0] as f64 - result,
         Op::Binary(..) => -lost_in_product(scalar, result, y, x) / y,
         Op::Math(MathOp::Sqrt, _) => -lost_in_product(scalar, result, result, x) / (2.0 * result),
         _ => lost_in_sum(x * y, z, result) + lost_in_product(scalar, x, y, x * y),

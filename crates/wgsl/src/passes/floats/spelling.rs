@@ -9,7 +9,7 @@
 //! a value that the other gave.
 
 use crate::analysis::is_built_in;
-use crate::ir_ext::{by, is_float, returning};
+use crate::ir_ext::{by, is_cheap, is_float, returning};
 use crate::unit::Unit;
 use crate::{Target, Value};
 use clport_ir::{BinaryOp::*, *};
@@ -91,6 +91,13 @@ fn as_fma(unit: &mut Unit, mut value: Expr) -> Result<Expr, Expr> {
                 (Ok([x, y]), Err(term)) | (Err(term), Ok([x, y])) => vec![x, y, term],
                 (Err(a), Err(b)) => vec![a, unknown(unit, 1.0), b],
             }
+        }
+        ExprKind::Math(MathOp::Dot, vectors) if vectors.iter().all(is_cheap) => {
+            let term = |sum, lane| {
+                let [a, b] = [0, 1].map(|at| vectors[at].clone().lane(lane));
+                Expr::math(MathOp::Fma, vec![a, b, sum])
+            };
+            return Ok((0..vectors[0].ty.lanes()).fold(unknown(unit, -0.0), term));
         }
         ExprKind::Math(MathOp::Mad | MathOp::Fma, _) => return Ok(value),
         _ => return Err(value),

@@ -38,7 +38,8 @@ impl Context<'_> {
                 error.hint("with no address space before the `*`, it points to `__private` memory");
         }
         if let Some(target) = target {
-            error = self.offer_declarations(error, target, found, wanted);
+            let is_const = self.pointee(value.ty).is_some_and(|pointee| pointee.is_const);
+            error = self.offer_declarations(error, target, (found, is_const), wanted);
         }
         self.fail(error)
     }
@@ -47,10 +48,10 @@ impl Context<'_> {
         &mut self,
         mut error: Diagnostic,
         target: &Declared,
-        found: Space,
+        (found, is_const): (Space, bool),
         wanted: Space,
     ) -> Diagnostic {
-        let pointing = self.pointing_to(target.ty, found);
+        let pointing = self.pointing_to(target.ty, found, is_const);
         let mut offers = vec![(format!("to point to `{}` memory", found.name()), pointing)];
         if wanted == Space::Local && !target.is_parameter && target.ty.written_space.is_none() {
             let purpose =
@@ -82,7 +83,8 @@ impl Context<'_> {
             found.name(),
             wanted.name()
         );
-        let corrected = self.pointing_to(to.into(), found);
+        let is_const = self.pointee(value.ty).is_some_and(|pointee| pointee.is_const);
+        let corrected = self.pointing_to(to.into(), found, is_const);
         let hint = format!("keep the address space: `({})`", self.type_name(corrected.ty));
         let copy = "the spaces are separate memories: to move data between them, copy the elements";
         self.fail(
@@ -101,13 +103,14 @@ impl Context<'_> {
     }
 
     /// A pointer, or an array of them, made to point to `space`.
-    fn pointing_to(&mut self, ty: Qualified, space: Space) -> Qualified {
+    fn pointing_to(&mut self, ty: Qualified, space: Space, is_const: bool) -> Qualified {
         match (ty.ty, self.element_type(ty), self.pointee(ty.ty)) {
             (Ty::Array(_, len), Some(element), _) => {
-                let element = self.pointing_to(element, space);
+                let element = self.pointing_to(element, space, is_const);
                 self.array_of(element, len)
             }
             (_, _, Some(pointee)) => {
+                let pointee = Qualified { is_const: is_const || pointee.is_const, ..pointee };
                 Qualified { ty: self.pointer_to(pointee.in_space(space)), ..ty }
             }
             _ => ty,

@@ -42,11 +42,22 @@ impl Native {
     }
 
     pub fn run(&mut self, plan: &Plan, settings: &Settings) -> Result<Outcome, Missing> {
+        self.run_while(plan, settings, &|| true)
+    }
+
+    /// Ends the child as soon as the outcome is no longer wanted.
+    pub fn run_while(
+        &mut self,
+        plan: &Plan,
+        settings: &Settings,
+        is_wanted: &dyn Fn() -> bool,
+    ) -> Result<Outcome, Missing> {
         let engine = self.engine;
         let child = self.child(settings.device.as_deref())?;
         let was_fresh = std::mem::take(&mut child.is_fresh);
         let (request, contents) = Request::run(plan, settings);
-        match child.process.ask::<Finished>(&request, &contents, settings.timeout) {
+        match child.process.ask_while::<Finished>(&request, &contents, settings.timeout, is_wanted)
+        {
             Ok((finished, changed)) => {
                 if finished.device_is_lost {
                     self.child = None;
@@ -56,7 +67,7 @@ impl Native {
             // An earlier job may have written out of bounds, and left the damage for this one.
             Err(Failure::Crashed { .. }) if !was_fresh => {
                 self.child = None;
-                self.run(plan, settings)
+                self.run_while(plan, settings, is_wanted)
             }
             Err(failure) => {
                 let outcome = Outcome::failed(&child.device, explain(engine, failure));

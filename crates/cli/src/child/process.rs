@@ -6,11 +6,12 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// Set it to see what drivers write, such as Oclgrind's findings, on standard error.
 const SHOW_OUTPUT: &str = "CLPORT_DRIVER_OUTPUT";
 const LAST_WORDS_BYTES: u64 = 2000;
+const POLL: Duration = Duration::from_millis(100);
 
 pub struct Process {
     child: Child,
@@ -54,11 +55,29 @@ impl Process {
         buffers: &[&[u8]],
         limit: Option<Duration>,
     ) -> Result<(T, Vec<Vec<u8>>), Failure> {
+        self.ask_while(request, buffers, limit, &|| true)
+    }
+
+    /// Its time also runs out as soon as the answer is no longer wanted.
+    pub fn ask_while<T: DeserializeOwned>(
+        &mut self,
+        request: &Request,
+        buffers: &[&[u8]],
+        limit: Option<Duration>,
+        is_wanted: &dyn Fn() -> bool,
+    ) -> Result<(T, Vec<Vec<u8>>), Failure> {
         let log_start = self.log_len();
         // If the child is gone, waiting for its answer finds that out.
         drop(Message::send(&mut self.requests, request, buffers));
         let limit = limit.unwrap_or(Duration::MAX);
-        match self.answers.recv_timeout(limit).map(Message::open) {
+        let started = Instant::now();
+        let answer = loop {
+            match self.answers.recv_timeout(limit.saturating_sub(started.elapsed()).min(POLL)) {
+                Err(RecvTimeoutError::Timeout) if started.elapsed() < limit && is_wanted() => {}
+                answer => break answer,
+            }
+        };
+        match answer.map(Message::open) {
             Ok(Ok(answer)) => Ok(answer),
             Err(RecvTimeoutError::Timeout) => Err(Failure::TimedOut(limit)),
             _ => {

@@ -18,7 +18,9 @@ type Answer = Result<Response, (StatusCode, String)>;
 /// The OpenCL device or why there is none, and the names of the jobs on offer.
 pub async fn info(State(site): State<Arc<Site>>) -> Answer {
     aside(move || {
-        let opencl = driver(&site).describe(site.settings.device.as_deref()).map(|it| it.chosen);
+        // Asked once, so that a page can load while the driver is busy.
+        let wanted = site.settings.device.as_deref();
+        let opencl = site.device.get_or_init(|| driver(&site).describe(wanted).map(|it| it.chosen));
         Ok(Json(json!({ "opencl": opencl, "jobs": site.jobs })).into_response())
     })
     .await
@@ -38,12 +40,17 @@ pub async fn job(State(site): State<Arc<Site>>, Path(number): Path<usize>) -> An
 
 /// Runs a job as a link's would: with no file but those that came with it.
 pub async fn opencl(State(site): State<Arc<Site>>, Json(bundle): Json<Bundle>) -> Answer {
+    // This is dropped with the request, when the page stops the run or is closed.
+    let request = Arc::new(());
+    let waiter = Arc::downgrade(&request);
     aside(move || {
         let options =
             Options { untrusted: true, overlook: Overlook::Unsupported, ..Options::default() };
         let prepared =
             Prepared::new(&bundle.name, &bundle.text, &bundle, &options).map_err(refusal)?;
-        Ok(Json(driver(&site).run(&prepared.plan, &site.settings)).into_response())
+        let is_wanted = || waiter.strong_count() > 0;
+        Ok(Json(driver(&site).run_while(&prepared.plan, &site.settings, &is_wanted))
+            .into_response())
     })
     .await
 }

@@ -16,10 +16,10 @@ use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use clport_job::files::extension;
-use clport_job::{Engine, Settings};
+use clport_job::{Engine, Missing, Settings};
 use std::collections::HashMap;
 use std::io;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 const MAX_REQUEST_BYTES: usize = 128 << 20;
 
@@ -32,6 +32,8 @@ pub struct Site {
     jobs: Vec<String>,
     settings: Settings,
     opencl: Mutex<Native>,
+    /// The name of its device.
+    device: OnceLock<Result<String, Missing>>,
 }
 
 impl Site {
@@ -45,7 +47,8 @@ impl Site {
         getrandom::fill(&mut secret)
             .map_err(|error| Failure::io("make a token", &io::Error::other(error.to_string())))?;
         let token = format!("{:032x}", u128::from_le_bytes(secret));
-        Ok(Site { port, token, page, jobs, settings, opencl: Native::new(Engine::Opencl).into() })
+        let opencl = Native::new(Engine::Opencl).into();
+        Ok(Site { port, token, page, jobs, settings, opencl, device: OnceLock::new() })
     }
 
     pub fn url(&self) -> String {

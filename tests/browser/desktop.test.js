@@ -6,17 +6,24 @@ import path from "node:path";
 import { createInterface } from "node:readline";
 import { describe, test } from "node:test";
 import { unzipSync } from "fflate";
-import { assertPassed, CLPORT, DIST, Playground, ROOT, scratchFolder, serve, session } from "./support.js";
+import { assertFailed, assertPassed, CLPORT, DIST, Playground, ROOT, scratchFolder, serve, session } from "./support.js";
 
 describe("beyond the page", () => {
   const browser = session();
 
-  test("clport serve opens its jobs, and runs OpenCL only on a click", async (context) => {
+  /** @param {import("node:test").TestContext} context */
+  async function served(context) {
     const env = { ...process.env, CLPORT_DIST: DIST };
-    const server = spawn(CLPORT, ["serve", "--no-open", "kernels/reduce.toml"], { cwd: ROOT, env, stdio: ["ignore", "pipe", "inherit"] });
+    const server = spawn(CLPORT, ["serve", "--no-open", "--timeout", "3600", "kernels/reduce.toml"], { cwd: ROOT, env, stdio: ["ignore", "pipe", "inherit"] });
     context.after(() => server.kill());
     const [url] = await once(createInterface(server.stdout), "line", { signal: AbortSignal.timeout(60_000) });
     const tab = new Playground(await browser.browser.newPage(), url);
+    context.after(() => tab.page.close());
+    return tab;
+  }
+
+  test("clport serve opens its jobs, and runs OpenCL only on a click", async (context) => {
+    const tab = await served(context);
     assertPassed(await tab.load());
     await tab.shows(".lesson", "Reduction");
     assertPassed(await tab.run(() => tab.click("Run on OpenCL")), "wgpu,opencl,sim");
@@ -25,6 +32,39 @@ describe("beyond the page", () => {
     await tab.click("Share");
     assert.doesNotMatch(await tab.page.getByLabel("Link", { exact: true }).inputValue(), /token/);
     assert.deepEqual(tab.faults, []);
+  });
+
+  test("a hung OpenCL run gives way to Stop and to a reload", async (context) => {
+    const tab = await served(context);
+    await tab.load();
+    /** @param {string} body */
+    const hang = async (body) => {
+      await tab.page.focus("#source .cm-content");
+      await tab.page.keyboard.press("Control+A");
+      await tab.page.keyboard.insertText(`__kernel void k(__global volatile int *x) { ${body} }`);
+      await Promise.all([tab.page.waitForRequest(/api\/opencl/), tab.click("Run on OpenCL")]);
+    };
+    await tab.paste("__kernel void k(__global volatile int *x) { x[get_global_id(0)] = 1; }");
+    await hang("for (;;) x[0] = 1;");
+    assertFailed(await tab.run(() => tab.click("Stop")), /stopped/);
+    assertPassed(await tab.run(() => hang("x[get_global_id(0)] = 2;")), "wgpu,opencl,sim");
+
+    await hang("for (;;) x[0] = 3;");
+    await tab.page.reload();
+    await tab.shows("#source .cm-content", "x[0] = 3");
+    await tab.click("Stop");
+    assertPassed(await tab.run(() => hang("x[get_global_id(0)] = 4;")), "wgpu,opencl,sim");
+
+    const verdict = await tab.run(() => hang("x[0] = nothing;"));
+    assertFailed(verdict, /undeclared line 1/);
+    assert.doesNotMatch(verdict.text, /serve/);
+  });
+
+  test("an old token is named as the fault", async (context) => {
+    const tab = await served(context);
+    tab.url = tab.url.replace(/token=\w+/, "token=old");
+    assertPassed(await tab.load());
+    await tab.shows("#notices", "does not know the token");
   });
 
   test("an export runs with nothing of ours", async (context) => {

@@ -34,9 +34,12 @@ describe("without WebGPU", () => {
 describe("with WebGPU", () => {
   const browser = session();
 
-  test("an endless kernel ends as a timeout, and the next job runs", async () => {
+  test("an endless kernel is held on sim, where it can be stopped, and the next job runs", async () => {
     const { tab } = browser;
-    assertFailed(await tab.openJob(ENDLESS), /timeout/);
+    const ended = tab.openJob(ENDLESS.replace("global = [1]", "global = [4096]"));
+    await tab.shows("#verdict", "Running on sim");
+    await tab.click("Stop");
+    assertFailed(await ended, /the run was stopped/);
     assertPassed(await tab.open("example=saxpy"));
   });
 

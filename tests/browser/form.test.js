@@ -65,6 +65,7 @@ describe("the launch form", () => {
     await tab.shows("#notices", "letter.docx is no kernel");
     await tab.drop("job.zip", "hello");
     await tab.shows("#notices", "job.zip cannot be read");
-    assertFailed(await tab.run(() => tab.drop("photo.png", "hello")), /cannot read photo.png/);
+    await tab.drop("photo.png", "hello");
+    await tab.shows("#notices", "cannot read photo.png");
   });
 });

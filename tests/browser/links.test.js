@@ -31,6 +31,12 @@ describe("links and drafts", () => {
     assertFailed(await tab.load("draft=elsewhere"), /not in this browser/);
   });
 
+  test("a link opens with the spaces and the bracket that a mail gave it", async () => {
+    const { tab } = browser;
+    const fragment = clport("share", "kernels/reduce.toml", "--base", tab.url).split("#")[1];
+    assertPassed(await tab.load(`${fragment.slice(0, 70)} ${fragment.slice(70)}>`));
+  });
+
   test("data too large for a link is offered as a download, which opens again", async () => {
     const { tab } = browser;
     await tab.open("example=saxpy");

@@ -64,13 +64,41 @@ describe("the page", () => {
     assert.equal(await isDark(), false);
   });
 
-  test("fits a phone", async () => {
+  test("no button moves during a run, a focused card shows it, and an arrow key downloads nothing", async () => {
     const { tab } = browser;
-    await tab.page.setViewportSize({ width: 360, height: 740 });
+    const share = tab.page.getByRole("button", { name: "Share" });
+    const place = await share.boundingBox();
+    const during = await share.evaluate(async (button) => {
+      /** @type {HTMLElement} */ (document.querySelector("#run")).click();
+      await new Promise((resolve) => setTimeout(resolve));
+      return [document.querySelector("#run")?.textContent, button.getBoundingClientRect().x];
+    });
+    assert.deepEqual(during, ["Stop", place?.x]);
+    await tab.verdict();
+
+    const menu = tab.page.getByLabel("Download", { exact: true });
+    const { name } = await tab.download(async () => {
+      await menu.press("ArrowDown");
+      await menu.selectOption(".npy");
+    });
+    assert.match(name, /npy$/);
+
+    await tab.page.getByRole("button", { name: "Gallery" }).press("Enter");
+    await tab.page.locator("#gallery .card > a").first().press("Tab");
+    assert.equal(await tab.page.locator(".card:has(> a:focus)").evaluate((card) => getComputedStyle(card).outlineStyle), "solid");
+    await tab.page.keyboard.press("Escape");
+  });
+
+  test("fits a phone, where a notice comes into view", async () => {
+    const { tab } = browser;
+    await tab.page.setViewportSize({ width: 320, height: 740 });
     await tab.open("example=matrix-product");
     await tab.shows("#local h3", "a_tile");
     await tab.click("Launch");
-    assert.equal(await tab.page.evaluate(() => document.documentElement.scrollWidth), 360);
+    assert.equal(await tab.page.evaluate(() => document.documentElement.scrollWidth), 320);
+    await tab.page.locator("#wgsl").scrollIntoViewIfNeeded();
+    await tab.drop("letter.docx", "hello");
+    assert.ok(await isInView(tab.page, "#notices p"));
     assert.ok(await isInView(tab.page, "#run"));
   });
 

@@ -5,6 +5,7 @@ import { unzipSync, zipSync } from "fflate";
 import { XzReadableStream } from "xz-decompress";
 import { Editor, type Listener } from "./editor/editor";
 import { setBuiltins } from "./editor/builtins";
+import { deletePieces, readPieces, writePieces } from "./pieces";
 
 const MAX_UNZIPPED_BYTES = 256 << 20;
 
@@ -29,10 +30,10 @@ function host(module: WebAssembly.Module) {
       });
       return Object.entries(files);
     },
-    async pictureSize(file: Uint8Array<ArrayBuffer>): Promise<Uint32Array> {
-      const { width, height } = await createImageBitmap(new Blob([file]));
-      return Uint32Array.of(width, height);
-    },
+    readPieces,
+    writePieces,
+    deletePieces,
+    showPicker: (select: HTMLSelectElement) => select.showPicker?.(),
     /** After a panic on this thread, nothing that Rust drew can be trusted to answer. */
     crashed(message: string): void {
       const banner = document.createElement("p");

@@ -4,10 +4,10 @@
 #![cfg(target_arch = "wasm32")]
 
 mod page;
-mod part;
 mod protocol;
 mod worker;
 
+use clport_document::part;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]

@@ -1,18 +1,25 @@
 //! What the page and its workers say to each other. Both ends are one build, so there is no version.
 
 use crate::part::Part;
+use clport_document::{Arrival, Document, Known, Opened};
 use clport_job::{Buffer, Bundle, Engine, Missing, Printed};
 use clport_sim::{Group, Trace, Traffic};
 use clport_source::{Code, Diagnostic, Severity};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
+/// Why WebGPU was not given a job, though the browser may have it.
+pub const NO_END: &str = "the kernel does not end";
+
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     Builtins,
+    /// Of the document as it is once the files have arrived and the guesses are made.
     Analyse {
-        bundle: Bundle,
-        infer: Infer,
+        document: Box<Document>,
+        arrival: Option<Arrival>,
+        may_guess: bool,
+        known: Known,
         launch: usize,
         optimize: bool,
     },
@@ -33,7 +40,7 @@ pub enum Request {
 pub enum Reply {
     /// JSON for the editor.
     Builtins(String),
-    Analysed(Analysis),
+    Analysed(Box<Analysis>),
     /// With the share of the work that is done, where that is known.
     Progress(Engine, Option<f64>),
     Checked(Checked),
@@ -43,20 +50,10 @@ pub enum Reply {
     Crashed(String),
 }
 
-/// When to replace the job with one that is inferred from the kernel's signature.
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub enum Infer {
-    #[default]
-    Never,
-    /// A new kernel was pasted: keep the job only if it still fits.
-    IfUnfit,
-    /// Nobody has written this job, so it follows the kernel.
-    Always,
-}
-
 #[derive(Default, Serialize, Deserialize)]
 pub struct Analysis {
-    pub inferred: Option<Bundle>,
+    pub opened: Option<Opened>,
+    pub guessed: Option<Document>,
     pub problems: Vec<Problem>,
     /// One for each launch; `None` if the job or a source cannot be read.
     pub signatures: Option<Vec<Signature>>,

@@ -69,6 +69,53 @@ pub fn remove(job: &str, path: &[&str]) -> Result<String, Diagnostic> {
     Ok(document.to_string())
 }
 
+/// Gives the key at `path` another name, where it stands.
+pub fn rename(job: &str, path: &[&str], name: &str) -> Result<String, Diagnostic> {
+    let mut document = parse(job)?;
+    if let Some((last, rest)) = path.split_last()
+        && let Some(table) = find(document.as_item_mut(), rest).and_then(Item::as_table_like_mut)
+    {
+        let keys = table.iter().filter_map(|(key, _)| table.key(key).cloned());
+        for key in keys.skip_while(|key| key.get() != *last).collect::<Vec<_>>() {
+            let item = table.remove(&key).unwrap_or_default();
+            let renamed = || Key::new(name).with_leaf_decor(key.leaf_decor().clone());
+            let key = if key.get() == *last { renamed() } else { key.clone() };
+            table.entry_format(&key).or_insert(item);
+        }
+    }
+    Ok(document.to_string())
+}
+
+/// Each key of each buffer and of each launch, and each argument, with its path and its value as
+/// it is written. `None` if `job` is not TOML.
+pub fn entries(job: &str) -> Option<Vec<(Vec<String>, String)>> {
+    fn visit(item: &Item, path: Vec<String>, found: &mut Vec<(Vec<String>, String)>) {
+        let is_args = path.len() == 3 && path[0] == "launch" && path[2] == "args";
+        if path.len() < 3 || is_args {
+            let named = item.as_table_like().into_iter().flat_map(|table| table.iter());
+            let listed = (0..).map_while(|at: usize| Some((at.to_string(), item.get(at)?)));
+            for (key, child) in named.map(|(key, child)| (key.to_owned(), child)).chain(listed) {
+                visit(child, [&path[..], &[key]].concat(), found);
+            }
+        } else if let Ok(mut value) = item.clone().into_value() {
+            value.decor_mut().clear();
+            found.push((path, value.to_string()));
+        }
+    }
+    let (document, mut found) = (parse(job).ok()?, Vec::new());
+    for section in ["buffers", "launch"] {
+        if let Some(item) = document.get(section) {
+            visit(item, vec![section.into()], &mut found);
+        }
+    }
+    Some(found)
+}
+
+/// The text of a TOML string: the reverse of [`quoted`].
+pub fn unquoted(value: &str) -> Option<String> {
+    value.parse::<Value>().ok()?.as_str().map(String::from)
+}
+
 /// Gives `change` each string with its key, at any depth but in `args`, and sets what it returns.
 pub fn map_strings(
     job: &str,

@@ -1,10 +1,10 @@
-/** One CodeMirror view, which shows one text at a time and remembers each one's history. */
+/** One CodeMirror view, which shows one text at a time and remembers each one's cursor. Undo is the page's. */
 
 import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { defaultKeymap, indentWithTab } from "@codemirror/commands";
 import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
 import { nextDiagnostic, setDiagnostics } from "@codemirror/lint";
-import { Annotation, type ChangeSpec, EditorState, type Extension } from "@codemirror/state";
+import { Annotation, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import { assistance } from "./builtins";
 import { highlighting, type Language, LANGUAGES, OPENCL_KEYWORDS, OPENCL_TYPES } from "./languages";
@@ -17,7 +17,6 @@ export type Listener = (event: "edit" | "paste" | "point", text: string, line: n
 const fromPage = Annotation.define<boolean>();
 
 const editing: Extension = [
-  history(),
   indentOnInput(),
   indentUnit.of("    "),
   closeBrackets(),
@@ -29,12 +28,11 @@ const editing: Extension = [
     { key: "F8", run: nextDiagnostic },
     indentWithTab,
     ...closeBracketsKeymap,
-    ...historyKeymap,
   ]),
 ];
 
 /** The smallest one change from `before` to `after`, so that the cursor and the scroll stay. */
-function change(before: string, after: string): ChangeSpec {
+function change(before: string, after: string): { from: number; to: number; insert: string } {
   const shorter = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];
   while (head < shorter && before[head] === after[head]) head++;
@@ -68,7 +66,7 @@ export class Editor {
     dom.addEventListener("drop", passFilesOn, { capture: true });
   }
 
-  /** Shows `text`. Texts with one `key` are versions of one file, and share an undo history. */
+  /** Shows `text`. Texts with one `key` are versions of one file. */
   show(key: string, language: Language, text: string): void {
     const { view } = this;
     if (key !== this.key) {
@@ -78,7 +76,12 @@ export class Editor {
       this.key = key;
     }
     const [before, after] = [view.state.doc.toString(), text.replace(/\r\n?/g, "\n")];
-    if (before !== after) view.dispatch({ changes: change(before, after), annotations: fromPage.of(true) });
+    if (before === after) return;
+    const changes = change(before, after);
+    // As after an undo, the cursor goes to what changed.
+    const follows = view.hasFocus && !view.state.readOnly;
+    const selection = follows ? { anchor: changes.from + changes.insert.length } : undefined;
+    view.dispatch({ changes, selection, scrollIntoView: follows, annotations: fromPage.of(true) });
   }
 
   setProblems(json: string): void {

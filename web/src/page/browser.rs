@@ -22,9 +22,12 @@ pub fn storage() -> Option<Storage> {
     window().local_storage().ok().flatten()
 }
 
-/// Without its `#`.
+/// Without its `#`, and without the spaces and the bracket that come with a link from a mail.
 pub fn fragment() -> String {
-    window().location().hash().unwrap_or_default().trim_start_matches('#').into()
+    let hash = window().location().hash().unwrap_or_default();
+    let hash = js_sys::decode_uri_component(&hash).map_or(hash, String::from);
+    let hash: String = hash.split_whitespace().collect();
+    hash.trim_start_matches('#').trim_end_matches(['>', '"', '.', ',', ')']).into()
 }
 
 /// Adds a step to the history, and sends no `hashchange`.
@@ -55,36 +58,36 @@ pub fn listed(files: Option<FileList>) -> Vec<web_sys::File> {
     (0..).map_while(|index| files.as_ref()?.get(index)).collect()
 }
 
-/// The contents of `files`, with archives unpacked.
-pub async fn read(files: Vec<web_sys::File>) -> Result<Vec<NamedBytes>, String> {
-    let mut contents = Vec::new();
+/// The contents of `files`, with archives unpacked, and a sentence for each that cannot be read.
+pub async fn read(files: Vec<web_sys::File>) -> (Vec<NamedBytes>, Vec<String>) {
+    let (mut contents, mut faults) = (Vec::new(), Vec::new());
     for file in files {
-        let name = file.name();
-        let unreadable = |error| format!("`{name}` cannot be read: {}", describe(error));
-        if file.size() > MAX_FILE_BYTES {
-            return Err(format!("`{name}` is over 256 MiB, the page's limit: use `clport run`"));
-        }
-        let buffer = JsFuture::from(file.array_buffer()).await.map_err(unreadable)?;
-        let bytes = Uint8Array::new(&buffer).to_vec();
-        if clport_job::files::extension(&name) == "zip" {
-            let entries = host::with(|host| host.unzip(&bytes)).map_err(unreadable)?;
-            contents.extend(entries.iter().map(JsValue::unchecked_into::<Array>).map(|entry| {
-                (
-                    entry.get(0).as_string().unwrap_or_default(),
-                    Uint8Array::new(&entry.get(1)).to_vec(),
-                )
-            }));
-        } else {
-            contents.push((name, bytes));
+        match read_one(&file).await {
+            Ok(found) => contents.extend(found),
+            Err(error) => {
+                faults.push(format!("`{}` cannot be read: {}.", file.name(), describe(error)))
+            }
         }
     }
-    Ok(contents)
+    (contents, faults)
 }
 
-/// The width and height of the picture in `file`, if it is one.
-pub async fn picture_size(file: &[u8]) -> Option<[u64; 2]> {
-    let size = JsFuture::from(host::with(|host| host.picture_size(file))).await.ok()?;
-    Some([0, 1].map(|d| size.unchecked_ref::<js_sys::Uint32Array>().get_index(d).into()))
+async fn read_one(file: &web_sys::File) -> Result<Vec<NamedBytes>, JsValue> {
+    if file.size() > MAX_FILE_BYTES {
+        return Err("it is over 256 MiB, the page's limit, so use `clport run`".into());
+    }
+    let bytes = Uint8Array::new(&JsFuture::from(file.array_buffer()).await?).to_vec();
+    Ok(match clport_job::files::extension(&file.name()) == "zip" {
+        true => named_bytes(&host::with(|host| host.unzip(&bytes))?),
+        false => vec![(file.name(), bytes)],
+    })
+}
+
+/// From pairs of a name and a `Uint8Array`.
+pub fn named_bytes(pairs: &Array) -> Vec<NamedBytes> {
+    let pairs = pairs.iter().map(JsValue::unchecked_into::<Array>);
+    let name = |pair: &Array| pair.get(0).as_string().unwrap_or_default();
+    pairs.map(|pair| (name(&pair), Uint8Array::new(&pair.get(1)).to_vec())).collect()
 }
 
 pub fn download(name: &str, bytes: &[u8]) {

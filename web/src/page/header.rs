@@ -1,8 +1,10 @@
 //! What stands above the panes: the toolbar, notices, and what the example teaches.
 
 use super::browser;
-use super::state::{App, Notice};
+use super::state::{App, Tab};
 use super::widgets::{file_button, icon, icon_button, icons, prose};
+use clport_document::{Document, Notice, Origin};
+use clport_job::text::listed;
 use leptos::prelude::*;
 
 const THEME_KEY: &str = "clport.theme";
@@ -21,6 +23,13 @@ pub fn header(app: App) -> AnyView {
             view! { {icon(icons::PLAY)}"Run"<kbd aria-hidden="true">"Ctrl+Enter"</kbd> }.into_any()
         }
     };
+    // A run may start or end between the press and the click.
+    let was_running = StoredValue::new(None);
+    let run = move |_| match was_running.write_value().take().unwrap_or(is_running.get()) {
+        true if is_running.get() => app.stop(),
+        true => {}
+        false => app.run(),
+    };
     view! {
         <header>
             <h1 class="brand"><img src="icon.svg" width="22" height="22" alt="" />"clport"</h1>
@@ -34,7 +43,8 @@ pub fn header(app: App) -> AnyView {
             </button>
             {icon_button(icons::MOON, "Switch between light and dark", switch_theme)}
             <button id="run" class="primary run" aria-keyshortcuts="Control+Enter"
-                on:click=move |_| if is_running.get() { app.stop() } else { app.run() }>{run_or_stop}</button>
+                on:pointerdown=move |_| was_running.set_value(Some(is_running.get()))
+                on:keydown=move |_| was_running.set_value(None) on:click=run>{run_or_stop}</button>
         </header>
     }
     .into_any()
@@ -61,7 +71,7 @@ pub fn notices(app: App) -> AnyView {
             <div class=if is_error { "notice error" } else { "notice good" }>
                 {icon(if is_error { icons::WARNING } else { icons::INFO })}
                 <p>{prose(&text)}</p>
-                {icon_button(icons::CLOSE, "Dismiss", move || app.notice.set(None))}
+                {icon_button(icons::CLOSE, "Dismiss", move || app.set_notice(None))}
             </div>
         }
     };
@@ -72,23 +82,51 @@ pub fn notices(app: App) -> AnyView {
             view! { <div id="no-webgpu" class="notice note" title=reason>{icon(icons::INFO)}<p>{prose(text)}</p></div> },
         )
     };
-    view! { <div id="notices" role="status">{no_webgpu}{move || app.notice.get().map(notice)}</div> }.into_any()
+    // These last as long as their cause.
+    let fault = |text: RwSignal<Option<String>>| {
+        let shown = |text: String| view! { <div class="notice error">{icon(icons::WARNING)}<p>{prose(&text)}</p></div> };
+        move || text.get().map(shown)
+    };
+    view! {
+        <div id="notices" role="status">
+            {no_webgpu}{fault(app.server_fault)}{fault(app.unsaved)}{move || app.notice.get().map(notice)}
+        </div>
+    }
+    .into_any()
 }
 
 pub fn lesson(app: App) -> AnyView {
-    let title = Memo::new(move |_| app.title());
+    let title = Memo::new(move |_| app.document(Document::title));
+    let origin = Memo::new(move |_| app.document(Document::origin));
+    let example = move || app.example.get().filter(|_| origin.get() == Origin::Example);
     Effect::new(move || document().set_title(&format!("{} · clport", title.get())));
     let fix = move || {
-        let fix = app.example.get()?.fix()?;
+        let fix = example()?.fix()?;
         let open = move |_| app.go(&format!("example={}", fix.name));
         Some(view! { <button on:click=open>"Show the fix"{icon(icons::FORWARD)}</button> })
     };
-    let about = move || match app.example.get() {
-        Some(example) => prose(&example.about()),
-        None if app.is_inferred() => {
-            prose("The launch is inferred from the kernel's signature. Change it under Launch.")
+    let guesses = Memo::new(move |_| app.document(guesses));
+    let about = move || match (example(), guesses.get()) {
+        (Some(example), _) => prose(&example.about()),
+        (None, Some(words)) => {
+            let open = move |_| app.choose_tab(Tab::Launch);
+            view! { {prose(&words)}" "<button class="link" on:click=open>"Change the launch"</button> }.into_any()
         }
-        None => ().into_any(),
+        (None, None) => ().into_any(),
     };
     view! { <div class="lesson"><p><strong>{title}</strong>" "{about}</p>{fix}</div> }.into_any()
+}
+
+/// Which numbers of the launch nobody has chosen, and which data it leaves unused.
+fn guesses(document: &Document) -> Option<String> {
+    let numbers = document.guessed_numbers().into_iter();
+    let numbers: Vec<_> = numbers.map(|(name, value)| format!("`{name} = {value}`")).collect();
+    let mut words = match &numbers[..] {
+        [] => "The launch is inferred from the kernel.".into(),
+        all => format!("The launch is inferred, and guesses {}.", listed(all, "and")),
+    };
+    for file in document.unused_files() {
+        words += &format!(" No input takes `{file}`.");
+    }
+    (document.origin() == Origin::Guessed).then_some(words)
 }

@@ -19,8 +19,15 @@ extern "C" {
     pub fn zip(this: &Host, files: Array) -> Vec<u8>;
     #[wasm_bindgen(method, catch)]
     pub fn unzip(this: &Host, archive: &[u8]) -> Result<Array, JsValue>;
-    #[wasm_bindgen(method, js_name = pictureSize)]
-    pub fn picture_size(this: &Host, file: &[u8]) -> js_sys::Promise;
+    /// See `web/host/pieces.ts`.
+    #[wasm_bindgen(method, js_name = readPieces)]
+    pub fn read_pieces(this: &Host, draft: &str) -> js_sys::Promise;
+    #[wasm_bindgen(method, js_name = writePieces)]
+    pub fn write_pieces(this: &Host, draft: &str, pieces: Array) -> js_sys::Promise;
+    #[wasm_bindgen(method, js_name = deletePieces)]
+    pub fn delete_pieces(this: &Host, draft: &str);
+    #[wasm_bindgen(method, js_name = showPicker)]
+    pub fn show_picker(this: &Host, select: &web_sys::Element);
     #[wasm_bindgen(method)]
     pub fn crashed(this: &Host, message: &str);
 

@@ -19,6 +19,7 @@ pub use host::Host;
 use leptos::ev;
 use leptos::prelude::*;
 use state::App;
+use wasm_bindgen::JsCast;
 
 pub fn mount(host: Host) {
     host.install();
@@ -29,8 +30,7 @@ pub fn mount(host: Host) {
         let (left, top) = (RwSignal::new(50.0), RwSignal::new(49.0));
         view! {
             <div class="app" class:dropping=dropping>
-                {header::header(app)}
-                {header::notices(app)}
+                <div class="top">{header::header(app)}{header::notices(app)}</div>
                 {header::lesson(app)}
                 <main style=move || format!("--left: {}%; --top: {}%", left.get(), top.get())>
                     {source::pane(app)}
@@ -51,10 +51,15 @@ pub fn mount(host: Host) {
 fn listen(app: App) -> RwSignal<bool> {
     window_event_listener(ev::hashchange, move |_| app.follow_address());
     window_event_listener(ev::keydown, move |event| {
-        if event.key() == "Enter" && (event.ctrl_key() || event.meta_key()) {
-            event.prevent_default();
-            app.run();
+        let is_command = (event.ctrl_key() || event.meta_key()) && !event.alt_key();
+        match (&*event.key().to_lowercase(), event.shift_key()) {
+            ("enter", _) if is_command => app.run(),
+            _ if !is_command || has_own_history(&event) => return,
+            ("z", false) => app.undo(),
+            ("z", true) | ("y", false) => app.redo(),
+            _ => return,
         }
+        event.prevent_default();
     });
     let dropping = RwSignal::new(false);
     window_event_listener(ev::dragover, move |event| {
@@ -71,4 +76,11 @@ fn listen(app: App) -> RwSignal<bool> {
         }
     });
     dropping
+}
+
+/// Whether the event is in a field or a dialog that is no view of the document.
+fn has_own_history(event: &web_sys::Event) -> bool {
+    let target = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
+    let selector = "dialog, :is(#results, #local) input";
+    target.is_some_and(|target| target.closest(selector).ok().flatten().is_some())
 }

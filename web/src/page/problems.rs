@@ -42,16 +42,22 @@ fn item(app: App, problem: Problem) -> AnyView {
     let labels = labels.collect_view();
     let fixes = fixes.into_iter().map(|Fix { title, place, replacement }| {
         let apply = move |_| app.jump_to(place.clone(), Some(replacement.clone()));
-        view! { <button on:click=apply><span>"Fix: "{prose(&title)}</span></button> }
+        // While the text is ahead of its problems, their places are wrong.
+        view! { <button disabled=move || app.is_analysing.get() on:click=apply><span>"Fix: "{prose(&title)}</span></button> }
     });
     let element = group.map(
         |_| view! { <button on:click=move |_| show_element()>"Show in local memory"</button> },
     );
-    let infer = (code == Code::Argument && severity == "error")
-        .then(|| view! { <button on:click=move |_| app.infer_launch()>"Infer the launch from the kernel"</button> });
+    let blames_launch = code == Code::Argument
+        || code == Code::Job
+            && ["no kernel", "launches nothing", "name one with"]
+                .iter()
+                .any(|it| message.contains(it));
+    let infer = (blames_launch && severity == "error")
+        .then(|| view! { <button on:click=move |_| app.guess_launch(None)>"Infer the launch from the kernel"</button> });
     let has_expectations =
-        || !edit::keys(&app.bundle.read_untracked().text, &["expect"]).is_empty();
-    let forget = move |_| app.edit_job(&|job| edit::remove(job, &["expect"]));
+        || !untrack(|| app.document(|it| edit::keys(it.job(), &["expect"]))).is_empty();
+    let forget = move |_| app.apply(|document| document.unset(&["expect"]));
     let forget = (code == Code::Mismatch && has_expectations())
         .then(|| view! { <button on:click=forget>"Remove the job's expectations"</button> });
     view! {

@@ -10,7 +10,7 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 
 pub fn dialog(app: App) -> AnyView {
     let content = move |()| {
-        let offer = match link::encode(&app.bundle.read_untracked()) {
+        let offer = match link::encode(&app.bundle()) {
             Ok(fragment) => copyable(format!("{}#{fragment}", browser::base_url())),
             Err(error) => {
                 let text = format!(
@@ -21,7 +21,7 @@ pub fn dialog(app: App) -> AnyView {
             }
         };
         let download = move |_| {
-            let bundle = app.bundle.read_untracked();
+            let bundle = app.bundle();
             let files = bundle.files.iter().map(|(name, bytes)| (&**name, &**bytes));
             browser::download_zip(
                 &app.stem(),

@@ -2,7 +2,7 @@
 
 use super::host::{Editor, EditorEvent};
 use super::state::{App, Pointer, Tab};
-use super::widgets::choice;
+use super::widgets::{choice, icon, icons};
 use super::{form, problems};
 use crate::part::Part;
 use crate::protocol::Problem;
@@ -14,7 +14,7 @@ pub fn pane(app: App) -> AnyView {
     parent.on_load(move |parent| connect(app, &parent));
     let tab = move |tab: Tab, label: String| {
         let target = tab.clone();
-        choice(label, move || app.tab() == tab, move || app.chosen_tab.set(Some(target.clone())))
+        choice(label, move || app.tab() == tab, move || app.choose_tab(target.clone()))
     };
     let text_tab = move |part: Part| tab(Tab::Text(part.clone()), part.label());
     let shows_form = Memo::new(move |_| app.tab() == Tab::Launch);
@@ -26,6 +26,13 @@ pub fn pane(app: App) -> AnyView {
                     {move || app.sources.get().into_iter().map(text_tab).collect_view()}
                     {tab(Tab::Launch, "Launch".into())}
                     {text_tab(Part::Job)}
+                </div>
+                <span class="spacer"></span>
+                <div class="history">
+                    <button class="quiet square" aria-label="Undo" title="Undo (Ctrl+Z)"
+                        disabled=move || !app.can_undo() on:click=move |_| app.undo()>{icon(icons::UNDO)}</button>
+                    <button class="quiet square" aria-label="Redo" title="Redo (Ctrl+Shift+Z)"
+                        disabled=move || !app.can_redo() on:click=move |_| app.redo()>{icon(icons::REDO)}</button>
                 </div>
             </div>
             <div class="editor" hidden=shows_form node_ref=parent></div>
@@ -56,7 +63,7 @@ fn connect(app: App, parent: &web_sys::Element) {
     // One effect, because problems and jumps are positions in the text that it shows first.
     Effect::new(move || {
         let Some(part) = shown.get() else { return };
-        // By position, so that a source that is renamed keeps its cursor and its history.
+        // By position, so that a source that is renamed keeps its cursor.
         let key = format!(
             "{} {:?}",
             app.opened.get(),
@@ -66,7 +73,7 @@ fn connect(app: App, parent: &web_sys::Element) {
         editor.read_value().show(
             &key,
             language,
-            &part.read(&app.bundle.read()).unwrap_or_default(),
+            &app.document(|document| part.read(document.bundle())).unwrap_or_default(),
         );
         if !app.is_analysing.get() {
             let problems = app.problems.read();
@@ -86,8 +93,7 @@ fn connect(app: App, parent: &web_sys::Element) {
     });
     // After a run, but not while typing, the first problem comes into view.
     Effect::new(move || {
-        let Some(checked) = app.checked.get().filter(|_| !app.edited_since_run.get_untracked())
-        else {
+        let Some(checked) = app.checked.get() else {
             return;
         };
         let place = checked.problems.first().and_then(|problem| problem.place.clone());

@@ -17,7 +17,9 @@ pub mod icons {
         "m6 10 4-4M7 4.5l1-1a3.2 3.2 0 0 1 4.5 4.5l-1 1M9 11.5l-1 1A3.2 3.2 0 0 1 3.5 8l1-1";
     pub const MOON: &str = "M13.5 9.5A6 6 0 1 1 6.5 2.5a5 5 0 0 0 7 7";
     pub const PLAY: &str = "M4.5 3v10L13 8z";
+    pub const REDO: &str = "m10 3 3 3-3 3M13 6H6.5a3.5 3.5 0 0 0 0 7H9";
     pub const STOP: &str = "M4 4h8v8H4z";
+    pub const UNDO: &str = "M6 3 3 6l3 3M3 6h6.5a3.5 3.5 0 0 1 0 7H7";
     pub const WARNING: &str = "M8 2 1.5 13.5h13zM8 6.5v3m0 2v.1";
 }
 
@@ -64,7 +66,16 @@ pub fn menu(
         view! { <option value=index prop:selected=move || chosen.get() == Some(index)>{text}</option> }
     });
     let change = move |event| choose.run(event_target_value(&event).parse().unwrap_or(0));
-    view! { <select aria-label=label on:change=change>{unknown}{options.collect_view()}</select> }
+    // With nothing chosen it is a list of commands, and an arrow key would give the first of them.
+    let open = move |event: leptos::ev::KeyboardEvent| {
+        let moves = ["Home", "End", "PageUp", "PageDown"].contains(&&*event.key())
+            || event.key().starts_with("Arrow");
+        if moves && chosen.get_untracked().is_none() && !event.alt_key() {
+            event.prevent_default();
+            super::host::with(|host| host.show_picker(&event_target(&event)));
+        }
+    };
+    view! { <select aria-label=label on:change=change on:keydown=open>{unknown}{options.collect_view()}</select> }
         .into_any()
 }
 

@@ -8,7 +8,7 @@ use clport_core::gpu::layout::Translator;
 use clport_core::wgsl::Target;
 use clport_core::{Kernels, TranslateOptions, Translation};
 use clport_ir::{self as ir, Module};
-use clport_job::{Bundle, Job, Source, choose_kernel};
+use clport_job::{Bundle, Job, Source};
 use clport_source::{Code, Severity};
 
 pub fn analyse(bundle: &Bundle, launch: usize, optimize: bool) -> Analysis {
@@ -42,7 +42,7 @@ pub fn analyse(bundle: &Bundle, launch: usize, optimize: bool) -> Analysis {
     }
     let shader = shader
         .or_else(|| self::shader(&without_launch(bundle, &job?, launch, optimize)?, 0, &places));
-    Analysis { inferred: None, problems: places.problems(&diagnostics), signatures, shader }
+    Analysis { problems: places.problems(&diagnostics), signatures, shader, ..Analysis::default() }
 }
 
 /// A kernel can be translated even when its job does not fit it.
@@ -87,7 +87,9 @@ fn shader(translation: &Translation, index: usize, places: &Places) -> Option<Sh
 fn signatures(job: &Job, modules: &[Module]) -> Option<Vec<Signature>> {
     let signatures = job.launches.iter().map(|launch| {
         let module = modules.get(launch.program)?;
-        let kernel = choose_kernel(module, launch.kernel.as_deref(), "`kernel`").ok()?;
+        // Where the job names a kernel that is gone, the form offers those that there are.
+        let named = launch.kernel.as_ref().and_then(|name| module.kernel(name));
+        let kernel = named.or(module.kernels.first())?;
         Some(Signature {
             kernel: kernel.name.clone(),
             kernels: module.kernels.iter().map(|kernel| kernel.name.clone()).collect(),

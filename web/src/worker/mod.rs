@@ -1,7 +1,8 @@
 //! What the workers do. Nothing here touches the page.
 
 mod analysis;
-mod inference;
+mod fixes;
+mod hints;
 mod places;
 mod results;
 mod runner;
@@ -17,11 +18,14 @@ pub async fn answer(request: Request) {
     std::panic::set_hook(Box::new(|panic| post(&Reply::Crashed(panic.to_string()))));
     post(&match request {
         Request::Builtins => Reply::Builtins(builtins()),
-        Request::Analyse { bundle, infer, launch, optimize } => {
-            let inferred = inference::job_for(&bundle, infer);
+        Request::Analyse { document, arrival, may_guess, known, launch, optimize } => {
+            let opened = arrival.map(|arrival| clport_document::open(&document, arrival, &known));
+            let may_guess = may_guess && opened.is_none();
+            let guessed = may_guess.then(|| clport_document::guess(&document, &known)).flatten();
+            let latest = opened.as_ref().map(|it| &it.document).or(guessed.as_ref());
             let analysis =
-                analysis::analyse(inferred.as_ref().unwrap_or(&bundle), launch, optimize);
-            Reply::Analysed(protocol::Analysis { inferred, ..analysis })
+                analysis::analyse(latest.unwrap_or(&document).bundle(), launch, optimize);
+            Reply::Analysed(Box::new(protocol::Analysis { opened, guessed, ..analysis }))
         }
         Request::Run { bundle, native } => Reply::Checked(runner::check(&bundle, native).await),
         Request::Trace(group) => Reply::Traced(runner::trace(group)),

@@ -1,12 +1,13 @@
 //! From the files and bytes that a report names to the parts and positions that the editor shows.
 
+use super::{fixes, hints};
 use crate::part::Part;
 use crate::protocol::{Fix, Place, Position, Problem};
 use clport_job::files::normalize;
 use clport_job::{Bundle, Reported};
 
 pub struct Places<'a> {
-    job_name: &'a str,
+    bundle: &'a Bundle,
     sources: Vec<(Part, String)>,
 }
 
@@ -14,7 +15,7 @@ impl<'a> Places<'a> {
     pub fn new(bundle: &'a Bundle) -> Self {
         let with_text = |part: Part| part.read(bundle).map(|text| (part, text));
         let sources = Part::sources(bundle).into_iter().filter_map(with_text).collect();
-        Places { job_name: &bundle.name, sources }
+        Places { bundle, sources }
     }
 
     /// The source that the compiler knows as `file`. Inline code and lifted kernels have no name of
@@ -47,18 +48,20 @@ impl<'a> Places<'a> {
             labels: labels
                 .filter_map(|label| Some((self.place(label)?, label.message.clone())))
                 .collect(),
-            hints: reported.hints.clone(),
+            hints: reported.hints.iter().filter_map(|hint| hints::for_page(hint)).collect(),
             fixes: fixes.collect(),
             group: None,
         }
     }
 
     pub fn problems(&self, reported: &[Reported]) -> Vec<Problem> {
-        reported.iter().map(|reported| self.problem(reported)).collect()
+        let mut problems: Vec<_> = reported.iter().map(|reported| self.problem(reported)).collect();
+        fixes::keep_sound(self.bundle, reported, &mut problems);
+        problems
     }
 
     fn place(&self, place: &clport_job::Place) -> Option<Place> {
-        let is_job = place.file == self.job_name && !place.in_code;
+        let is_job = place.file == self.bundle.name && !place.in_code;
         let part = if is_job { Part::Job } else { self.part(&place.file, &place.text)? };
         let [from, to] = [place.start, place.end].map(|offset| position(&place.text, offset));
         Some(Place { part, from, to })

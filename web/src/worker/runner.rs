@@ -2,11 +2,11 @@
 
 use super::places::Places;
 use super::{options, post, prepare, results};
-use crate::protocol::{Checked, Reply};
+use crate::protocol::{Checked, NO_END, Reply};
 use clport_core::{Host, InProcess, Options, Overlook, Prepared};
 use clport_job::{Bundle, Engine, Missing, Outcome, Settings};
 use clport_sim::{Group, Progress, Simulation, Trace};
-use clport_source::Code;
+use clport_source::{Code, Diagnostic};
 use js_sys::Date;
 use std::cell::RefCell;
 
@@ -27,6 +27,8 @@ struct Engines {
     native: Option<String>,
     has_values: bool,
     has_timed_out: bool,
+    /// What `sim` gave before WebGPU was asked.
+    scouted: Option<Outcome>,
     /// Its outcome has moved to the report, but for the diagnostics.
     simulation: Simulation,
 }
@@ -74,6 +76,9 @@ impl Host for Engines {
         let missing = |reason: &str| Missing { reason: reason.into(), fix: String::new() };
         let outcome = match engine {
             Engine::Wgpu => {
+                if !self.scout(prepared) {
+                    return Err(missing(NO_END));
+                }
                 post(&Reply::Progress(engine, None));
                 let mut device = DEVICE.take();
                 device.gpu.take_if(|gpu| gpu.is_lost());
@@ -86,21 +91,60 @@ impl Host for Engines {
                     .native
                     .take()
                     .ok_or(missing("it runs only on a click, under `clport serve`"))?;
-                serde_json::from_slice::<Result<Outcome, Missing>>(answer.as_bytes())
-                    .map_err(|_| missing("its answer is damaged"))??
+                let answer = serde_json::from_slice::<Result<Outcome, Missing>>(answer.as_bytes());
+                // The user asked for this engine, so the run is no success without it.
+                answer.unwrap_or(Err(missing("its answer is damaged"))).unwrap_or_else(|why| {
+                    let message = format!("`opencl` is missing: {}", why.reason);
+                    Outcome::failed("", Diagnostic::error(Code::Engine, message))
+                })
             }
-            Engine::Sim if self.has_timed_out => return Err(missing("the kernel does not end")),
-            Engine::Sim => self.simulate(prepared),
+            Engine::Sim => match self.scouted.take() {
+                Some(it) if self.has_values || self.has_timed_out || !is_sample(&it) => it,
+                _ => self.simulate(prepared, self.has_values.then_some(STEP_BUDGET)),
+            },
         };
         self.has_values |= outcome.buffers.is_some();
-        self.has_timed_out |=
-            outcome.diagnostics.iter().any(|diagnostic| diagnostic.code == Code::Timeout);
+        self.has_timed_out |= has_timed_out(&outcome);
         Ok(outcome)
     }
 }
 
+fn has_timed_out(outcome: &Outcome) -> bool {
+    outcome.diagnostics.iter().any(|diagnostic| diagnostic.code == Code::Timeout)
+}
+
+fn is_sample(outcome: &Outcome) -> bool {
+    outcome.buffers.is_none() && !has_timed_out(outcome)
+}
+
 impl Engines {
-    fn simulate(&mut self, prepared: &Prepared) -> Outcome {
+    /// Says whether the job's groups end. A shader that does not would hold up every later run and
+    /// the page's drawing, so `sim`, which can be stopped, goes first.
+    fn scout(&mut self, prepared: &Prepared) -> bool {
+        let mut outcome = self.simulate(prepared, Some(STEP_BUDGET));
+        // A group that used up the budget may be endless, or only long.
+        if is_sample(&outcome) && self.simulation.longest_group > STEP_BUDGET / 2 {
+            let (compiled, mut has_ended) = (prepared.compiled_for(Engine::Sim), false);
+            let mut watcher = |progress: Progress| {
+                has_ended = progress.done > 0;
+                !has_ended
+            };
+            let (modules, sources) = (&compiled.modules, &compiled.sources);
+            let first = clport_sim::run(
+                &prepared.plan,
+                modules,
+                sources,
+                &Default::default(),
+                &mut watcher,
+            );
+            if !has_ended && has_timed_out(&first.outcome) {
+                (outcome, self.simulation) = (first.outcome.clone(), first);
+            }
+        }
+        !has_timed_out(self.scouted.insert(outcome))
+    }
+
+    fn simulate(&mut self, prepared: &Prepared, budget: Option<u64>) -> Outcome {
         post(&Reply::Progress(Engine::Sim, None));
         let started = Date::now();
         let mut told = started;
@@ -114,7 +158,6 @@ impl Engines {
             }
             true
         };
-        let budget = self.has_values.then_some(STEP_BUDGET);
         let options = clport_sim::Options { budget, traffic: true, ..Default::default() };
         let compiled = prepared.compiled_for(Engine::Sim);
         self.simulation = clport_sim::run(

@@ -31,6 +31,30 @@ fn removing_keeps_the_rest() {
 }
 
 #[test]
+fn a_renamed_key_stays_where_it_is() {
+    let job = JOB.replace("# input\n", "# input\ny = { len = 1 }\n");
+    assert_eq!(
+        edit::rename(&job, &["buffers", "x"], "a b").unwrap(),
+        job.replace("x =", "\"a b\" =")
+    );
+}
+
+#[test]
+fn entries_reach_each_argument() {
+    let entries = edit::entries(JOB).unwrap().into_iter();
+    let entries: Vec<_> =
+        entries.map(|(path, value)| format!("{} {value}", path.join("."))).collect();
+    let expected = [
+        "buffers.x.len 4",
+        "buffers.x.fill 1",
+        "launch.0.global [4]",
+        "launch.0.args.0 \"x\"",
+        "launch.0.args.1 2",
+    ];
+    assert_eq!(entries, expected);
+}
+
+#[test]
 fn what_is_not_toml_is_refused() {
     assert!(edit::set(JOB, &["title"], "no quotes").is_err());
     assert!(edit::set(JOB, &["launch", "5", "global"], "1").is_err());

@@ -44,25 +44,22 @@ pub fn launch(app: App, index: usize, count: usize, signature: Signature) -> Any
     .into_any()
 }
 
-fn kernel_menu(app: App, field: Field, signature: &Signature, is_alone: bool) -> Option<AnyView> {
-    let kernels = Some(signature.kernels.clone()).filter(|kernels| kernels.len() > 1)?;
-    let chosen = kernels.iter().position(|kernel| *kernel == signature.kernel);
-    let choose = move |kernel: &str| {
-        field.set(Spelling::Text, kernel);
-        if is_alone {
-            app.infer_launch();
-        }
-    };
-    let names = kernels.clone();
-    Some(row(
-        "kernel".into(),
-        menu(
-            "Kernel".into(),
-            kernels,
-            Signal::stored(chosen),
-            Callback::new(move |at: usize| choose(&names[at])),
-        ),
-    ))
+/// It is there if there is a choice, or the job names a kernel that is gone.
+fn kernel_menu(app: App, field: Field, signature: &Signature, is_alone: bool) -> AnyView {
+    let (kernels, reader) = (signature.kernels.clone(), field.clone());
+    let names = StoredValue::new(kernels.clone());
+    let chosen = Memo::new(move |_| match reader.get(Spelling::Text) {
+        Some(name) => names.read_value().iter().position(|kernel| *kernel == name),
+        None => (names.read_value().len() == 1).then_some(0),
+    });
+    let choose = Callback::new(move |at: usize| match (&names.get_value()[at], is_alone) {
+        (kernel, true) => app.guess_launch(Some(kernel)),
+        (kernel, false) => field.choose(Spelling::Text, kernel),
+    });
+    let is_needed = Memo::new(move |_| names.read_value().len() > 1 || chosen.get().is_none());
+    let control =
+        move || row("kernel".into(), menu("Kernel".into(), kernels.clone(), chosen.into(), choose));
+    (move || is_needed.get().then(&control)).into_any()
 }
 
 fn argument(app: App, field: Field, parameter: &Parameter) -> AnyView {
@@ -85,18 +82,13 @@ fn buffer_menu(app: App, field: Field, label: String) -> AnyView {
             .and_then(|given| names.read().iter().position(|name| *name == given))
     });
     let choose =
-        Callback::new(move |at: usize| field.set(Spelling::Text, &names.get_untracked()[at]));
+        Callback::new(move |at: usize| field.choose(Spelling::Text, &names.get_untracked()[at]));
     (move || menu(label.clone(), names.get(), chosen, choose)).into_any()
 }
 
 fn local_length(field: Field, label: String) -> AnyView {
     let in_bytes = untrack(|| field.keys()).contains(&"local_bytes".into());
     let (key, unit) = if in_bytes { ("local_bytes", "bytes") } else { ("local", "elements") };
-    let length = field.child(key);
     // The whole argument is set, since it may be a buffer's name, given by mistake.
-    let change = move |event| {
-        field.set(Spelling::Value, &format!("{{ {key} = {} }}", event_target_value(&event)))
-    };
-    let value = move || length.get(Spelling::Value).unwrap_or_default();
-    view! { <label><input aria-label=label inputmode="numeric" prop:value=value on:change=change />{unit}</label> }.into_any()
+    view! { <label>{field.input(&label, Spelling::Entry(key), "")}{unit}</label> }.into_any()
 }

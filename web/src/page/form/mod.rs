@@ -6,6 +6,7 @@ mod launch;
 
 use super::state::App;
 use super::widgets::empty;
+use clport_document::{Document, Origin};
 use field::{Field, Spelling};
 use leptos::prelude::*;
 
@@ -29,8 +30,12 @@ pub fn form(app: App) -> AnyView {
     };
     let options =
         Field::new(app, &["options"]).input("Build options", Spelling::Text, "-DNAME=VALUE");
+    let has_guesses = Memo::new(move |_| app.document(Document::origin) == Origin::Guessed);
     view! {
         <div class="form">
+            <p class="muted" hidden=move || !has_guesses.get()>
+                <span class="guess">"Guesses"</span>" follow the kernel and the data. What you type stays, until you empty its field."
+            </p>
             {launches}
             {buffers::buffers(app)}
             <fieldset><legend>"Build"</legend>{row("options".into(), options)}</fieldset>

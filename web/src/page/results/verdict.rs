@@ -19,6 +19,7 @@ pub fn verdict(app: App) -> AnyView {
     let tone = move || ended().map_or("note", |checked| summary(&checked).0);
     let content = move || match ended().map(|checked| summary(&checked)) {
         Some((_, outline, text)) => (icon(outline), text).into_any(),
+        None if app.edited_since_run.get() && app.running.read().is_none() => "Not run".into_any(),
         None => {
             let Running { engine, fraction } = app.running.get().unwrap_or_default();
             let text =

@@ -1,8 +1,10 @@
 //! Translating after each edit. One request is under way at a time, so fast typing builds no queue.
 
-use super::{App, channel, refresh};
+use super::{App, Tab, channel, refresh};
 use crate::page::{browser, host};
-use crate::protocol::{Analysis, Infer, Reply, Request};
+use crate::part::Part;
+use crate::protocol::{Analysis, Reply, Request};
+use clport_document::Known;
 use leptos::prelude::*;
 use std::time::Duration;
 
@@ -18,17 +20,38 @@ impl App {
         }
         self.is_analysing.set(true);
         self.analyses.update_value(|count| *count += 1);
+        // No guess rewrites the job file under the user's cursor.
+        let is_held =
+            untrack(|| self.tab()) == Tab::Text(Part::Job) && !self.run_after_analysis.get_value();
+        self.guess_is_held.set_value(is_held);
         self.ask_compiler(&Request::Analyse {
-            bundle: self.bundle.get_untracked(),
-            infer: self.infer.get_untracked(),
+            document: Box::new(self.session.read_value().document().clone()),
+            arrival: self.arrivals.read_value().front().map(|(arrival, _)| arrival.clone()),
+            may_guess: !is_held,
+            known: self.known(),
             launch: self.shown_launch.get_untracked(),
             optimize: self.optimize.get_untracked(),
         });
     }
 
+    fn known(self) -> Known {
+        let signatures = self.signatures.read_untracked();
+        signatures.first().map_or_else(Known::default, |signature| Known {
+            kernel: signature.kernel.clone(),
+            parameters: signature.parameters.iter().map(|it| it.name.clone()).collect(),
+        })
+    }
+
+    pub fn choose_tab(self, tab: Tab) {
+        self.chosen_tab.set(Some(tab));
+        if self.guess_is_held.get_value() && self.session.read_value().document().awaits_guess() {
+            self.analyse();
+        }
+    }
+
     /// One text that takes for ever to translate must not hold up those after it.
     fn give_up(self, analysis: u32) {
-        if self.analyses.get_value() == analysis {
+        if self.analyses.get_value() == analysis && self.is_analysing.get_untracked() {
             self.compiler.end();
             self.ask_compiler(&Request::Builtins);
             self.accept(Analysis::default());
@@ -36,7 +59,7 @@ impl App {
     }
 
     pub fn export(self) {
-        let (bundle, optimize) = (self.bundle.get_untracked(), self.optimize.get_untracked());
+        let (bundle, optimize) = (self.bundle(), self.optimize.get_untracked());
         self.ask_compiler(&Request::Export { bundle, optimize });
     }
 
@@ -47,7 +70,7 @@ impl App {
     fn hear_compiler(self, reply: Reply) {
         match reply {
             Reply::Builtins(json) => host::with(|host| host.set_builtins(&json)),
-            Reply::Analysed(analysis) => self.accept(analysis),
+            Reply::Analysed(analysis) => self.accept(*analysis),
             Reply::Exported(Ok(files)) => {
                 let files = files.iter().map(|(name, bytes)| (&**name, &***bytes));
                 browser::download_zip(&format!("{}-webgpu", self.stem()), files);
@@ -57,6 +80,9 @@ impl App {
             }
             Reply::Crashed(reason) => {
                 self.compiler.end();
+                if self.arrivals.write_value().pop_front().is_some() {
+                    self.complain(format!("The files were not opened: {reason}"));
+                }
                 let problems = vec![channel::crash(&reason).into()];
                 self.accept(Analysis { problems, ..Analysis::default() });
             }
@@ -69,26 +95,29 @@ impl App {
         if std::mem::take(&mut *self.analysis_is_outdated.write_value()) {
             return self.analyse();
         }
-        if let Some(bundle) = analysis.inferred {
-            self.infer.set(Infer::Always);
-            self.adopt(bundle);
+        if analysis.opened.is_some_and(|opened| self.accept_files(opened)) {
+            self.run_after_analysis.set_value(true);
+            self.guess_is_held.set_value(false);
+        }
+        let revision = self.revision.get_untracked();
+        if analysis.guessed.is_some_and(|it| self.session.write_value().amend(revision, it)) {
+            self.keep();
         }
         if let Some(signatures) = analysis.signatures {
             refresh(self.signatures, signatures);
-            if self.infer.get_untracked() == Infer::IfUnfit {
-                self.infer.set(Infer::Never);
-            }
         }
         refresh(self.shader_is_stale, analysis.shader.is_none());
         if let Some(shader) = analysis.shader {
             refresh(self.shader, shader);
         }
         // A run of this very job knows all that the analysis does, and more.
-        if self.edited_since_run.get_untracked() || self.checked.read_untracked().is_none() {
+        if self.checked.read_untracked().is_none() {
             refresh(self.problems, analysis.problems);
         }
-        if std::mem::take(&mut *self.run_after_analysis.write_value()) {
-            self.run();
+        if !self.arrivals.read_value().is_empty() {
+            self.analyse();
+        } else if std::mem::take(&mut *self.run_after_analysis.write_value()) {
+            self.run_with(None);
         }
     }
 }

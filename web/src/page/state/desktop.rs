@@ -1,16 +1,18 @@
 //! The desktop build: `clport serve` adds its jobs and the machine's own OpenCL driver.
 
-use super::{App, Running};
+use super::{App, Running, sentence};
 use crate::page::browser::describe;
 use crate::protocol::Checked;
-use clport_job::{Bundle, Engine, Missing};
+use clport_job::{Bundle, Engine, Missing, Outcome};
 use clport_source::{Code, Diagnostic};
 use leptos::prelude::*;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{Headers, RequestInit, Response, UrlSearchParams};
+use web_sys::{AbortController, AbortSignal, Headers, RequestInit, Response, UrlSearchParams};
+
+const OLD_TOKEN: &str = "`clport serve` does not know the token in this address";
 
 #[derive(Clone, Deserialize)]
 pub struct Desktop {
@@ -24,7 +26,9 @@ impl App {
         if token().is_some() {
             match get("api/info").await {
                 Ok(desktop) => self.desktop.set(Some(desktop)),
-                Err(error) => self.complain(error.message),
+                Err(Diagnostic { message, hints, .. }) => {
+                    self.server_fault.set(Some(format!("{message}. {}", sentence(&hints.concat()))))
+                }
             }
         }
     }
@@ -40,20 +44,27 @@ impl App {
 
     /// The kernel runs as native code, so only a click may call this.
     pub fn run_natively(self) {
-        let bundle = self.bundle.get_untracked();
-        let waiting = Running { engine: Some(Engine::Opencl), fraction: None };
-        self.set_running(waiting);
+        let (bundle, revision) = (self.bundle(), self.revision.get_untracked());
+        self.set_running(Running { engine: Some(Engine::Opencl), fraction: None });
+        let request = AbortController::new().expect("every browser has one");
+        let signal = request.signal();
+        self.native_run.set_value(Some(request));
         spawn_local(async move {
-            let answer = call("api/opencl", serde_json::to_string(&bundle).ok()).await;
-            if self.running.get_untracked() != Some(waiting) {
+            let body = serde_json::to_string(&bundle).ok();
+            let answer = call("api/opencl", body, Some(&signal)).await;
+            if signal.aborted() {
                 return;
             }
-            self.running.set(None);
+            self.native_run.set_value(None);
             match answer {
-                Ok(outcome) => {
-                    self.run_with((*self.bundle.read_untracked() == bundle).then_some(outcome))
+                _ if revision != self.revision.get_untracked() => self.running.set(None),
+                Ok(outcome) => self.run_with(Some(outcome)),
+                // The worker finds the same errors in the job, and says where they are.
+                Err(error) if error.code == Code::Job => {
+                    let outcome = Ok::<_, Missing>(Outcome::failed("", error));
+                    self.run_with(serde_json::to_string(&outcome).ok())
                 }
-                Err(error) => self.finish(Checked::failed(error)),
+                Err(error) => self.fail(Checked::failed(error)),
             }
         });
     }
@@ -69,11 +80,15 @@ fn failure(reason: impl std::fmt::Display) -> Diagnostic {
 }
 
 async fn get<T: DeserializeOwned>(path: &str) -> Result<T, Diagnostic> {
-    serde_json::from_slice(call(path, None).await?.as_bytes()).map_err(failure)
+    serde_json::from_slice(call(path, None, None).await?.as_bytes()).map_err(failure)
 }
 
 /// A `POST` if there is a body.
-async fn call(path: &str, body: Option<String>) -> Result<String, Diagnostic> {
+async fn call(
+    path: &str,
+    body: Option<String>,
+    signal: Option<&AbortSignal>,
+) -> Result<String, Diagnostic> {
     let exchange = async {
         let (request, headers) = (RequestInit::new(), Headers::new()?);
         headers.set("Authorization", &format!("Bearer {}", token().unwrap_or_default()))?;
@@ -83,14 +98,17 @@ async fn call(path: &str, body: Option<String>) -> Result<String, Diagnostic> {
             request.set_body(&body.into());
         }
         request.set_headers(&headers);
+        request.set_signal(signal);
         let response: Response =
             JsFuture::from(window().fetch_with_str_and_init(path, &request)).await?.into();
         let text = JsFuture::from(response.text()?).await?;
-        if response.ok() {
-            Ok(text.as_string().unwrap_or_default())
-        } else {
-            Err::<_, JsValue>(text)
-        }
+        Ok::<_, JsValue>((response.status(), text.as_string().unwrap_or_default()))
     };
-    exchange.await.map_err(|error| failure(describe(error)))
+    match exchange.await.map_err(|error| failure(describe(error)))? {
+        (200, text) => Ok(text),
+        (401, _) => Err(Diagnostic::error(Code::Engine, OLD_TOKEN)
+            .hint("open the address that it printed when it last started")),
+        (422, faults) => Err(Diagnostic::error(Code::Job, faults)),
+        (_, why) => Err(Diagnostic::error(Code::Engine, format!("`clport serve` refused: {why}"))),
+    }
 }

@@ -1,15 +1,23 @@
-//! Opening and editing jobs. The address says which is open, so reloading and going back work:
+//! Opening jobs. The address says which is open, so reloading and going back work:
 //! `#example=NAME`, `#draft=ID`, `#job=N` in the desktop build, or a share link.
 
-use super::{App, drafts, refresh};
+use super::{App, drafts, sentence};
 use crate::page::browser;
-use crate::part::{self, Part};
-use crate::protocol::{Checked, Infer, Request};
+use crate::protocol::{Checked, Request};
+use clport_document::{Document, Origin};
 use clport_gallery::Example;
-use clport_job::{Bundle, edit, lift, link};
+use clport_job::text::listed;
+use clport_job::{Bundle, link};
 use clport_source::{Code, Diagnostic};
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
+
+/// What an address leads to.
+enum Found {
+    Job(Bundle),
+    Example(Example),
+    Draft(Box<drafts::Loaded>),
+}
 
 impl App {
     pub(super) fn begin(self) {
@@ -27,204 +35,107 @@ impl App {
 
     pub fn follow_address(self) {
         self.gallery_is_open.set(false);
-        self.notice.set(None);
         spawn_local(async move {
-            if let Err(error) = self.open_fragment(&browser::fragment()).await {
-                self.refuse(error);
+            let fragment = browser::fragment();
+            match self.find(&fragment).await {
+                _ if browser::fragment() != fragment => {}
+                Ok(found) => {
+                    self.open(found);
+                    self.run();
+                }
+                Err(error) => self.refuse(error).await,
             }
         });
     }
 
-    async fn open_fragment(self, fragment: &str) -> Result<(), Diagnostic> {
+    async fn find(self, fragment: &str) -> Result<Found, Diagnostic> {
         let absent = |message: &str| Diagnostic::error(Code::Job, message);
         let has_jobs = self.desktop.get_untracked().is_some_and(|desktop| !desktop.jobs.is_empty());
-        match fragment.split_once('=').unwrap_or((fragment, "")) {
-            ("", _) if has_jobs => self.open(self.served_job("0").await?, Infer::Never),
-            ("", _) => self.open_usual(),
-            ("job", number) => self.open(self.served_job(number).await?, Infer::Never),
-            ("example", name) => self.open_example(
+        Ok(match fragment.split_once('=').unwrap_or((fragment, "")) {
+            ("", _) if has_jobs => Found::Job(self.served_job("0").await?),
+            ("", _) => usual().await,
+            ("job", number) => Found::Job(self.served_job(number).await?),
+            ("example", name) => Found::Example(
                 clport_gallery::find(name).ok_or(absent("the gallery has no such example"))?,
             ),
-            ("draft", id) => self.open_draft(id).ok_or(
-                absent("this address names a draft that is not in this browser")
-                    .hint("to send a job to someone else, use Share"),
-            )?,
-            _ => self.open(link::decode(fragment)?, Infer::Never),
-        }
-        self.run();
-        Ok(())
+            ("draft", id) => Found::Draft(
+                drafts::load(id).await.ok_or(
+                    absent("this address names a draft that is not in this browser")
+                        .hint("to send a job to someone else, use Share"),
+                )?,
+            ),
+            _ => Found::Job(link::decode(fragment)?),
+        })
     }
 
     /// Says why the address could not be opened, over whatever job there is.
-    fn refuse(self, error: Diagnostic) {
+    async fn refuse(self, error: Diagnostic) {
         if self.opened.get_untracked() == 0 {
-            self.open_usual();
+            self.open(usual().await);
         }
         self.stop();
-        self.complain(format!(
-            "Nothing was opened: {}. {}",
-            error.message,
-            sentence(&error.hints.join("; "))
-        ));
-        self.edited_since_run.set(false);
-        self.finish(Checked::failed(error));
+        let hints = sentence(&error.hints.join("; "));
+        self.complain(format!("Nothing was opened: {}. {hints}", error.message));
+        self.fail(Checked::failed(error));
     }
 
-    /// The latest draft, or else the first example.
-    fn open_usual(self) {
-        if drafts::list().first().and_then(|latest| self.open_draft(&latest.id)).is_none() {
-            self.open_example(
-                clport_gallery::find(clport_gallery::FIRST).expect("the gallery's tests find it"),
-            );
+    fn open(self, found: Found) {
+        let (mut example, mut draft, mut lost) = (None, None, Vec::new());
+        let document = match found {
+            Found::Job(bundle) => Document::new(bundle, Origin::Written),
+            Found::Example(it) => {
+                let files = it.files().map(|(name, bytes)| (name.into(), bytes.into())).collect();
+                let bundle =
+                    Bundle { name: format!("{}.toml", it.name), text: it.job.into(), files };
+                example = Some(it);
+                Document::new(bundle, Origin::Example)
+            }
+            Found::Draft(loaded) => {
+                (draft, lost) = (Some(loaded.handle), loaded.lost);
+                loaded.document
+            }
+        };
+        self.session.write_value().load(document);
+        self.arrivals.write_value().clear();
+        self.draft.set_value(draft);
+        self.unsaved.set(None);
+        self.start_afresh();
+        self.example.set(example);
+        self.publish();
+        self.analyse();
+        if !lost.is_empty() {
+            let names = listed(lost.iter().map(|name| format!("`{name}`")), "and");
+            self.complain(format!("This browser no longer has {names}. Open it again."));
         }
     }
 
-    fn open_example(self, example: Example) {
-        let files = example.files().map(|(name, bytes)| (name.into(), bytes.into())).collect();
-        self.open(
-            Bundle { name: format!("{}.toml", example.name), text: example.job.into(), files },
-            Infer::Never,
-        );
-        self.example.set(Some(example));
-    }
-
-    fn open_draft(self, id: &str) -> Option<()> {
-        let (handle, bundle, is_inferred) = drafts::load(id)?;
-        self.open(bundle, if is_inferred { Infer::Always } else { Infer::Never });
-        self.draft.set_value(Some(handle));
-        Some(())
-    }
-
-    pub(super) fn open(self, bundle: Bundle, infer: Infer) {
-        self.sources.set(Part::sources(&bundle));
-        self.bundle.set(bundle);
-        self.infer.set(infer);
-        self.draft.set_value(None);
+    /// Forgets how the last job was being looked at.
+    pub(super) fn start_afresh(self) {
         self.opened.update(|count| *count += 1);
         self.shown_launch.set(0);
         self.step.set(0);
         self.shader_is_stale.set(false);
         clear(self.example);
         clear(self.chosen_tab);
-        clear(self.pointer);
         clear(self.signatures);
         clear(self.shader);
         clear(self.problems);
-        clear(self.checked);
         clear(self.group);
-        clear(self.trace);
-        self.analyse();
     }
+}
 
-    pub fn write(self, part: &Part, text: String) {
-        if *part == Part::Job {
-            self.infer.set(Infer::Never);
-        }
-        self.change(|bundle| part.write(bundle, text));
+/// The latest draft, or else the first example.
+async fn usual() -> Found {
+    if let Some(latest) = drafts::list().first()
+        && let Some(loaded) = drafts::load(&latest.id).await
+    {
+        return Found::Draft(loaded);
     }
-
-    /// A whole new text, which runs at once. The draft that it replaces is kept.
-    pub fn paste(self, part: &Part, text: String) {
-        self.draft.set_value(None);
-        self.example.set(None);
-        let is_kernel = *part != Part::Job && text.contains("kernel");
-        if is_kernel && !self.is_inferred() {
-            self.infer.set(Infer::IfUnfit);
-        }
-        if is_kernel && lift::lift(&text).is_some() {
-            self.chosen_tab.set(None);
-            self.change(|bundle| {
-                bundle.files.retain(|name, _| *part != Part::File(name.clone()));
-                part::make_source(bundle, "host.c".into(), text)
-            });
-        } else {
-            self.write(part, text);
-        }
-        self.run();
-    }
-
-    /// Rewrites the job file for the launch form, and runs the result.
-    pub fn edit_job(self, rewrite: &dyn Fn(&str) -> Result<String, Diagnostic>) {
-        self.infer.set(Infer::Never);
-        self.change(|bundle| rewrite(&bundle.text).map(|text| bundle.text = text));
-        self.run();
-    }
-
-    /// Replaces the job file. The draft that had the old one is kept.
-    pub fn infer_launch(self) {
-        if !self.is_inferred() {
-            self.draft.set_value(None);
-        }
-        self.example.set(None);
-        self.infer.set(Infer::Always);
-        self.change(|_| Ok(()));
-        self.run();
-    }
-
-    pub(super) fn change(self, edit: impl FnOnce(&mut Bundle) -> Result<(), Diagnostic>) {
-        let edited = edit(&mut self.bundle.write());
-        match edited {
-            Ok(()) => self.changed(),
-            Err(error) => self.complain(sentence(&error.message)),
-        }
-        self.analyse();
-    }
-
-    /// Takes over an inferred job.
-    pub(super) fn adopt(self, bundle: Bundle) {
-        if *self.bundle.read_untracked() != bundle {
-            self.bundle.set(bundle);
-            self.changed();
-        }
-    }
-
-    fn changed(self) {
-        refresh(self.sources, Part::sources(&self.bundle.read_untracked()));
-        refresh(self.edited_since_run, true);
-        refresh(self.pointer, None);
-        let before = self.draft.get_value();
-        match drafts::save(before.as_ref(), &self.bundle.read_untracked(), self.title(), self.is_inferred()) {
-            Ok((handle, is_whole)) => {
-                let fragment = format!("draft={}", handle.id);
-                if browser::fragment() != fragment {
-                    browser::push_fragment(&fragment);
-                }
-                self.draft.set_value(Some(handle));
-                if !is_whole {
-                    self.tell("The data files are too large to keep in this browser: a reload keeps only the text.");
-                }
-            }
-            Err(()) => self.complain("This browser cannot keep your work. Delete some drafts in the Gallery, or use Share."),
-        }
-    }
-
-    pub fn is_inferred(self) -> bool {
-        self.infer.get() == Infer::Always
-    }
-
-    pub fn title(self) -> String {
-        let bundle = self.bundle.read();
-        let find = |path: &[&str]| edit::get_string(&bundle.text, path);
-        find(&["title"])
-            .or_else(|| find(&["launch", "0", "kernel"]))
-            .unwrap_or_else(|| bundle.name.clone())
-    }
-
-    /// For the names of downloads.
-    pub fn stem(self) -> String {
-        part::stem(&self.bundle.read_untracked().name).into()
-    }
+    Found::Example(
+        clport_gallery::find(clport_gallery::FIRST).expect("the gallery's tests find it"),
+    )
 }
 
 fn clear<T: Default + Send + Sync + 'static>(signal: RwSignal<T>) {
     signal.set(T::default());
-}
-
-/// A diagnostic's words, with a capital and a full stop.
-fn sentence(words: &str) -> String {
-    let mut letters = words.chars();
-    letters
-        .next()
-        .map(|first| format!("{}{}.", first.to_uppercase(), letters.as_str()))
-        .unwrap_or_default()
 }

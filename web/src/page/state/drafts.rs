@@ -1,35 +1,31 @@
-//! Work in progress, kept in the browser's `localStorage` as JSON under `clport.draft.ID`.
+//! Work in progress. A draft's record is in `localStorage` under `clport.draft.ID`, where a write
+//! cannot be lost to a reload, and its large pieces are in IndexedDB.
 
-use crate::page::browser::storage;
-use crate::part::is_data;
-use base64::prelude::{BASE64_STANDARD, Engine as _};
-use clport_job::Bundle;
-use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use super::App;
+use crate::page::browser::{self, describe, storage};
+use crate::page::host;
+use clport_document::Document;
+use clport_document::draft::{self, Record};
+use js_sys::{Array, Uint8Array};
+use leptos::prelude::*;
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 
 const PREFIX: &str = "clport.draft.";
-const VERSION: u32 = 1;
-/// Browsers keep about 5 MB, and this is written at each keystroke.
-const MAX_DATA_BYTES: usize = 1 << 20;
-
-#[derive(Serialize, Deserialize)]
-struct Draft {
-    version: u32,
-    /// Milliseconds since 1970.
-    saved: u64,
-    title: String,
-    inferred: bool,
-    name: String,
-    job: String,
-    /// In base64.
-    files: BTreeMap<String, String>,
-}
 
 /// A draft as this tab last saw it.
-#[derive(Clone)]
 pub struct Handle {
-    pub id: String,
+    id: String,
     saved: u64,
+    /// The document whose pieces are stored.
+    stored: Option<Document>,
+}
+
+pub struct Loaded {
+    pub handle: Handle,
+    pub document: Document,
+    /// The files that the browser has cleared away.
+    pub lost: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -39,9 +35,8 @@ pub struct Summary {
     pub saved: u64,
 }
 
-fn read(id: &str) -> Option<Draft> {
-    let json = storage()?.get_item(&format!("{PREFIX}{id}")).ok()??;
-    serde_json::from_slice(json.as_bytes()).ok().filter(|draft: &Draft| draft.version == VERSION)
+fn read(id: &str) -> Option<Record> {
+    Record::parse(&storage()?.get_item(&format!("{PREFIX}{id}")).ok()??)
 }
 
 /// The latest first.
@@ -51,51 +46,80 @@ pub fn list() -> Vec<Summary> {
         let id = key.strip_prefix(PREFIX)?;
         read(id).map(|draft| Summary { id: id.into(), title: draft.title, saved: draft.saved })
     };
-    let by_time: BTreeMap<_, _> = keys
-        .filter_map(summary)
-        .map(|draft| (format!("{:020}{}", draft.saved, draft.id), draft))
-        .collect();
-    by_time.into_values().rev().collect()
+    let mut drafts: Vec<Summary> = keys.filter_map(summary).collect();
+    drafts.sort_by_key(|draft| std::cmp::Reverse(draft.saved));
+    drafts
 }
 
-/// The job, and whether its launch is inferred.
-pub fn load(id: &str) -> Option<(Handle, Bundle, bool)> {
-    let draft = read(id)?;
-    let decoded = |(name, content)| Some((name, BASE64_STANDARD.decode::<String>(content).ok()?));
-    let files = draft.files.into_iter().filter_map(decoded).collect();
-    let handle = Handle { id: id.into(), saved: draft.saved };
-    Some((handle, Bundle { name: draft.name, text: draft.job, files }, draft.inferred))
-}
-
-/// Writes over `before`, unless another tab has changed it: then both are kept. Says whether the
-/// data files were saved too.
-pub fn save(
-    before: Option<&Handle>,
-    bundle: &Bundle,
-    title: String,
-    inferred: bool,
-) -> Result<(Handle, bool), ()> {
-    let saved = js_sys::Date::now() as u64;
-    let is_ours =
-        |before: &&Handle| read(&before.id).is_some_and(|draft| draft.saved == before.saved);
-    let new_id = || format!("{:08x}", (js_sys::Math::random() * f64::from(u32::MAX)) as u32);
-    let id = before.filter(is_ours).map_or_else(new_id, |before| before.id.clone());
-
-    let (name, job) = (bundle.name.clone(), bundle.text.clone());
-    let mut draft =
-        Draft { version: VERSION, saved, title, inferred, name, job, files: BTreeMap::new() };
-    let mut write = |with_data: bool| {
-        let files = bundle.files.iter().filter(|(name, _)| with_data || !is_data(name));
-        draft.files =
-            files.map(|(name, bytes)| (name.clone(), BASE64_STANDARD.encode(bytes))).collect();
-        storage()?.set_item(&format!("{PREFIX}{id}"), &serde_json::to_string(&draft).ok()?).ok()?;
-        Some(draft.files.len() == bundle.files.len())
-    };
-    let is_small = bundle.files.values().map(Vec::len).sum::<usize>() <= MAX_DATA_BYTES;
-    let is_whole = write(is_small).or_else(|| write(false)).ok_or(())?;
-    Ok((Handle { id, saved }, is_whole))
+pub async fn load(id: &str) -> Option<Box<Loaded>> {
+    let record = read(id)?;
+    let mut pieces = Vec::new();
+    if !record.pieces.is_empty() {
+        let stored = JsFuture::from(host::with(|host| host.read_pieces(id))).await;
+        pieces = stored.map(|pairs| browser::named_bytes(&pairs.into())).unwrap_or_default();
+    }
+    let saved = record.saved;
+    let (document, lost) = record.open(pieces.into_iter().collect());
+    let handle = Handle { id: id.into(), saved, stored: Some(document.clone()) };
+    Some(Box::new(Loaded { handle, document, lost }))
 }
 
 pub fn delete(id: &str) {
     let _ = storage().map(|storage| storage.remove_item(&format!("{PREFIX}{id}")));
+    host::with(|host| host.delete_pieces(id));
+}
+
+impl App {
+    /// Writes over the open draft, unless another tab has changed it: then both are kept.
+    pub(super) fn save(self) {
+        let session = self.session.read_value();
+        let (document, saved) = (session.document(), js_sys::Date::now() as u64);
+        let is_ours = |it: &&Handle| read(&it.id).is_some_and(|draft| draft.saved == it.saved);
+        let mut draft = self.draft.write_value();
+        let before = draft.as_ref().filter(is_ours);
+        let new_id = || format!("{:08x}", (js_sys::Math::random() * f64::from(u32::MAX)) as u32);
+        let id = before.map_or_else(new_id, |before| before.id.clone());
+
+        let json = Record::new(document, saved).json();
+        let storage = storage().ok_or("its settings allow this page no storage".into());
+        if let Err(error) = storage.and_then(|it| it.set_item(&format!("{PREFIX}{id}"), &json)) {
+            return self.unsaved.set(Some(why_unsaved("your latest changes", error)));
+        }
+        super::refresh(self.unsaved, None);
+        let writes = draft::writes(before.and_then(|it| it.stored.as_ref()), document);
+        if !writes.is_empty() {
+            self.write_pieces(id.clone(), &writes);
+        }
+        let fragment = format!("draft={id}");
+        if browser::fragment() != fragment {
+            browser::push_fragment(&fragment);
+        }
+        *draft = Some(Handle { id, saved, stored: Some(document.clone()) });
+    }
+
+    fn write_pieces(self, id: String, writes: &[draft::Write]) {
+        let pairs = writes.iter().map(|&(name, bytes)| {
+            Array::of2(&name.into(), &bytes.map_or(JsValue::NULL, |it| Uint8Array::from(it).into()))
+        });
+        let written = JsFuture::from(host::with(|host| host.write_pieces(&id, pairs.collect())));
+        spawn_local(async move {
+            let Err(error) = written.await else { return };
+            // So that the next save writes them all again.
+            if let Some(draft) = self.draft.write_value().as_mut().filter(|draft| draft.id == id) {
+                draft.stored = None;
+                self.unsaved.set(Some(why_unsaved("this job's large files", error)));
+            }
+        });
+    }
+}
+
+fn why_unsaved(what: &str, error: JsValue) -> String {
+    let name = js_sys::Reflect::get(&error, &"name".into()).ok().and_then(|name| name.as_string());
+    let why = match name.as_deref() {
+        Some("QuotaExceededError") => {
+            "its storage is full. Delete some drafts in the Gallery, or".into()
+        }
+        _ => format!("{}. You can", describe(error).trim_end_matches('.')),
+    };
+    format!("This browser has not kept {what}: {why} download the job under Share.")
 }

@@ -5,25 +5,25 @@ mod channel;
 mod desktop;
 mod documents;
 pub mod drafts;
+mod editing;
 mod files;
 mod pointing;
-mod refit;
 mod running;
 mod tracing;
 
-pub use files::CONTENTS;
 pub use pointing::Pointer;
 pub use running::Running;
 pub use tracing::Spot;
 
 use crate::part::Part;
-use crate::protocol::{Checked, Infer, Place, Problem, Shader, Signature};
+use crate::protocol::{Checked, Place, Problem, Shader, Signature};
 use channel::Channel;
+use clport_document::{Arrival, Notice, Revision, Session};
 use clport_gallery::Example;
-use clport_job::Bundle;
 use clport_sim::{Group, Trace};
 use clport_source::Code;
 use leptos::prelude::*;
+use std::collections::VecDeque;
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -33,14 +33,21 @@ pub struct App(&'static State);
 
 #[derive(Default)]
 pub struct State {
-    pub bundle: RwSignal<Bundle>,
+    /// The document. `revision`, `sources`, `notice` and `checked` mirror it for the views.
+    session: StoredValue<Session<Arc<Checked>>>,
+    revision: RwSignal<Revision>,
+    /// In milliseconds since 1970.
+    edited_at: StoredValue<f64>,
+    /// Files on their way in, each lot with the faults of those that could not be read.
+    arrivals: StoredValue<VecDeque<(Arrival, Vec<String>)>>,
     /// Counts the jobs that have been opened.
     pub opened: RwSignal<u32>,
     pub sources: RwSignal<Vec<Part>>,
     /// The gallery's example that the job began as.
     pub example: RwSignal<Option<Example>>,
-    infer: RwSignal<Infer>,
     draft: StoredValue<Option<drafts::Handle>>,
+    /// Why the draft is behind the document.
+    pub unsaved: RwSignal<Option<String>>,
 
     pub chosen_tab: RwSignal<Option<Tab>>,
     /// A place for the editor to go to, with the text to put there.
@@ -56,6 +63,8 @@ pub struct State {
     analyses: StoredValue<u32>,
     /// The job changed after the analysis under way was asked for.
     analysis_is_outdated: StoredValue<bool>,
+    /// The analysis under way leaves the guesses as they are.
+    guess_is_held: StoredValue<bool>,
     run_after_analysis: StoredValue<bool>,
     pub shown_launch: RwSignal<usize>,
     pub optimize: RwSignal<bool>,
@@ -67,11 +76,17 @@ pub struct State {
 
     runner: Channel,
     pub running: RwSignal<Option<Running>>,
+    /// The revision that the runner is running.
+    run_revision: StoredValue<Option<Revision>>,
+    timed_run: StoredValue<Option<TimeoutHandle>>,
     pub checked: RwSignal<Option<Arc<Checked>>>,
     pub edited_since_run: RwSignal<bool>,
     /// Why not, once that is known.
     pub no_webgpu: RwSignal<Option<String>>,
     pub desktop: RwSignal<Option<desktop::Desktop>>,
+    /// Why `clport serve` is of no use to this page.
+    pub server_fault: RwSignal<Option<String>>,
+    native_run: StoredValue<Option<web_sys::AbortController>, LocalStorage>,
 
     pub group: RwSignal<Option<Group>>,
     tracing: StoredValue<Option<Group>>,
@@ -87,12 +102,6 @@ pub struct State {
 pub enum Tab {
     Text(Part),
     Launch,
-}
-
-#[derive(Clone)]
-pub struct Notice {
-    pub is_error: bool,
-    pub text: String,
 }
 
 impl Deref for App {
@@ -124,14 +133,15 @@ impl App {
         self.chosen_tab.set(Some(Tab::Text(place.part.clone())));
         self.jump.set(Some((place, replacement)));
     }
+}
 
-    pub fn tell(self, text: impl Into<String>) {
-        self.notice.set(Some(Notice { is_error: false, text: text.into() }));
-    }
-
-    pub fn complain(self, text: impl Into<String>) {
-        self.notice.set(Some(Notice { is_error: true, text: text.into() }));
-    }
+/// A diagnostic's words, with a capital and a full stop.
+fn sentence(words: &str) -> String {
+    let mut letters = words.chars();
+    letters
+        .next()
+        .map(|first| format!("{}{}.", first.to_uppercase(), letters.as_str()))
+        .unwrap_or_default()
 }
 
 /// Leaves the signal's readers alone if nothing changed, so that they keep their focus and scroll.

@@ -83,7 +83,9 @@ impl Flattener<'_> {
 
     /// Not by `&&`, a long chain of which takes SwiftShader minutes to compile.
     fn flag(&mut self, outer: Option<&Expr>, condition: Expr, out: &mut Block) -> Expr {
-        let Some(outer) = outer else { return self.unit.bind(self.function, "taken", condition, out) };
+        let Some(outer) = outer else {
+            return self.unit.bind(self.function, "taken", condition, out);
+        };
         let taken = self.unit.bind(self.function, "taken", Expr::bool(false), out);
         out.push(when(outer.clone(), vec![assign(taken.clone(), condition)]));
         taken

@@ -26,10 +26,10 @@ impl Part {
         let own = own.filter_map(|(launch, has_code)| has_code.then_some(Part::Code(Some(launch))));
         let mut files: Vec<&String> = bundle.files.keys().filter(|name| !is_data(name)).collect();
         files.sort_by_key(|name| {
-            (extension(name) == "h", bundle.text.find(*name).unwrap_or(usize::MAX))
+            (extension(name) == "h", mention(&bundle.text, name).unwrap_or(usize::MAX))
         });
         let files = files.into_iter().flat_map(|name| {
-            let is_used = lift::may_be_host(name) && bundle.text.contains(name);
+            let is_used = lift::may_be_host(name) && mention(&bundle.text, name).is_some();
             is_used
                 .then(|| Part::Lifted(name.clone()))
                 .into_iter()
@@ -73,14 +73,31 @@ impl Part {
             }
             Part::File(name) => drop(bundle.files.insert(name.clone(), text.into_bytes())),
             // Once edited, it is a file of its own.
-            Part::Lifted(host) => make_source(bundle, format!("{}.cl", stem(host)), text)?,
+            Part::Lifted(host) => {
+                let names = (0..).map(|n| format!("{}{}.cl", stem(host), "_".repeat(n)));
+                let free = names.into_iter().find(|name| !bundle.files.contains_key(name));
+                make_source(bundle, free.unwrap_or_default(), text)?
+            }
         }
         Ok(())
     }
 }
 
+/// Where `text` names `file` in quotes. It need not be sound TOML, as it is not while being typed.
+pub(crate) fn mention(text: &str, file: &str) -> Option<usize> {
+    let is_whole = |&at: &usize| {
+        text[..at].ends_with(['"', '\'', '/', '\\', '<'])
+            && text[at + file.len()..].starts_with(['"', '\'', '>'])
+    };
+    text.match_indices(file).map(|(at, _)| at).find(is_whole)
+}
+
 /// Adds a file, and has the job run that in place of its own source.
-pub fn make_source(bundle: &mut Bundle, name: String, text: String) -> Result<(), Diagnostic> {
+pub(crate) fn make_source(
+    bundle: &mut Bundle,
+    name: String,
+    text: String,
+) -> Result<(), Diagnostic> {
     bundle.text =
         edit::set(&edit::remove(&bundle.text, &["code"])?, &["source"], &edit::quoted(&name))?;
     bundle.files.insert(name, text.into_bytes());

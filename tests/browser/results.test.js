@@ -8,6 +8,15 @@ launch = [{ global = [${len}], args = ["n"] }]
 buffers.n = { type = "int", len = ${len}, shape = [4, ${len / 4}] }
 ${more}`;
 
+/** A job that runs `body` for each element `i` of `v`. @param {string} type @param {string} buffer @param {number} len @param {string} body */
+const each = (type, buffer, len, body) => `code = "__kernel void k(__global ${type} *v) { int i = get_global_id(0); ${body}; }"
+launch = [{ global = [${len}], args = ["v"] }]
+buffers.v = { len = ${len}, ${buffer} }`;
+
+/** @param {import("playwright-core").Locator} canvas */
+const drawn = (canvas) =>
+  canvas.evaluate((/** @type {HTMLCanvasElement} */ it) => [...(it.getContext("2d")?.getImageData(0, 0, it.width, it.height).data ?? [])]);
+
 describe("results", () => {
   const browser = session();
 
@@ -47,8 +56,59 @@ describe("results", () => {
     assert.equal(await tab.page.getByRole("img", { name: /Plot of y, from 10.* to 521.5/ }).locator("path").count(), 3);
     await tab.shows(".engines", /wgpu.*\d ms.*sim.*\d ms/);
     const { name, bytes } = await tab.download(() => tab.page.getByLabel("Download", { exact: true }).selectOption(".csv"));
-    assert.equal(name, "y.csv");
+    assert.equal(name, "y-wgpu.csv");
     assert.deepEqual(bytes.toString().split("\n").slice(0, 3).map(Number), [10, 10.5, 11]);
+  });
+
+  test("a PNG holds what is drawn, and a download names the engine that gave it", async () => {
+    const { tab } = browser;
+    await tab.open("example=matrix-product");
+    const menu = tab.page.getByLabel("Download", { exact: true });
+    const value = await menu.locator("optgroup[label=sim] option", { hasText: ".png" }).getAttribute("value");
+    const { name, bytes } = await tab.download(() => menu.selectOption({ value: value ?? "" }));
+    assert.equal(name, "c-sim.png");
+    const saved = await tab.page.evaluate(async (file) => {
+      const context = new OffscreenCanvas(64, 64).getContext("2d");
+      context?.drawImage(await createImageBitmap(new Blob([new Uint8Array(file)])), 0, 0);
+      return [...(context?.getImageData(0, 0, 64, 64).data ?? [])];
+    }, [...bytes]);
+    assert.ok(new Set(saved).size > 100);
+    assert.deepEqual(saved, await drawn(tab.page.getByRole("img", { name: /^c: sim/ })));
+  });
+
+  test("each picture has its own range, and a fourth lane of zero hides nothing", async () => {
+    const { tab } = browser;
+    await tab.openJob(each("float", "shape = [2, 2], values = [2, 3, 4, 5]", 4, "v[i] *= 100"));
+    assert.deepEqual(await tab.page.locator("figcaption").allInnerTexts(), ["before, 2.0 to 5.0", "wgpu, 200.0 to 500.0", "sim, 200.0 to 500.0"]);
+    assert.deepEqual((await drawn(tab.page.locator("canvas").first())).filter((_, at) => at % 4 === 0), [0, 85, 170, 255]);
+    await tab.openJob(each("float4", "shape = [2, 1]", 2, "v[i] = (float4)(1, i, 0, 0)"));
+    assert.deepEqual(await drawn(tab.page.locator("canvas").first()), [255, 0, 0, 255, 255, 255, 0, 255]);
+  });
+
+  test("volumes and images have the coordinates that a kernel uses", async () => {
+    const { tab } = browser;
+    await tab.openJob(each("int", "shape = [2, 2, 2]", 8, "v[i] = i"));
+    const canvas = tab.page.locator("canvas").first();
+    const { width = 0, height = 0 } = (await canvas.boundingBox()) ?? {};
+    await canvas.hover({ position: { x: width * 0.75, y: height * 0.6 } });
+    await tab.shows("figcaption", "(1, 0, 1) = 5");
+    assert.equal((await tab.rows())[6][0], "6 (0, 1, 1)");
+    await tab.openJob(`code = """__kernel void k(__write_only image2d_t v) {
+    write_imagef(v, (int2)(get_global_id(0), get_global_id(1)), get_global_id(0) + 10.0f * get_global_id(1)); }"""
+buffers.v.image = { width = 2, height = 2, order = "RGBA", channel = "FLOAT" }
+launch = [{ global = [2, 2], args = ["v"] }]`);
+    const rows = (await tab.rows()).map(([place, value]) => [place.replace(/^\d+ /, ""), parseFloat(value)].join(" "));
+    assert.deepEqual([...new Set(rows)].slice(0, 3), ["(0, 0) 0", "(1, 0) 1", "(0, 1) 10"]);
+  });
+
+  test("every lane is plotted, and so is a value between two NaNs", async () => {
+    const { tab } = browser;
+    await tab.openJob(each("float2", "fill = 0", 5, "v[i] = (float2)(i, i % 2 ? NAN : -i)"));
+    await tab.click("Plot");
+    await tab.page.getByRole("img", { name: /Plot of v.*, from 0.0 to 4.0/ }).waitFor();
+    const dots = await tab.page.getByRole("img", { name: /from -4.0 to/ }).locator(".dots").first().getAttribute("d");
+    assert.equal(dots?.match(/M/g)?.length, 3);
+    await tab.shows(".legend", "2 not finite");
   });
 
   test("text from a kernel or a job is only ever text", async () => {

@@ -16,7 +16,7 @@ export const ROOT = path.resolve(import.meta.dirname, "../..");
 export const CLPORT = process.env.CLPORT ?? path.join(ROOT, "target/debug/clport");
 export const DIST = path.join(ROOT, "dist");
 /** Only so that a hang ends: software adapters on a busy machine are slow. */
-const PATIENCE_MS = Number(process.env.CLPORT_TEST_PATIENCE_MS ?? 180_000);
+export const PATIENCE_MS = Number(process.env.CLPORT_TEST_PATIENCE_MS ?? 180_000);
 const QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
 /** @type {Record<string, string>} */
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
@@ -48,11 +48,15 @@ export async function serve(folder) {
   return { url: `http://127.0.0.1:${port}/some/folder/`, served, close };
 }
 
+/** The first program on `PATH` that has one of these names. @param {string[]} names */
+export function findProgram(...names) {
+  const candidates = (process.env.PATH ?? "").split(path.delimiter).flatMap((folder) => names.map((name) => path.join(folder, name)));
+  return candidates.find((file) => fs.existsSync(file));
+}
+
 /** @param {boolean} webgpu */
 export function launch(webgpu) {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
-  const candidates = (process.env.PATH ?? "").split(path.delimiter).flatMap((folder) => names.map((name) => path.join(folder, name)));
-  const executablePath = process.env.CLPORT_TEST_CHROMIUM ?? candidates.find((file) => fs.existsSync(file));
+  const executablePath = process.env.CLPORT_TEST_CHROMIUM ?? findProgram("chromium", "chromium-browser", "google-chrome");
   assert.ok(executablePath, "install Chromium, or name it in CLPORT_TEST_CHROMIUM");
   return chromium.launch({ executablePath, args: webgpu ? ["--enable-unsafe-webgpu", ...QUIET] : QUIET });
 }

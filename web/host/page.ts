@@ -48,7 +48,7 @@ function host(module: WebAssembly.Module) {
 /** The module comes compressed with xz, except in a quick build. */
 async function fetchModule(): Promise<ArrayBuffer> {
   const response = await fetch("clport.bin");
-  if (!response.ok) throw new Error(`clport.bin: ${response.status} ${response.statusText}`);
+  if (!response.ok) throw new Error(`${response.url}: ${response.status} ${response.statusText}`);
   const bytes = await response.arrayBuffer();
   const isPlain = new Uint8Array(bytes)[0] === 0;
   return isPlain ? bytes : new Response(new XzReadableStream(new Blob([bytes]).stream())).arrayBuffer();

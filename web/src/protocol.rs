@@ -3,7 +3,7 @@
 use crate::part::Part;
 use clport_document::{Arrival, Document, Known, Opened};
 use clport_job::{Buffer, Bundle, Engine, Missing, Printed};
-use clport_sim::{Group, Trace, Traffic};
+use clport_sim::{Group, Sighting, Trace, Traffic};
 use clport_source::{Code, Diagnostic, Severity};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -28,8 +28,8 @@ pub enum Request {
         bundle: Bundle,
         native: Option<String>,
     },
-    /// Of the last run.
-    Trace(Group),
+    /// Of the last run, around a moment of the group.
+    Trace(Group, u64),
     Export {
         bundle: Bundle,
         optimize: bool,
@@ -115,8 +115,8 @@ pub struct Problem {
     pub labels: Vec<(Place, String)>,
     pub hints: Vec<String>,
     pub fixes: Vec<Fix>,
-    /// For a finding of `sim`: a group whose local memory shows it.
-    pub group: Option<Group>,
+    /// For a finding of `sim`: the element of local memory that it names.
+    pub sighting: Option<Sighting>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -166,13 +166,14 @@ pub struct Grid {
     pub dimensions: u32,
     pub groups: [u32; 3],
     pub local: [u32; 3],
+    pub uses_local_memory: bool,
 }
 
 /// For a diagnostic that is about no place.
 impl From<Diagnostic> for Problem {
     fn from(Diagnostic { code, severity, message, hints, .. }: Diagnostic) -> Self {
         let (labels, fixes) = Default::default();
-        Problem { code, severity, message, hints, labels, fixes, place: None, group: None }
+        Problem { code, severity, message, hints, labels, fixes, place: None, sighting: None }
     }
 }
 
@@ -200,6 +201,33 @@ impl Results {
             _ => return None,
         };
         Some([width, (pixels as u32).checked_div(width)?])
+    }
+
+    /// How many of its elements make one pixel: an image's channels may each be one.
+    pub fn elements_per_pixel(&self) -> usize {
+        let of_image =
+            |image: clport_job::Image| image.pixel_bytes() / self.buffer.element.size.max(1);
+        self.buffer.image.map_or(1, of_image).max(1) as usize
+    }
+
+    /// `(x, y)` or `(x, y, z)`, for a pixel of an image or an element of a buffer that has a shape.
+    pub fn coordinates(&self, pixel: usize) -> Option<String> {
+        let sides = match self.buffer.image {
+            Some(image) => image
+                .size
+                .iter()
+                .take(if image.size[2] > 1 { 3 } else { 2 })
+                .map(|&side| side as usize)
+                .collect(),
+            None => self.buffer.shape.clone(),
+        };
+        let (_, inner) = sides.split_last().filter(|(_, inner)| !inner.is_empty())?;
+        let (mut rest, mut text) = (pixel, String::from("("));
+        for &side in inner {
+            text += &format!("{}, ", rest.checked_rem(side)?);
+            rest /= side;
+        }
+        Some(format!("{text}{rest})"))
     }
 
     /// Each version worth showing, with its name.

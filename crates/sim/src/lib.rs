@@ -24,7 +24,7 @@ mod traffic;
 mod variation;
 
 pub use options::{Group, Options, Progress, Simulation, Watcher};
-pub use trace::{Access, Cell, LocalObject, Snapshot, Trace};
+pub use trace::{Access, Cell, LocalObject, Sighting, Snapshot, Trace};
 pub use traffic::{Flow, LineTraffic, ObjectTraffic, Traffic};
 pub use variation::Variation;
 
@@ -44,15 +44,16 @@ pub fn run(
     Session::new(plan, modules, sources, options, false).run(watcher)
 }
 
-/// The trace of one group, running no more than leads up to it.
+/// The trace of one group around one [moment](Trace::at), running no more than leads up to it.
 pub fn trace(
     plan: &Plan,
     modules: &[Module],
     sources: &Sources,
     group: Group,
+    moment: u64,
     watcher: Watcher,
 ) -> Result<Trace, Diagnostic> {
-    let options = Options { trace: Some(group), ..Options::default() };
+    let options = Options { trace: Some(group), trace_moment: moment, ..Options::default() };
     let Simulation { trace, outcome, .. } =
         Session::new(plan, modules, sources, &options, true).run(watcher);
     // What stopped the run is the last of its errors.

@@ -1,6 +1,6 @@
 //! How to simulate, and what comes of it.
 
-use crate::{Trace, Traffic, Variation};
+use crate::{Sighting, Trace, Traffic, Variation};
 use clport_job::{Outcome, Reach, Settings};
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +23,8 @@ pub struct Options {
     pub traffic: bool,
     /// Record this group's local memory.
     pub trace: Option<Group>,
+    /// Where not all of its barriers fit in a trace, this [moment](Trace::at) is among those kept.
+    pub trace_moment: u64,
     /// Run as another device might. The findings of such a run mean nothing.
     pub variation: Option<Variation>,
     /// A pointer of any address space may reach a buffer, as once a back end has moved objects there.
@@ -37,6 +39,7 @@ impl Default for Options {
             threads: 0,
             traffic: false,
             trace: None,
+            trace_moment: 0,
             variation: None,
             mixes_spaces: false,
         }
@@ -80,7 +83,9 @@ pub struct Simulation {
     pub outcome: Outcome,
     /// For each of those diagnostics, the group that it tells of, if there is one.
     pub groups: Vec<Option<Group>>,
-    /// One for each launch that ran to its end, if asked for.
+    /// Likewise, the element of local memory that shows it.
+    pub sightings: Vec<Option<Sighting>>,
+    /// One for each launch that ran to its end or was sampled, if asked for.
     pub traffic: Vec<Traffic>,
     pub trace: Option<Trace>,
     /// The steps of the group that took most.

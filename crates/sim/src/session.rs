@@ -111,12 +111,17 @@ impl<'a> Session<'a> {
             }
         }
         simulation.outcome.device = DEVICE.into();
-        (simulation.outcome.diagnostics, simulation.groups) = self.reports.finish();
+        (simulation.outcome.diagnostics, simulation.groups, simulation.sightings) =
+            self.reports.finish();
         simulation
     }
 
     fn run_launches(&mut self, watcher: Watcher) -> Result<(), Diagnostic> {
-        let traced = self.options.trace.map(|group| locate(self.plan, group)).transpose()?;
+        let traced = self
+            .options
+            .trace
+            .map(|group| locate(self.plan, group, self.options.trace_moment))
+            .transpose()?;
         let launches = self.plan.launches.len().max(1) as u64;
         let share = self.options.budget.map(|budget| budget / RESERVE_SHARE / launches);
         for (index, launch) in self.plan.launches.iter().enumerate() {
@@ -188,7 +193,7 @@ impl<'a> Session<'a> {
             threads: limits::threads(exe, if threads == 0 { cores() } else { threads }),
             printf_room: MAX_PRINTED_BYTES.saturating_sub(self.printed_bytes),
             is_first_round: round == 0 && self.options.variation.is_none(),
-            traffic: traffic && round == 0 && !self.is_sample,
+            traffic: traffic && round == 0,
             traced,
         }
     }
@@ -220,9 +225,11 @@ impl<'a> Session<'a> {
                     .into_iter()
                     .for_each(|it| self.reports.add(it));
             }
-            let traffic =
-                task.traffic.then(|| traffic::summarize(exe, launch, &round, self.sources));
-            self.simulation.traffic.extend(traffic);
+        }
+        let ran_whole_groups =
+            !matches!(round.ending, Ending::Stopped(_)) && round.tally.abandoned == 0;
+        if task.traffic && ran_whole_groups {
+            self.simulation.traffic.push(traffic::summarize(exe, launch, &round, self.sources));
         }
         let tally = round.tally;
         self.spare_steps = self.spare_steps.map(|spare| spare.saturating_sub(tally.steps));
@@ -294,7 +301,7 @@ fn cores() -> usize {
     *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
 }
 
-fn locate(plan: &Plan, group: Group) -> Result<Traced, Diagnostic> {
+fn locate(plan: &Plan, group: Group, moment: u64) -> Result<Traced, Diagnostic> {
     let Some(launch) = plan.launches.get(group.launch) else {
         let launches = plan.launches.len();
         let message = format!("there is no launch {}: the job has {launches}", group.launch + 1);
@@ -310,5 +317,5 @@ fn locate(plan: &Plan, group: Group) -> Result<Traced, Diagnostic> {
         return Err(Diagnostic::error(Code::WorkSize, message).at(launch.span));
     }
     let index = (0..3).rfold(0, |index, d| index * u64::from(counts[d]) + u64::from(group.id[d]));
-    Ok(Traced { group, index })
+    Ok(Traced { group, index, moment })
 }

@@ -1,4 +1,4 @@
-//! `cargo xtask test`: every test, on real drivers and in a real browser.
+//! `cargo xtask test`: every test, on real drivers and in real browsers.
 
 use crate::shell::{Run, cargo, command, find, retry};
 use crate::wasm::{self, Profile};
@@ -12,8 +12,8 @@ const SWIFTSHADER: &str = "/usr/lib/chromium/vk_swiftshader_icd.json";
 const LAVAPIPE: &str = "26.2.3";
 /// The headers, the loader's link library and gcc build the host programs that tests capture.
 /// Debian 12's Mesa is the driver that must be caught cutting loops short.
-const DEBIAN_PACKAGES: &str = "chromium fonts-dejavu-core gcc libvulkan1 mesa-vulkan-drivers \
-                               ocl-icd-opencl-dev pocl-opencl-icd";
+const DEBIAN_PACKAGES: &str = "chromium firefox-esr fonts-dejavu-core gcc libvulkan1 \
+                               mesa-vulkan-drivers ocl-icd-opencl-dev pocl-opencl-icd";
 
 pub fn all(profile: Profile) -> Result<()> {
     install_packages()?;
@@ -30,7 +30,9 @@ pub fn all(profile: Profile) -> Result<()> {
 
 fn install_packages() -> Result<()> {
     if find("dpkg-query").is_none() {
-        eprintln!("the tests need Chromium, an OpenCL driver with its headers, and a C compiler");
+        eprintln!(
+            "the tests need Chromium, Firefox, an OpenCL driver with its headers, and a C compiler"
+        );
         return Ok(());
     }
     let installed = |package: &&str| {

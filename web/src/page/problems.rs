@@ -15,13 +15,13 @@ pub fn list(app: App) -> AnyView {
 }
 
 fn item(app: App, problem: Problem) -> AnyView {
-    let Problem { code, severity, message, place, labels, hints, fixes, group } = problem;
+    let Problem { code, severity, message, place, labels, hints, fixes, sighting } = problem;
     let severity = match severity {
         Severity::Error => "error",
         Severity::Warning => "warning",
         Severity::Note => "note",
     };
-    let show_element = move || group.into_iter().for_each(|group| app.show_finding(group, code));
+    let show_element = move || sighting.into_iter().for_each(|it| app.show_finding(it));
     let link = move |place: Place| {
         let text = match &place.part {
             part if app.sources.read_untracked().first() == Some(part) => {
@@ -45,9 +45,7 @@ fn item(app: App, problem: Problem) -> AnyView {
         // While the text is ahead of its problems, their places are wrong.
         view! { <button disabled=move || app.is_analysing.get() on:click=apply><span>"Fix: "{prose(&title)}</span></button> }
     });
-    let element = group.map(
-        |_| view! { <button on:click=move |_| show_element()>"Show in local memory"</button> },
-    );
+    let element = sighting.map(|it| view! { <button on:click=move |_| app.reveal_finding(it)>"Show in local memory"</button> });
     let blames_launch = code == Code::Argument
         || code == Code::Job
             && ["no kernel", "launches nothing", "name one with"]

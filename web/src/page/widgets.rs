@@ -61,9 +61,26 @@ pub fn menu(
     chosen: Signal<Option<usize>>,
     choose: Callback<usize>,
 ) -> AnyView {
+    grouped_menu(label, vec![(None, options)], chosen, choose)
+}
+
+/// A [`menu`] whose options stand under headings. Positions count through all of them.
+pub fn grouped_menu(
+    label: String,
+    groups: Vec<(Option<String>, Vec<String>)>,
+    chosen: Signal<Option<usize>>,
+    choose: Callback<usize>,
+) -> AnyView {
     let unknown = view! { <option hidden disabled prop:selected=move || chosen.get().is_none()>{format!("{label}…")}</option> };
-    let options = options.into_iter().enumerate().map(|(index, text)| {
-        view! { <option value=index prop:selected=move || chosen.get() == Some(index)>{text}</option> }
+    let mut positions = 0..;
+    let options = groups.into_iter().map(|(heading, options)| {
+        let options = options.into_iter().zip(&mut positions).map(|(text, index): (_, usize)| {
+            view! { <option value=index prop:selected=move || chosen.get() == Some(index)>{text}</option> }
+        });
+        match (heading, options.collect_view()) {
+            (Some(heading), options) => view! { <optgroup label=heading>{options}</optgroup> }.into_any(),
+            (None, options) => options.into_any(),
+        }
     });
     let change = move |event| choose.run(event_target_value(&event).parse().unwrap_or(0));
     // With nothing chosen it is a list of commands, and an arrow key would give the first of them.

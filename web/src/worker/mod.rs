@@ -28,7 +28,7 @@ pub async fn answer(request: Request) {
             Reply::Analysed(Box::new(protocol::Analysis { opened, guessed, ..analysis }))
         }
         Request::Run { bundle, native } => Reply::Checked(runner::check(&bundle, native).await),
-        Request::Trace(group) => Reply::Traced(runner::trace(group)),
+        Request::Trace(group, moment) => Reply::Traced(runner::trace(group, moment)),
         Request::Export { bundle, optimize } => Reply::Exported(export(&bundle, optimize)),
     });
 }

@@ -50,7 +50,7 @@ impl<'a> Places<'a> {
                 .collect(),
             hints: reported.hints.iter().filter_map(|hint| hints::for_page(hint)).collect(),
             fixes: fixes.collect(),
-            group: None,
+            sighting: None,
         }
     }
 

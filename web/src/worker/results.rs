@@ -13,17 +13,16 @@ pub fn gather(
     simulation: Simulation,
     places: &Places,
 ) -> Checked {
-    let with_group = |problem: Problem| {
-        let mut findings = simulation.outcome.diagnostics.iter().zip(&simulation.groups);
-        let group = findings
-            .find(|(finding, _)| finding.message == problem.message)
-            .and_then(|(_, group)| *group);
-        let has_local = |launch| {
-            simulation.traffic.get(launch).is_none_or(|it: &clport_sim::Traffic| {
-                it.objects.iter().any(|object| object.is_local)
-            })
-        };
-        Problem { group: group.filter(|group| has_local(group.launch)), ..problem }
+    let with_sighting = |problem: Problem| {
+        let mut findings = simulation.outcome.diagnostics.iter().zip(&simulation.sightings);
+        let found = findings.find(|(finding, _)| finding.message == problem.message);
+        Problem { sighting: found.and_then(|(_, sighting)| *sighting), ..problem }
+    };
+    let grid = |(index, launch)| {
+        let measured = simulation.traffic.iter().find(|traffic| traffic.launch == index);
+        let is_seen = simulation.sightings.iter().flatten().any(|it| it.group.launch == index);
+        let is_used = measured.is_some_and(|it| it.objects.iter().any(|object| object.is_local));
+        grid(prepared, launch, places, is_seen || is_used)
     };
     let run = |run: clport_job::Run| Run {
         engine: run.engine,
@@ -33,16 +32,11 @@ pub fn gather(
         printf: run.outcome.printf,
     };
     Checked {
-        problems: places.problems(&report.diagnostics).into_iter().map(with_group).collect(),
+        problems: places.problems(&report.diagnostics).into_iter().map(with_sighting).collect(),
         buffers: (0..prepared.plan.buffers.len())
             .map(|index| results(prepared, &report, index))
             .collect(),
-        launches: prepared
-            .plan
-            .launches
-            .iter()
-            .map(|launch| grid(prepared, launch, places))
-            .collect(),
+        launches: prepared.plan.launches.iter().enumerate().map(grid).collect(),
         runs: report.runs.into_iter().map(run).collect(),
         missing: report.skipped,
         traffic: simulation.traffic,
@@ -73,7 +67,7 @@ fn results(prepared: &Prepared, report: &Report, index: usize) -> Results {
     }
 }
 
-fn grid(prepared: &Prepared, launch: &Launch, places: &Places) -> Grid {
+fn grid(prepared: &Prepared, launch: &Launch, places: &Places, uses_local_memory: bool) -> Grid {
     let program = &prepared.plan.programs[launch.program];
     Grid {
         kernel: launch.kernel.clone(),
@@ -81,5 +75,6 @@ fn grid(prepared: &Prepared, launch: &Launch, places: &Places) -> Grid {
         dimensions: launch.dimensions,
         groups: launch.groups(),
         local: launch.local,
+        uses_local_memory,
     }
 }

@@ -55,13 +55,18 @@ pub async fn check(bundle: &Bundle, native: Option<String>) -> Checked {
     checked
 }
 
-pub fn trace(group: Group) -> Result<Trace, String> {
+pub fn trace(group: Group, moment: u64) -> Result<Trace, String> {
     LAST_JOB.with_borrow(|prepared| {
         let prepared = prepared.as_ref().ok_or("Run the job again to see this group.")?;
         let compiled = prepared.compiled_for(Engine::Sim);
-        clport_sim::trace(&prepared.plan, &compiled.modules, &compiled.sources, group, &mut |_| {
-            true
-        })
+        clport_sim::trace(
+            &prepared.plan,
+            &compiled.modules,
+            &compiled.sources,
+            group,
+            moment,
+            &mut |_| true,
+        )
         .map_err(|error| format!("This group cannot be shown: {}.", error.message))
     })
 }

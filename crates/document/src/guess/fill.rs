@@ -5,7 +5,7 @@ use crate::Document;
 use crate::data::is_content;
 use crate::marks::{Path, Setting, keys};
 use clport_ir::Kernel;
-use clport_job::{Inference, edit};
+use clport_job::{Inference, edit, guesses};
 use clport_source::Diagnostic;
 
 impl Document {
@@ -86,7 +86,8 @@ impl Document {
                 self.marks.forget(&at);
             }
         }
-        let inferred = self.infer(kernel, source).and_then(|job| edit::entries(&job));
+        let inferred_job = self.infer(kernel, source).unwrap_or_default();
+        let inferred = edit::entries(&inferred_job);
         let mut wanted: Vec<(Path, String)> = Vec::new();
         let mut passed = Vec::new();
         for (mut at, mut value) in inferred.unwrap_or_default() {
@@ -120,7 +121,8 @@ impl Document {
                 wanted.push((at, value));
             }
         }
-        self.bundle.text = rewrite(self.job(), &old, &wanted)?;
+        self.bundle.text =
+            guesses::with_notes_of(&rewrite(self.job(), &old, &wanted)?, &inferred_job);
         Ok(())
     }
 

@@ -2,9 +2,10 @@
 
 use super::Findings;
 use super::silence::is_silenced;
-use crate::Group;
 use crate::code::Executable;
 use crate::limits::MAX_FINDINGS;
+use crate::trace::locate_cell;
+use crate::{Group, Sighting};
 use clport_job::number::grouped;
 use clport_source::{Code, Diagnostic, Severity, Sources, Span};
 
@@ -16,6 +17,7 @@ pub struct Reports<'a> {
 struct Report {
     diagnostic: Diagnostic,
     group: Option<Group>,
+    sighting: Option<Sighting>,
     count: u64,
 }
 
@@ -27,7 +29,13 @@ impl<'a> Reports<'a> {
     pub fn add_findings(&mut self, exe: &Executable, launch: usize, findings: Findings) {
         for finding in findings.into_iter() {
             let (diagnostic, count) = (finding.describe(exe), finding.count);
-            let group = Some(Group { launch, id: exe.group_id(finding.group) });
+            let group = Group { launch, id: exe.group_id(finding.group) };
+            let sighting = locate_cell(exe, finding.address).map(|(object, index)| Sighting {
+                group,
+                moment: finding.barriers,
+                object,
+                index,
+            });
             let is_alike = |Report { diagnostic: old, .. }: &Report| {
                 (old.code, old.severity) == (diagnostic.code, diagnostic.severity)
                     && !is_silenced(old, self.sources)
@@ -40,19 +48,19 @@ impl<'a> Reports<'a> {
             {
                 Some(old) => old.count += count,
                 None if is_spare => {}
-                None => self.list.push(Report { diagnostic, group, count }),
+                None => self.list.push(Report { diagnostic, group: Some(group), sighting, count }),
             }
         }
     }
 
     pub fn add(&mut self, diagnostic: Diagnostic) {
         if !self.list.iter().any(|report| report.diagnostic == diagnostic) {
-            self.list.push(Report { diagnostic, group: None, count: 1 });
+            self.list.push(Report { diagnostic, group: None, sighting: None, count: 1 });
         }
     }
 
-    /// The gravest first, each with its group.
-    pub fn finish(self) -> (Vec<Diagnostic>, Vec<Option<Group>>) {
+    /// The gravest first, each with its group and its element of local memory.
+    pub fn finish(self) -> (Vec<Diagnostic>, Vec<Option<Group>>, Vec<Option<Sighting>>) {
         let is_shown = |diagnostic: &Diagnostic| {
             let may_be_silenced = !matches!(diagnostic.code, Code::Timeout | Code::Limit);
             !(may_be_silenced && is_silenced(diagnostic, self.sources)
@@ -69,9 +77,9 @@ impl<'a> Reports<'a> {
                 if report.count > 1 {
                     diagnostic.message += &format!(" (the first of {})", grouped(report.count));
                 }
-                (diagnostic, report.group)
+                (diagnostic, report.group, report.sighting)
             })
-            .unzip()
+            .collect()
     }
 }
 

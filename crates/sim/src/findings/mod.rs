@@ -27,6 +27,8 @@ pub struct Finding {
     pub site: Site,
     pub address: u64,
     pub group: u64,
+    /// How many its group had passed.
+    pub barriers: u64,
     pub lane: Lane,
     pub count: u64,
 }

@@ -45,6 +45,7 @@ pub struct Task<'a> {
 pub struct Traced {
     pub group: Group,
     pub index: u64,
+    pub moment: u64,
 }
 
 pub struct Round {

@@ -147,7 +147,7 @@ impl<'a> Machine<'a> {
             .task
             .traced
             .filter(|traced| traced.index == group)
-            .map(|traced| Recorder::new(self.exe, self.shared.task.sources, traced.group));
+            .map(|traced| Recorder::new(self.exe, self.shared.task.sources, traced));
         self.steps += self.memory.start_group(group, self.recorder.is_some()) / BYTES_PER_STEP;
         let (id, first) = (self.exe.group_id(group), self.exe.global_id(group, 0));
         for dimension in 0..3 {

@@ -17,6 +17,8 @@ const MAX_REMEMBERED: usize = 1 << 18;
 pub struct Checker<'a> {
     pub tally: Tally,
     pub group: u64,
+    /// How many barriers the group has passed.
+    barriers: u64,
     /// How many times anything has been found.
     pub raised: u64,
     /// In the traced group: the addresses of findings that the trace has not yet taken.
@@ -42,6 +44,7 @@ impl<'a> Checker<'a> {
         Checker {
             tally: Tally::new(shared.exe),
             group: 0,
+            barriers: 0,
             raised: 0,
             marks: None,
             shared,
@@ -60,7 +63,7 @@ impl<'a> Checker<'a> {
         (self.group, self.now) = (group, self.shared.layout.start(group));
         (self.fenced, self.has_acquired) = ([self.now; 2], [false; 2]);
         self.marks = is_traced.then(FxHashSet::default);
-        self.has_lost_way = false;
+        (self.has_lost_way, self.barriers) = (false, 0);
         self.stored_unset.clear();
         self.agreeing.clear();
     }
@@ -71,6 +74,7 @@ impl<'a> Checker<'a> {
             *fenced = if is_named { self.now } else { *fenced };
         }
         self.last_barrier = site;
+        self.barriers += 1;
         Ok(())
     }
 
@@ -100,6 +104,7 @@ impl<'a> Checker<'a> {
             site,
             address,
             group: self.group,
+            barriers: self.barriers,
             lane,
             count: 1,
         });

@@ -3,7 +3,7 @@
 mod recorder;
 mod value;
 
-pub(crate) use recorder::Recorder;
+pub(crate) use recorder::{Recorder, locate_cell};
 
 use crate::Group;
 use clport_source::{Code, Span};
@@ -15,12 +15,27 @@ pub struct Trace {
     pub kernel: String,
     pub group: Group,
     pub local_size: [u32; 3],
+    /// The global id of its first work-item.
+    pub first_item: [u32; 3],
     pub dimensions: u32,
     pub objects: Vec<LocalObject>,
     /// One for each barrier, then one for the end of the kernel.
     pub snapshots: Vec<Snapshot>,
+    /// Barriers before the first one shown.
+    pub earlier_barriers: u64,
     /// Barriers after the last one shown, left out to bound the trace's size.
     pub omitted_barriers: u64,
+}
+
+/// Where in a trace a finding can be seen.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sighting {
+    pub group: Group,
+    /// As [`Trace::at`] takes it.
+    pub moment: u64,
+    /// Indexes [`Trace::objects`].
+    pub object: usize,
+    pub index: usize,
 }
 
 /// A `__local` variable or argument.
@@ -60,6 +75,10 @@ pub struct Cell {
     pub readers: Vec<Access>,
     /// How many work-items have read it since that write.
     pub reader_count: u32,
+    /// The first few reads by others that came before that write, with no barrier between.
+    pub earlier_readers: Vec<Access>,
+    /// Likewise, the last write by another.
+    pub earlier_writer: Option<Access>,
     /// The findings about it since the barrier before.
     pub faults: Vec<Code>,
 }
@@ -71,6 +90,31 @@ pub struct Access {
 }
 
 impl Trace {
+    /// How many barriers the group passed, kept or not.
+    pub fn barriers(&self) -> u64 {
+        self.earlier_barriers
+            + self.snapshots.len().saturating_sub(1) as u64
+            + self.omitted_barriers
+    }
+
+    /// The snapshot at a *moment*: a barrier's number from 0, or one more than the last for the end.
+    pub fn at(&self, moment: u64) -> Option<&Snapshot> {
+        let (end, at_barriers) = self.snapshots.split_last()?;
+        if moment == self.barriers() {
+            return Some(end);
+        }
+        at_barriers.get(usize::try_from(moment.checked_sub(self.earlier_barriers)?).ok()?)
+    }
+
+    /// The global id of an [`Access::item`] as text, which is how findings name it.
+    pub fn global_name(&self, item: u32) -> String {
+        let within = self.local_id(item);
+        crate::names::id(
+            [0, 1, 2].map(|d| self.first_item[d].wrapping_add(within[d])),
+            self.dimensions,
+        )
+    }
+
     /// The local id of an [`Access::item`].
     pub fn local_id(&self, item: u32) -> [u32; 3] {
         crate::code::coordinates(item.into(), self.local_size)

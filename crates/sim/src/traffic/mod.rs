@@ -14,6 +14,7 @@ pub struct Traffic {
     /// Indexes the plan's launches. Of a repeated launch, the first round is measured.
     pub launch: usize,
     pub kernel: String,
+    /// Those that were measured, which of a sample is not all.
     pub work_items: u64,
     pub objects: Vec<ObjectTraffic>,
     /// What the figures mean, in sentences.

@@ -2,18 +2,25 @@
 
 use super::{Flow, LineTraffic, ObjectTraffic, Traffic};
 use crate::code::Executable;
-use crate::launch::Round;
+use crate::launch::{Ending, Round};
 use crate::memory::Kind;
 use crate::object::Home;
+use clport_job::number::grouped;
 use clport_source::Sources;
 
 const NOTABLE_REUSE: f64 = 3.0;
 
 pub fn summarize(exe: &Executable, launch: usize, round: &Round, sources: &Sources) -> Traffic {
-    let work_items = exe.launch.work_items();
+    let work_items = round.tally.groups * exe.group_size() as u64;
     let kernel = exe.launch.kernel.clone();
     let mut traffic =
         Traffic { launch, kernel, work_items, objects: Vec::new(), remarks: Vec::new() };
+    if round.ending == Ending::Sampled {
+        let [some, all] = [round.tally.groups, exe.group_count()].map(grouped);
+        traffic
+            .remarks
+            .push(format!("These figures are from a sample: {some} of the {all} groups."));
+    }
     let is_used = |&id: &usize| {
         round.tally.usage[id].first_read.or(round.tally.usage[id].first_write).is_some()
     };
@@ -56,7 +63,10 @@ fn of_object(exe: &Executable, id: usize, round: &Round, sources: &Sources) -> O
     }
     let (name, is_local) = (exe.objects[id].name.clone(), exe.objects[id].home == Home::Local);
     let distinct = if is_local { stores.bytes } else { round.read_by_all[id] };
-    let reuse = (loads.bytes > 0 && distinct > 0).then(|| loads.bytes as f64 / distinct as f64);
+    // The groups that a sample leaves out would read many of the same bytes.
+    let is_known = is_local || round.ending != Ending::Sampled;
+    let reuse =
+        (is_known && loads.bytes > 0 && distinct > 0).then(|| loads.bytes as f64 / distinct as f64);
     ObjectTraffic { name, is_local, loads, stores, atomics, reuse, lines }
 }
 

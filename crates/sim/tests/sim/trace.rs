@@ -52,8 +52,9 @@ fn values_are_shown_in_their_own_type() {
 fn a_trace_on_demand_is_that_of_a_whole_run() {
     let program = Program::new(&kernel_of(TILE), 64);
     let plan = program.plan(&in_and_out("k", 8, &[8], &[4]));
-    let trace =
-        |group| clport_sim::trace(&plan, &program.modules, &program.sources, group, &mut |_| true);
+    let trace = |group| {
+        clport_sim::trace(&plan, &program.modules, &program.sources, group, 0, &mut |_| true)
+    };
     assert_eq!(trace(SECOND), Ok(second_group(TILE)));
     let absent = trace(Group { id: [2, 0, 0], ..SECOND }).unwrap_err();
     assert_eq!(absent.message, "there is no group 2: the last is 1");

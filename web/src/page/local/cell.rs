@@ -11,8 +11,7 @@ pub fn details(app: App) -> AnyView {
     let story = move || {
         let spot = app.spot.get()?;
         with_trace(app, |trace| {
-            let cell =
-                trace.snapshots.get(app.step.get())?.objects.get(spot.object)?.get(spot.index)?;
+            let cell = trace.at(app.step.get())?.objects.get(spot.object)?.get(spot.index)?;
             let faults = cell
                 .faults
                 .iter()
@@ -36,26 +35,40 @@ pub fn details(app: App) -> AnyView {
 }
 
 fn story(trace: &Trace, name: &str, cell: &Cell) -> String {
-    let item = |access: &Access| {
-        let id = trace.local_id(access.item).map(|coordinate| coordinate.to_string());
-        if trace.dimensions == 1 {
-            id[0].clone()
-        } else {
-            format!("({})", id[..trace.dimensions as usize].join(", "))
-        }
-    };
+    let item = |access: &Access| trace.global_name(access.item);
     let state = cell
         .value
         .as_ref()
         .map_or(format!("`{name}` is unset."), |value| format!("`{name} = {value}`."));
     let written = cell.writer.map_or("Nobody has written it.".into(), |writer| {
-        format!("Written by work-item {} on line {}.", item(&writer), writer.line)
+        let local_id = trace.item_name(writer.item);
+        let within = if local_id == item(&writer) {
+            String::new()
+        } else {
+            format!(", local id {local_id},")
+        };
+        format!("Written by work-item {}{within} on line {}.", item(&writer), writer.line)
     });
+    let by = |accesses: &[Access], more: usize| {
+        let items = accesses.iter().map(item).chain((more > 0).then(|| format!("{more} more")));
+        let when = if accesses.len() > 1 { ", first" } else { "" };
+        Some(format!("by {}{when} on line {}", listed(items, "and"), accesses.first()?.line))
+    };
+    let earlier =
+        [("read", &cell.earlier_readers[..]), ("written", cell.earlier_writer.as_slice())];
+    let earlier: Vec<String> = (earlier.into_iter().filter(|_| !cell.faults.is_empty()))
+        .filter_map(|(verb, accesses)| Some(format!("{verb} {}", by(accesses, 0)?)))
+        .collect();
     let others = (cell.reader_count as usize).saturating_sub(cell.readers.len());
-    let readers =
-        cell.readers.iter().map(item).chain((others > 0).then(|| format!("{others} more")));
-    let read = cell.readers.first().map_or("Nobody has read it yet.".into(), |first| {
-        format!("Read by {}, first on line {}.", listed(readers, "and"), first.line)
-    });
-    format!("{state} {written} {read}")
+    let read = by(&cell.readers, others).map(|by| format!(" Read {by}."));
+    let rest = match (&earlier[..], cell.writer) {
+        ([], Some(_)) => read.unwrap_or(" Nobody has read it since.".into()),
+        ([], None) => read.unwrap_or(" Nobody has read it.".into()),
+        _ => format!(
+            "{} Before that write, with no barrier between: {}.",
+            read.unwrap_or_default(),
+            earlier.join("; ")
+        ),
+    };
+    format!("{state} {written}{rest}")
 }

@@ -7,6 +7,7 @@ use clport_sim::{Cell, LocalObject, Trace};
 use leptos::ev::{KeyboardEvent, PointerEvent};
 use leptos::prelude::*;
 use std::sync::Arc;
+use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
 /// A larger object is shown in pages.
 const CELLS_A_PAGE: usize = 2048;
@@ -71,7 +72,8 @@ pub fn grid(app: App, trace: Arc<Trace>, object: usize, shows_values: RwSignal<b
     let point = move |index: usize| {
         app.spot.set(Some(Spot { object, index: index.min(len.saturating_sub(1)) }))
     };
-    let hover = move |event: PointerEvent| {
+    // Not `pointerover`, which also fires when the grid scrolls under a mouse that rests.
+let hover = move |event: PointerEvent| {
         let index = event_target::<web_sys::Element>(&event).get_attribute("data-index");
         index.and_then(|index| index.parse().ok()).into_iter().for_each(point);
     };
@@ -83,6 +85,7 @@ pub fn grid(app: App, trace: Arc<Trace>, object: usize, shows_values: RwSignal<b
             point(pointed.get().map_or(0, |index| {
                 index.checked_add_signed(by).filter(|&to| to < len).unwrap_or(index)
             }));
+            request_animation_frame(scroll_to_pointed);
         }
     };
     let starts = (0..len).step_by(layout.page_len()).map(|start| format!("from {start}")).collect();
@@ -93,7 +96,7 @@ pub fn grid(app: App, trace: Arc<Trace>, object: usize, shows_values: RwSignal<b
     let declaration = declaration(&trace.objects[object]);
     let description = format!("{declaration}. The arrow keys move between elements.");
     let cells = move || {
-        let cells = &trace.snapshots.get(app.step.get())?.objects[object];
+        let cells = &trace.at(app.step.get())?.objects[object];
         // Where all were just written, marking each would tell nothing.
         let marks_fresh = cells.iter().any(|cell| cell.value.is_some() && !cell.fresh);
         let cells =
@@ -114,10 +117,21 @@ pub fn grid(app: App, trace: Arc<Trace>, object: usize, shows_values: RwSignal<b
             <h3>{declaration}{pages}</h3>
             <div class="cells" class:heat=move || !shows_values.get() tabindex="0" role="application" aria-label=description
                 style=format!("--columns: {columns}; --rows: {rows}; --chars: {characters}; --row: {row_pixels}px")
-                on:pointerover=hover on:keydown=walk>{cells}{cursor}</div>
+                on:pointermove=hover on:pointerdown=hover on:keydown=walk>{cells}{cursor}</div>
         </div>
     }
     .into_any()
+}
+
+/// Brings the element that is pointed at into view, in the pane and in the window.
+pub fn scroll_to_pointed() {
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(ScrollLogicalPosition::Nearest);
+    for selector in ["#local", "#local .pointed"] {
+        if let Ok(Some(element)) = document().query_selector(selector) {
+            element.scroll_into_view_with_scroll_into_view_options(&options);
+        }
+    }
 }
 
 fn declaration(object: &LocalObject) -> String {

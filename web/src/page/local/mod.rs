@@ -25,12 +25,24 @@ pub fn pane(app: App) -> AnyView {
         Some(view! { <div class="objects">{grids.collect_view()}</div> }.into_any())
     };
     let nothing = move || {
-        let checked = app.checked.get().filter(|_| app.group.read().is_none())?;
-        Some(empty(match checked.traffic.is_empty() {
-            true => "Once a kernel runs, its `__local` memory is shown here, barrier by barrier.",
-            false => "This job uses no `__local` memory.",
+        let checked = app.checked.get().filter(|_| app.traced_group().is_none())?;
+        let launch = app.group.get().map_or(0, |group| group.launch);
+        let is_measured = checked.traffic.iter().any(|traffic| traffic.launch == launch);
+        Some(empty(match (is_measured, checked.launches.len()) {
+            (false, _) => {
+                "Once a kernel runs, its `__local` memory is shown here, barrier by barrier."
+            }
+            (true, 1) => "This job uses no `__local` memory.",
+            (true, _) => "This launch uses no `__local` memory.",
         }))
     };
+    Effect::new(move || {
+        app.trace.track();
+        if app.is_revealing.get() && app.has_what_is_chosen() {
+            app.is_revealing.set(false);
+            request_animation_frame(grid::scroll_to_pointed);
+        }
+    });
     let mode = move |label: &str, values| {
         choice(label.into(), move || shows_values.get() == values, move || shows_values.set(values))
     };
@@ -43,7 +55,7 @@ pub fn pane(app: App) -> AnyView {
     };
     view! {
         <section id="local" class="pane" aria-label="Local memory">
-            <div class="bar"><h2>"Local memory"</h2>{move || has_trace.get().then(controls)}</div>
+            <div class="bar"><h2>"Local memory"</h2>{launch_picker(app)}{move || has_trace.get().then(controls)}</div>
             <div class="body" class:stale=move || app.edited_since_run.get() || app.running.read().is_some()>
                 {move || has_trace.get().then(|| stepper(app))}
                 <div class="beside">{objects}{nothing}{move || traffic::traffic(app)}</div>
@@ -59,17 +71,26 @@ fn with_trace<T>(app: App, read: impl FnOnce(&Trace) -> Option<T>) -> Option<T> 
     read(&*app.trace.get()?.ok()?)
 }
 
+fn launch_picker(app: App) -> AnyView {
+    let names = Memo::new(move |_| {
+        let checked = app.checked.get();
+        let launches = checked.iter().flat_map(|checked| &checked.launches);
+        (1..).zip(launches).map(|(n, grid)| format!("{n}: {}", grid.kernel)).collect::<Vec<_>>()
+    });
+    let launch = Signal::derive(move || app.group.get().map(|group| group.launch));
+    let choose = Callback::new(move |launch| app.choose_group(Group { launch, id: [0; 3] }));
+    let picker = move || {
+        (names.read().len() > 1)
+            .then(|| menu("Launch to trace".into(), names.get(), launch, choose))
+    };
+    picker.into_any()
+}
+
 fn group_picker(app: App) -> AnyView {
     let grids = Memo::new(move |_| {
         app.checked.get().map(|checked| checked.launches.clone()).unwrap_or_default()
     });
     let launch = Memo::new(move |_| app.group.get().map(|group| group.launch));
-    let launches = move || {
-        let names: Vec<String> =
-            (1..).zip(grids.get()).map(|(n, grid)| format!("{n}: {}", grid.kernel)).collect();
-        let choose = Callback::new(move |launch| app.choose_group(Group { launch, id: [0; 3] }));
-        (names.len() > 1).then(|| menu("Launch to trace".into(), names, launch.into(), choose))
-    };
     let coordinate = move |d: usize, groups: u32| {
         let typed = move |event| {
             if let (Some(mut group), Ok(value)) =
@@ -91,28 +112,25 @@ fn group_picker(app: App) -> AnyView {
             view! { <label class="muted">"group"{inputs}{format!("of {}", counts.join(" × "))}</label> },
         )
     };
-    (launches, coordinates).into_any()
+    coordinates.into_any()
 }
 
 fn stepper(app: App) -> AnyView {
-    let last = Memo::new(move |_| {
-        with_trace(app, |trace| trace.snapshots.len().checked_sub(1)).unwrap_or(0)
-    });
-    let go = move |step: usize| {
-        app.step.set(step.min(last.get()));
-        let line = with_trace(app, |trace| trace.snapshots.get(app.step.get())?.line);
+    let last = Memo::new(move |_| with_trace(app, |trace| Some(trace.barriers())).unwrap_or(0));
+    let go = move |step: u64| {
+        app.choose_moment(step.min(last.get()));
+        let line = with_trace(app, |trace| trace.at(app.step.get())?.line);
         app.pointer
             .set(app.traced_part().zip(line).map(|(part, line)| Pointer::Source(part, line)));
     };
     let place = move || {
-        with_trace(app, |trace| {
-            let (step, barriers) = (app.step.get(), last.get() as u64 + trace.omitted_barriers);
-            Some(match (trace.snapshots.get(step)?.line, trace.omitted_barriers) {
-                (Some(line), _) => format!("Barrier {} of {barriers}, line {line}", step + 1),
-                (None, 0) => "End of the kernel".into(),
-                (None, omitted) => format!("End of the kernel, {omitted} barriers later"),
-            })
-        })
+        let (step, barriers) = (app.step.get(), last.get());
+        let line =
+            with_trace(app, |trace| trace.at(step)?.line).map(|line| format!(", line {line}"));
+        match step < barriers {
+            true => format!("Barrier {} of {barriers}{}", step + 1, line.unwrap_or_default()),
+            false => "End of the kernel".into(),
+        }
     };
     view! {
         <div class="bar stepper">

@@ -1,14 +1,15 @@
 //! The pane that shows what a run gave.
 
+mod download;
 mod picture;
+mod pixels;
 mod plot;
 mod table;
 mod text;
 mod verdict;
 
-use super::browser;
 use super::state::App;
-use super::widgets::{choice, empty, menu};
+use super::widgets::{choice, empty};
 use crate::protocol::{Checked, Results};
 use clport_ir::Scalar;
 use leptos::prelude::*;
@@ -158,26 +159,7 @@ fn tools(app: App, shown: Shown, choices: Choices) -> AnyView {
         )
     });
     let buttons = buttons.collect_view();
-    let endings = &["png", "csv", "npy", "bin"][usize::from(shown.size().is_none())..];
-    let saves = Trigger::new();
-    let save = Callback::new(move |at: usize| {
-        let name = format!("{}.{}", shown.buffer.name, endings[at]);
-        match clport_job::save(&name, &shown.buffer, shown.latest()) {
-            Ok(file) => browser::download(&name, &file),
-            Err(reason) => app.complain(format!("`{name}` cannot be written: {reason}.")),
-        }
-        saves.notify();
-    });
-    // Made anew after each download, so that it shows its prompt again.
-    let download = move || {
-        saves.track();
-        menu(
-            "Download".into(),
-            endings.iter().map(|ending| format!(".{ending}")).collect(),
-            Signal::stored(None),
-            save,
-        )
-    };
+    let download = download::menu(app, shown);
     view! { <div class="segments" role="group" aria-label="Show as">{buttons}</div>{download} }
         .into_any()
 }

@@ -1,10 +1,10 @@
 //! Buffers as pictures, side by side.
 
-use super::{Shown, extremes, table};
+use super::pixels::Pixels;
+use super::{Shown, table};
 use crate::page::state::App;
 use crate::protocol::Results;
-use clport_job::Picture;
-use clport_job::number::{counted, show};
+use clport_job::number::counted;
 use clport_sim::Group;
 use leptos::ev::MouseEvent;
 use leptos::html::Canvas;
@@ -36,44 +36,14 @@ pub fn pictures(app: App, shown: Shown) -> AnyView {
 
 fn version(app: App, shown: Shown, index: usize) -> AnyView {
     let Some((name, bytes)) = shown.versions().nth(index) else { return ().into_any() };
-    let (rgba, range) = pixels(&shown, bytes);
-    let caption = format!("{name}{range}");
+    let Pixels { rgba, remark, .. } = Pixels::new(&shown, bytes);
+    let caption = format!("{name}{remark}");
     figure(app, shown, caption, rgba, Some(index))
-}
-
-/// RGBA bytes. Numbers that are no brightnesses are stretched over the greys, and the range is named.
-fn pixels(results: &Results, bytes: &[u8]) -> (Vec<u8>, String) {
-    let element = &results.buffer.element;
-    if let ([lane], None) = (&element.lanes[..], results.buffer.image) {
-        let [low, high] = extremes(
-            element.numbers(results.latest()).map(|(scalar, bits)| scalar.float_value(bits)),
-        );
-        let white = if lane.scalar.is_float() { 1.0 } else { 255.0 };
-        if low < high && (low < 0.0 || high > white || high < white / 8.0) {
-            let grey = |(scalar, bits): (clport_ir::Scalar, u64)| {
-                ((scalar.float_value(bits) - low) / (high - low) * 255.0) as u8
-            };
-            let [low, high] =
-                [low, high].map(|value| show(lane.scalar, lane.scalar.bits_of(value)));
-            return (
-                element
-                    .numbers(bytes)
-                    .map(grey)
-                    .flat_map(|level| [level, level, level, 255])
-                    .collect(),
-                format!(", {low} to {high}"),
-            );
-        }
-    }
-    match Picture::new(&results.buffer, bytes) {
-        Ok(picture) => (picture.rgba(), String::new()),
-        Err(reason) => (Vec::new(), format!(": {reason}")),
-    }
 }
 
 /// The result, dimmed, with the pixels that differ in orange.
 fn difference(results: &Results) -> Vec<u8> {
-    let mut rgba = pixels(results, results.latest()).0;
+    let mut rgba = Pixels::new(results, results.latest()).rgba;
     let pixels = rgba.as_chunks_mut().0;
     for pixel in pixels.iter_mut() {
         let grey = pixel[1] / 4;
@@ -102,7 +72,7 @@ fn figure(
     let grid = {
         let shown = shown.clone();
         Memo::new(move |_| {
-            let launch = app.group.get()?.launch;
+            let launch = app.traced_group()?.launch;
             shown
                 .checked
                 .launches
@@ -134,11 +104,11 @@ fn figure(
         else {
             return caption.clone();
         };
-        let each = shown.buffer.len / (width as usize * height as usize).max(1);
-        let first = (y as usize * width as usize + x as usize) * each;
+        let (pixel, each) = (y as usize * width as usize + x as usize, shown.elements_per_pixel());
+        let first = pixel * each;
         let values: Vec<String> =
             (first..first + each).map(|index| table::element(&shown, bytes, index)).collect();
-        format!("({x}, {y}) = {}", values.join(", "))
+        format!("{} = {}", shown.coordinates(pixel).unwrap_or_default(), values.join(", "))
     };
     view! {
         <figure>

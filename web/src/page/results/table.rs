@@ -77,10 +77,8 @@ pub fn table(shown: Shown) -> AnyView {
 }
 
 fn row(results: &Results, index: usize) -> AnyView {
-    let place = match results.buffer.shape[..] {
-        [width, _, ..] if width > 0 => format!("{index} ({}, {})", index % width, index / width),
-        _ => index.to_string(),
-    };
+    let coordinates = results.coordinates(index / results.elements_per_pixel());
+    let place = coordinates.map_or(index.to_string(), |at| format!("{index} {at}"));
     let cells = results.versions().map(|(name, bytes)| view! { <td class:before=name == "before">{element(results, bytes, index)}</td> });
     let differs = results.differing.binary_search(&(index as u32)).is_ok();
     view! { <tr class:differs=differs><th scope="row">{place}</th>{cells.collect_view()}</tr> }

@@ -21,7 +21,6 @@ use channel::Channel;
 use clport_document::{Arrival, Notice, Revision, Session};
 use clport_gallery::Example;
 use clport_sim::{Group, Trace};
-use clport_source::Code;
 use leptos::prelude::*;
 use std::collections::VecDeque;
 use std::ops::Deref;
@@ -90,11 +89,11 @@ pub struct State {
 
     pub group: RwSignal<Option<Group>>,
     tracing: StoredValue<Option<Group>>,
-    /// The kind of finding to point at, once the trace is there.
-    sought: StoredValue<Option<Code>>,
+    /// The pane is to scroll to the element that is pointed at, once that is drawn.
+    pub is_revealing: RwSignal<bool>,
     pub trace: RwSignal<Option<Result<Arc<Trace>, String>>>,
-    /// Indexes the trace's snapshots.
-    pub step: RwSignal<usize>,
+    /// The moment of the trace that is shown.
+    pub step: RwSignal<u64>,
     pub spot: RwSignal<Option<Spot>>,
 }
 

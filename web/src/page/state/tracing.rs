@@ -3,8 +3,7 @@
 use super::App;
 use crate::part::Part;
 use crate::protocol::{Checked, Grid, Request, Results};
-use clport_sim::{Group, Trace};
-use clport_source::Code;
+use clport_sim::{Group, Sighting, Trace};
 use leptos::prelude::*;
 use std::sync::Arc;
 
@@ -17,16 +16,48 @@ pub struct Spot {
 
 impl App {
     pub fn choose_group(self, group: Group) {
+        self.spot.set(None);
         self.group.set(Some(group));
-        if self.tracing.read_value().is_none() && self.running.read_untracked().is_none() {
-            self.tracing.set_value(Some(group));
-            self.ask_runner(&Request::Trace(group));
+        self.ask_for_trace();
+    }
+
+    /// Of a large array, a trace holds only some barriers, so this may take a new one.
+    pub fn choose_moment(self, moment: u64) {
+        self.step.set(moment);
+        if !self.has_what_is_chosen() {
+            self.ask_for_trace();
         }
     }
 
-    pub fn show_finding(self, group: Group, code: Code) {
-        self.sought.set_value(Some(code));
-        self.choose_group(group);
+    pub fn show_finding(self, Sighting { group, moment, object, index }: Sighting) {
+        self.group.set(Some(group));
+        self.spot.set(Some(Spot { object, index }));
+        self.choose_moment(moment);
+    }
+
+    pub fn reveal_finding(self, sighting: Sighting) {
+        self.show_finding(sighting);
+        self.is_revealing.set(true);
+    }
+
+    /// Whether the trace at hand is of the chosen group, and holds the chosen moment.
+    pub fn has_what_is_chosen(self) -> bool {
+        let (group, moment) = (self.group.get_untracked(), self.step.get_untracked());
+        matches!(&*self.trace.read_untracked(), Some(Ok(trace)) if Some(trace.group) == group && trace.at(moment).is_some())
+    }
+
+    /// The chosen group, if its launch has local memory to show.
+    pub fn traced_group(self) -> Option<Group> {
+        let (checked, group) = self.checked.get().zip(self.group.get())?;
+        checked.launches.get(group.launch)?.uses_local_memory.then_some(group)
+    }
+
+    fn ask_for_trace(self) {
+        let Some(group) = untrack(|| self.traced_group()) else { return self.trace.set(None) };
+        if self.tracing.read_value().is_none() && self.running.read_untracked().is_none() {
+            self.tracing.set_value(Some(group));
+            self.ask_runner(&Request::Trace(group, self.step.get_untracked()));
+        }
     }
 
     /// The source of the kernel whose memory is on show.
@@ -43,48 +74,32 @@ impl App {
                 .get(group.launch)
                 .is_some_and(|grid| (0..3).all(|d| group.id[d] < grid.groups[d]))
         };
-        let uses_local = checked
-            .traffic
-            .iter()
-            .find(|traffic| traffic.objects.iter().any(|object| object.is_local));
-        let finding =
-            checked.problems.iter().find_map(|problem| Some((problem.group?, problem.code)));
-        match (finding, uses_local) {
-            (Some((group, code)), _) => self.show_finding(group, code),
-            (None, Some(traffic)) => {
-                let kept = self.group.get_untracked().filter(exists);
-                self.choose_group(kept.unwrap_or_else(|| liveliest(checked, traffic.launch)));
-            }
-            (None, None) => {
-                self.group.set(None);
-                self.trace.set(None);
-            }
-        }
+        let sighting = checked.problems.iter().find_map(|problem| problem.sighting);
+        let with_local = checked.launches.iter().position(|grid| grid.uses_local_memory);
+        let kept = self.group.get_untracked().filter(exists);
+        let kept =
+            kept.filter(|it| with_local.is_none() || checked.launches[it.launch].uses_local_memory);
+        let group = sighting
+            .map(|it| it.group)
+            .or(kept)
+            .or_else(|| with_local.map(|it| liveliest(checked, it)));
+        self.group.set(group.or(Some(Group::default()).filter(exists)));
+        self.spot.set(sighting.map(|Sighting { object, index, .. }| Spot { object, index }));
+        sighting.into_iter().for_each(|it| self.step.set(it.moment));
+        self.ask_for_trace();
     }
 
     pub(super) fn accept_trace(self, trace: Result<Trace, String>) {
         let asked = self.tracing.write_value().take();
-        if let Some(wanted) = self.group.get_untracked().filter(|&wanted| Some(wanted) != asked) {
-            return self.choose_group(wanted);
+        if self.group.get_untracked() != asked {
+            return self.ask_for_trace();
         }
-        let sought = self.sought.write_value().take();
-        if let Ok(trace) = &trace {
-            let found = sought.and_then(|code| first_fault(trace, code));
-            let last = trace.snapshots.len().saturating_sub(1);
-            self.step.set(found.map_or(self.step.get_untracked().min(last), |(step, _)| step));
-            self.spot.set(found.map(|(_, spot)| spot));
-        }
+        let barriers = trace.as_ref().map(Trace::barriers).ok();
         self.trace.set(Some(trace.map(Arc::new)));
+        if let Some(barriers) = barriers {
+            self.choose_moment(self.step.get_untracked().min(barriers));
+        }
     }
-}
-
-fn first_fault(trace: &Trace, code: Code) -> Option<(usize, Spot)> {
-    trace.snapshots.iter().enumerate().find_map(|(step, snapshot)| {
-        snapshot.objects.iter().enumerate().find_map(|(object, cells)| {
-            let index = cells.iter().position(|cell| cell.faults.contains(&code))?;
-            Some((step, Spot { object, index }))
-        })
-    })
 }
 
 /// Of a launch over a picture, the group whose pixels vary most: a tile of plain sky shows little.

@@ -87,7 +87,7 @@ impl Args {
             clport_sim::run(plan, &compiled.modules, &compiled.sources, &options, watcher);
         if let Some(group) = self.most_telling(&simulation).filter(|&group| group != first) {
             let trace =
-                clport_sim::trace(plan, &compiled.modules, &compiled.sources, group, watcher);
+                clport_sim::trace(plan, &compiled.modules, &compiled.sources, group, 0, watcher);
             simulation.trace = trace.ok().or(simulation.trace);
         }
         Simulation { outcome: room.refusal().unwrap_or(simulation.outcome), ..simulation }

@@ -1,0 +1,78 @@
+/** The gallery in Firefox, whose WebGPU and shader compiler are not Chromium's. */
+
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { after, before, describe, test } from "node:test";
+import puppeteer from "puppeteer-core";
+import { assertPassed, DIST, findProgram, PATIENCE_MS, ROOT, serve } from "./support.js";
+
+const WEBGPU = { "dom.webgpu.enabled": true, "dom.webgpu.workers.enabled": true, "gfx.webgpu.ignore-blocklist": true };
+
+describe("the gallery in Firefox", () => {
+  /** @type {Awaited<ReturnType<typeof serve>>} */
+  let site;
+  /** @type {import("puppeteer-core").Browser} */
+  let browser;
+  /** @type {import("puppeteer-core").Page} */
+  let page;
+  /** @type {unknown[]} */
+  const faults = [];
+
+  async function verdict() {
+    await page.waitForSelector("#verdict[data-ok]:not([data-seen])");
+    return page.$eval("#verdict", (element) => ({
+      ok: element.getAttribute("data-ok") === "true",
+      engines: element.getAttribute("data-engines") ?? "",
+      text: document.querySelector("#problems")?.textContent ?? "",
+    }));
+  }
+
+  /** @param {string} example */
+  async function open(example) {
+    await page.$eval(
+      "#verdict",
+      (element, name) => {
+        element.setAttribute("data-seen", "");
+        new MutationObserver(() => element.removeAttribute("data-seen")).observe(element, { attributeFilter: ["data-ok"] });
+        history.pushState(null, "", `#example=${name}`);
+        dispatchEvent(new HashChangeEvent("hashchange"));
+      },
+      example,
+    );
+    return verdict();
+  }
+
+  before(async () => {
+    const executablePath = process.env.CLPORT_TEST_FIREFOX ?? findProgram("firefox-esr", "firefox");
+    assert.ok(executablePath, "install Firefox, or name it in CLPORT_TEST_FIREFOX");
+    // Firefox brings no software adapter of its own.
+    const env = { ...process.env, VK_DRIVER_FILES: process.env.CLPORT_TEST_LAVAPIPE };
+    site = await serve(DIST);
+    browser = await puppeteer.launch({ browser: "firefox", executablePath, env, extraPrefsFirefox: WEBGPU, timeout: PATIENCE_MS });
+    page = await browser.newPage();
+    page.setDefaultTimeout(PATIENCE_MS);
+    page.on("pageerror", (error) => faults.push(error));
+    await page.goto(site.url);
+    assert.equal((await verdict()).engines, "wgpu,sim", "Firefox has no WebGPU: is CLPORT_TEST_LAVAPIPE set?");
+  });
+
+  after(async () => {
+    await browser?.close();
+    site?.close();
+  });
+
+  for (const file of fs.readdirSync(path.join(ROOT, "kernels")).filter((name) => name.endsWith(".toml"))) {
+    test(file, async () => {
+      const result = await open(path.parse(file).name);
+      const finding = fs.readFileSync(path.join(ROOT, "kernels", file), "utf8").match(/^# finding: ([a-z-]+)/)?.[1];
+      if (finding) {
+        assert.ok(result.text.includes(finding), result.text);
+      } else {
+        assertPassed(result);
+        assert.equal(result.text, "");
+      }
+      assert.deepEqual(faults.splice(0), []);
+    });
+  }
+});

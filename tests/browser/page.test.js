@@ -84,7 +84,7 @@ describe("the page", () => {
     assert.match(name, /npy$/);
 
     await tab.page.getByRole("button", { name: "Gallery" }).press("Enter");
-    await tab.page.locator("#gallery .card > a").first().press("Tab");
+    await tab.page.locator("#gallery .card > a").first().focus();
     assert.equal(await tab.page.locator(".card:has(> a:focus)").evaluate((card) => getComputedStyle(card).outlineStyle), "solid");
     await tab.page.keyboard.press("Escape");
   });

@@ -10,6 +10,7 @@ use std::time::Duration;
 
 /// For the analysis of a text that has changed since.
 const PATIENCE: Duration = Duration::from_secs(10);
+const GUESS_DELAY: Duration = Duration::from_millis(300);
 
 impl App {
     pub fn analyse(self) {
@@ -20,33 +21,43 @@ impl App {
         }
         self.is_analysing.set(true);
         self.analyses.update_value(|count| *count += 1);
-        // No guess rewrites the job file under the user's cursor.
-        let is_held =
-            untrack(|| self.tab()) == Tab::Text(Part::Job) && !self.run_after_analysis.get_value();
+        // A guess runs the kernel, so it waits for a pause in the typing. Nor does it rewrite the
+        // job file under the user's cursor.
+        let is_held = (self.timed_guess.read_value().is_some()
+            || untrack(|| self.tab()) == Tab::Text(Part::Job))
+            && !self.run_after_analysis.get_value();
         self.guess_is_held.set_value(is_held);
         self.ask_compiler(&Request::Analyse {
             document: Box::new(self.session.read_value().document().clone()),
             arrival: self.arrivals.read_value().front().map(|(arrival, _)| arrival.clone()),
             may_guess: !is_held,
-            known: self.known(),
+            known: self.known.get_value(),
             launch: self.shown_launch.get_untracked(),
             optimize: self.optimize.get_untracked(),
         });
     }
 
-    fn known(self) -> Known {
-        let signatures = self.signatures.read_untracked();
-        signatures.first().map_or_else(Known::default, |signature| Known {
-            kernel: signature.kernel.clone(),
-            parameters: signature.parameters.iter().map(|it| it.name.clone()).collect(),
-        })
+    /// Holds the guesses back until no key has been typed for a moment.
+    pub(super) fn guess_later(self) {
+        let resume = move || {
+            self.timed_guess.set_value(None);
+            self.resume_guess();
+        };
+        let timer = set_timeout_with_handle(resume, GUESS_DELAY).ok();
+        if let Some(earlier) = std::mem::replace(&mut *self.timed_guess.write_value(), timer) {
+            earlier.clear();
+        }
+    }
+
+    fn resume_guess(self) {
+        if self.guess_is_held.get_value() && self.session.read_value().document().awaits_guess() {
+            self.analyse();
+        }
     }
 
     pub fn choose_tab(self, tab: Tab) {
         self.chosen_tab.set(Some(tab));
-        if self.guess_is_held.get_value() && self.session.read_value().document().awaits_guess() {
-            self.analyse();
-        }
+        self.resume_guess();
     }
 
     /// One text that takes for ever to translate must not hold up those after it.
@@ -104,6 +115,11 @@ impl App {
             self.keep();
         }
         if let Some(signatures) = analysis.signatures {
+            let is_settled = !self.session.read_value().document().awaits_guess();
+            if let Some(first) = signatures.first().filter(|_| is_settled) {
+                let parameters = first.parameters.iter().map(|it| it.name.clone()).collect();
+                self.known.set_value(Known { kernel: first.kernel.clone(), parameters });
+            }
             refresh(self.signatures, signatures);
         }
         refresh(self.shader_is_stale, analysis.shader.is_none());

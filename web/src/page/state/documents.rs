@@ -114,6 +114,7 @@ impl App {
         self.opened.update(|count| *count += 1);
         self.shown_launch.set(0);
         self.step.set(0);
+        self.known.set_value(Default::default());
         self.shader_is_stale.set(false);
         clear(self.example);
         clear(self.chosen_tab);

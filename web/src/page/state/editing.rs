@@ -59,6 +59,7 @@ impl App {
     }
 
     pub fn write(self, part: &Part, text: String) {
+        self.guess_later();
         self.transact(Edit::Text(part.clone()), |document| document.write(part, text));
     }
 

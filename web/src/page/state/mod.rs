@@ -18,7 +18,7 @@ pub use tracing::Spot;
 use crate::part::Part;
 use crate::protocol::{Checked, Place, Problem, Shader, Signature};
 use channel::Channel;
-use clport_document::{Arrival, Notice, Revision, Session};
+use clport_document::{Arrival, Known, Notice, Revision, Session};
 use clport_gallery::Example;
 use clport_sim::{Group, Trace};
 use clport_source::Code;
@@ -65,6 +65,8 @@ pub struct State {
     analysis_is_outdated: StoredValue<bool>,
     /// The analysis under way leaves the guesses as they are.
     guess_is_held: StoredValue<bool>,
+    timed_guess: StoredValue<Option<TimeoutHandle>>,
+    known: StoredValue<Known>,
     run_after_analysis: StoredValue<bool>,
     pub shown_launch: RwSignal<usize>,
     pub optimize: RwSignal<bool>,

@@ -207,6 +207,12 @@ impl<'a> Session<'a> {
         if !is_whole || self.is_sample {
             self.note_uncomputed(exe, &round, is_whole);
         }
+        // What its groups wrote is final, unless other groups or rounds would have changed it.
+        if round.tally.abandoned == 0 && !exe.features.global_atomics && exe.launch.repeat == 1 {
+            for (buffer, pages) in round.sampled.drain(..) {
+                pages.commit(&mut self.buffers[buffer], true);
+            }
+        }
         if is_whole {
             self.note_outputs(exe, &round);
             if task.is_first_round {
@@ -221,6 +227,10 @@ impl<'a> Session<'a> {
         let tally = round.tally;
         self.spare_steps = self.spare_steps.map(|spare| spare.saturating_sub(tally.steps));
         self.simulation.longest_group = self.simulation.longest_group.max(tally.longest_group);
+        self.simulation.steps += tally.steps;
+        let parameters = exe.objects.iter().zip(&tally.usage).filter(|it| it.0.is_argument);
+        self.simulation.reaches =
+            parameters.map(|(object, usage)| (object.name.clone(), usage.reach)).collect();
         self.abandoned += tally.abandoned;
         self.progress.done += tally.groups;
         self.printed_bytes += tally.printed.iter().map(|it| it.1.len().max(1)).sum::<usize>();

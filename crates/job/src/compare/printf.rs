@@ -1,7 +1,7 @@
 //! Printed lines against the expected ones, and against another engine's.
 
 use super::evidence::{Evidence, Topic, Verdict};
-use super::printout::Printout;
+use super::printout::{Printout, byte_counts};
 use super::tally::explanation;
 use super::{Checks, Judgement, Party};
 use crate::number::counted;
@@ -58,17 +58,28 @@ impl Checks {
             None if self.printing.ignore => return,
             None => other.lines().collect(),
         };
-        for (at, run) in runs.iter().enumerate() {
-            let Some(why) = difference(&run.outcome.printed(), &wanted) else { continue };
-            let name = |at| Party::of(runs, &[at]).name;
-            let differs = |from| format!("what {} printed differs from {from}: {why}", name(at));
+        let mut texts: Vec<(Vec<usize>, String)> = Vec::new();
+        for (at, text) in runs.iter().map(|run| run.outcome.printed()).enumerate() {
+            let lines: Vec<&str> = text.lines().collect();
+            match texts.iter_mut().find(|(_, known)| difference(known, &lines).is_none()) {
+                Some((members, _)) => members.push(at),
+                None => texts.push((vec![at], text)),
+            }
+        }
+        for (members, text) in texts {
+            let Some(why) = difference(&text, &wanted) else { continue };
+            let name = Party::of(runs, &members).name;
+            let differs = |from| format!("what {name} printed differs from {from}: {why}");
             let diagnostic = match &self.printing.expected {
                 Some((_, span)) => {
                     Some(Diagnostic::error(Code::Mismatch, differs("[expect]".into())).at(*span))
                 }
                 None => {
-                    let mismatch = Diagnostic::error(Code::Mismatch, differs(name(reference)));
-                    let outcomes = [&run.outcome, &runs[reference].outcome];
+                    let mismatch = Diagnostic::error(
+                        Code::Mismatch,
+                        differs(Party::of(runs, &[reference]).name),
+                    );
+                    let outcomes = [members[0], reference].map(|at| &runs[at].outcome);
                     self.weigh_printed(outcomes, mismatch, evidence, judgement)
                 }
             };
@@ -94,7 +105,7 @@ impl Checks {
         let [found, wanted] = outcomes.map(|it| Printout::new(&it.printed(), is_ragged));
         let failure = |why: String| {
             if is_ragged && is_shuffle(outcomes) {
-                return None;
+                return Some(warning.clone());
             }
             Some(Diagnostic { message: mismatch.message.clone() + &why, ..mismatch.hint(IGNORE) })
         };
@@ -104,12 +115,13 @@ impl Checks {
         let is_measured = found.has_words_of(&evidence.printout);
         let (witness, has_floats) =
             (evidence.of(Topic::Printed), self.printing.has_any("aAeEfFgG"));
-        let (mut is_explained, mut is_reworded, mut first_wrong) = (is_ragged, false, None);
+        let (mut is_explained, mut is_reworded, mut first_wrong) = (false, false, None);
         for (at, (found, wanted)) in found.numbers().zip(wanted.numbers()).enumerate() {
             let (pair, unit) = (found.against(wanted), found.unit.or(wanted.unit));
             let at = if is_measured { at } else { usize::MAX };
+            let culprit = || format!("; {} stands for {}", found.text, wanted.text);
             let Some(unit) = unit.filter(|_| has_floats && found.text != wanted.text) else {
-                first_wrong = first_wrong.or((found.text != wanted.text).then(String::new));
+                first_wrong = first_wrong.or_else(|| (found.text != wanted.text).then(culprit));
                 continue;
             };
             // PoCL prints a `double` with only a `float`'s digits.
@@ -123,7 +135,8 @@ impl Checks {
                         .extend((verdict == Verdict::Doubtful).then_some(Topic::Printed));
                     is_reworded = true;
                     if verdict != Verdict::Presumed && !is_last_digit {
-                        first_wrong = first_wrong.or_else(|| Some(explanation(witness, at, pair)));
+                        first_wrong = first_wrong
+                            .or_else(|| Some(culprit() + &explanation(witness, at, pair)));
                     }
                 }
             }
@@ -142,11 +155,7 @@ fn is_shuffle(outcomes: [&Outcome; 2]) -> bool {
         let mut pairs = outcome.printf.windows(2);
         pairs.any(|pair| pair[0].text.ends_with(is_digit) && pair[1].text.starts_with(is_digit))
     };
-    let [found, wanted] = outcomes.map(|outcome| {
-        let mut bytes = outcome.printed().into_bytes();
-        bytes.sort_unstable();
-        bytes
-    });
+    let [found, wanted] = outcomes.map(|outcome| byte_counts(&outcome.printed()));
     outcomes.iter().any(runs_on) && found == wanted
 }
 

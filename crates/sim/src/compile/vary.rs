@@ -8,7 +8,7 @@ use clport_ir::{BinaryOp, Function, MathOp, Scalar, Space, TypeId};
 
 /// The library's functions that are plain formulas, whose error is that of their operations. The
 /// others rely on each of their roundings, so only their results are varied.
-const FORMULAS: &str = "cross dot fast_ image_load image_position image_sample length mix \
+const FORMULAS: &str = "cross dot fast_ image_decode image_position image_sample length mix \
     normalize smoothstep work_group_";
 
 /// Within 6 ULP, and within 16.
@@ -37,6 +37,9 @@ impl Compiler<'_> {
                 return Some(
                     self.compute(Op::Binary(BinaryOp::Add, scalar), &[product, operands[2]]),
                 );
+            }
+            Op::Convert(Scalar::U32, Scalar::F32) if !self.flushes() => {
+                return Some(self.vary(op, Leeway::exact(Scalar::U32, Scalar::F32), operands));
             }
             // These are exact, so rounding has no hold on them.
             Op::Unary(..) | Op::Convert(..) if !self.flushes() => return None,

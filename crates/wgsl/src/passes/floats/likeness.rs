@@ -7,15 +7,18 @@ use clport_ir::{Expr, ExprKind};
 
 /// Pairs of values that one question may compare. Past that, any two are alike.
 const PATIENCE: usize = 200;
+/// And how deep it may go. A loop makes a cycle, and a browser's worker has a small stack.
+const DEPTH: usize = 32;
 
 pub struct Likeness<'a> {
     graph: &'a Graph<'a>,
     left: usize,
+    depth: usize,
 }
 
 impl<'a> Likeness<'a> {
     pub fn new(graph: &'a Graph<'a>) -> Self {
-        Likeness { graph, left: PATIENCE }
+        Likeness { graph, left: PATIENCE, depth: 0 }
     }
 
     /// They may be equal, but for their signs.
@@ -65,8 +68,17 @@ impl<'a> Likeness<'a> {
             }
             (Kind::Unknown, _) | (_, Kind::Unknown) => x.kind == y.kind,
             _ if a.value == b.value && a.lane == b.lane => true,
+            _ if self.depth == DEPTH => {
+                self.left = 0;
+                true
+            }
             // Whatever the operations, since a driver may spell one as another.
-            _ => self.is_made_from(a, b) && self.is_made_from(b, a),
+            _ => {
+                self.depth += 1;
+                let is_alike = self.is_made_from(a, b) && self.is_made_from(b, a);
+                self.depth -= 1;
+                is_alike
+            }
         }
     }
 

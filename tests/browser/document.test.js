@@ -185,6 +185,30 @@ describe("the document", () => {
     assert.deepEqual(await tab.page.locator("#results .tabs button").allInnerTexts(), ["values", "result_two"]);
   });
 
+  test("a running mean of the user's own table is right", async () => {
+    const { tab } = browser;
+    await tab.open("example=saxpy");
+    await tab.paste(`__kernel void smooth(__global const float *prices, __global float *mean, int window, int count) {
+      int i = get_global_id(0), k = 0;
+      if (i >= count) return;
+      float sum = 0;
+      for (; k < window && k <= i; k++) sum += prices[i - k];
+      mean[i] = sum / k;
+    }`);
+    await tab.run(() => tab.drop("prices.csv", `price\n${csv(4)}`));
+    await tab.click("Launch");
+    assertPassed(await tab.set("window", "2"));
+    assert.deepEqual(await values(), [1, 1.5, 2.5, 3.5]);
+  });
+
+  test("where no guess fits, the page asks for the sizes", async () => {
+    const { tab } = browser;
+    await tab.open("example=saxpy");
+    const verdict = await tab.paste("__kernel void back(__global int *a, __global int *b) { int i = get_global_id(0); b[i] = a[i - 1000000]; }");
+    assertFailed(verdict, /out-of-bounds.*give its sizes/s);
+    await tab.shows(".lesson", "give its sizes");
+  });
+
   test("a picture is fitted after a failed run too", async () => {
     const { tab } = browser;
     await tab.open("example=transpose");
@@ -209,5 +233,20 @@ describe("the document", () => {
     await tab.click("Launch");
     assertFailed(await tab.set("Global size", "1030"), /work-size/);
     assert.equal(await fixes.count(), 0);
+    await tab.open("example=search-mistake");
+    assert.equal(await fixes.count(), 0);
+    await tab.open("example=pointer-in-local-mistake");
+    await fixes.click();
+    await tab.shows("#verdict", "Not run");
+    assertPassed(await tab.run(() => tab.page.click("#run")));
+  });
+
+  test("no hint names a flag of the command", async () => {
+    const { tab } = browser;
+    const { text } = await tab.openJob(`code = "__kernel void k(__global int *x) { *x = 1; }"
+buffers.x = { type = "int", len = 1 }
+launch = [{ global = [2048], local = [2048], args = ["x"] }]`);
+    assert.match(text, /device-limit/);
+    assert.doesNotMatch(text, /--/);
   });
 });

@@ -40,7 +40,10 @@ pub enum Request {
 pub enum Reply {
     /// JSON for the editor.
     Builtins(String),
-    Analysed(Box<Analysis>),
+    /// One of these may come before the analysis, so that a crash in that loses neither.
+    Opened(Box<Opened>),
+    Guessed(Box<Document>),
+    Analysed(Analysis),
     /// With the share of the work that is done, where that is known.
     Progress(Engine, Option<f64>),
     Checked(Checked),
@@ -52,8 +55,6 @@ pub enum Reply {
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Analysis {
-    pub opened: Option<Opened>,
-    pub guessed: Option<Document>,
     pub problems: Vec<Problem>,
     /// One for each launch; `None` if the job or a source cannot be read.
     pub signatures: Option<Vec<Signature>>,

@@ -4,6 +4,7 @@ use super::browser;
 use super::state::{App, Tab};
 use super::widgets::{file_button, icon, icon_button, icons, prose};
 use clport_document::{Document, Notice, Origin};
+use clport_job::guesses;
 use clport_job::text::listed;
 use leptos::prelude::*;
 
@@ -105,12 +106,17 @@ pub fn lesson(app: App) -> AnyView {
         let open = move |_| app.go(&format!("example={}", fix.name));
         Some(view! { <button on:click=open>"Show the fix"{icon(icons::FORWARD)}</button> })
     };
-    let guesses = Memo::new(move |_| app.document(guesses));
+    let guesses = Memo::new(move |_| app.document(describe_guesses));
+    let cautions = Memo::new(move |_| app.document(|it| guesses::cautions(it.job())).join(" "));
+    let cautions = move || {
+        let words = Some(cautions.get()).filter(|words| !words.is_empty())?;
+        Some(view! { <span class="caution">{prose(&words)}</span>" " })
+    };
     let about = move || match (example(), guesses.get()) {
         (Some(example), _) => prose(&example.about()),
         (None, Some(words)) => {
             let open = move |_| app.choose_tab(Tab::Launch);
-            view! { {prose(&words)}" "<button class="link" on:click=open>"Change the launch"</button> }.into_any()
+            view! { {prose(&words)}" "{cautions}<button class="link" on:click=open>"Change the launch"</button> }.into_any()
         }
         (None, None) => ().into_any(),
     };
@@ -118,7 +124,7 @@ pub fn lesson(app: App) -> AnyView {
 }
 
 /// Which numbers of the launch nobody has chosen, and which data it leaves unused.
-fn guesses(document: &Document) -> Option<String> {
+fn describe_guesses(document: &Document) -> Option<String> {
     let numbers = document.guessed_numbers().into_iter();
     let numbers: Vec<_> = numbers.map(|(name, value)| format!("`{name} = {value}`")).collect();
     let mut words = match &numbers[..] {

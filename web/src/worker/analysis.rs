@@ -42,7 +42,7 @@ pub fn analyse(bundle: &Bundle, launch: usize, optimize: bool) -> Analysis {
     }
     let shader = shader
         .or_else(|| self::shader(&without_launch(bundle, &job?, launch, optimize)?, 0, &places));
-    Analysis { problems: places.problems(&diagnostics), signatures, shader, ..Analysis::default() }
+    Analysis { problems: places.problems(&diagnostics), signatures, shader }
 }
 
 /// A kernel can be translated even when its job does not fit it.

@@ -7,7 +7,7 @@ use clport_source::{Code, Severity};
 
 /// Each trial compiles the job again, at each keystroke. Later fixes wait for the earlier ones.
 const MOST_TRIALS: usize = 6;
-/// For `sim` to see whether other sizes overrun a buffer.
+/// For `sim` to see what a fixed job does.
 const STEP_BUDGET: u64 = 20_000_000;
 
 /// Drops the fixes that would bring new errors. `problems` are those `reported`.
@@ -30,13 +30,16 @@ fn is_sound(bundle: &Bundle, before: &[Reported], fix: &Fix, code: Code) -> Opti
     let [from, to] = [fix.place.from, fix.place.to].map(|position| offset(&text, position));
     text.replace_range(from..to.max(from), &fix.replacement);
     part.write(&mut fixed, text).ok()?;
-    match prepare(&fixed, options(code == Code::WorkSize)) {
-        Ok(prepared) if code == Code::WorkSize => {
+    // These change which memory the kernel reaches, and only a run shows what comes of that.
+    let moves_memory = matches!(code, Code::WorkSize | Code::AddressSpace | Code::Argument);
+    match prepare(&fixed, options(moves_memory)) {
+        Ok(prepared) if moves_memory => {
             let compiled = prepared.compiled_for(Engine::Sim);
             let options = clport_sim::Options { budget: Some(STEP_BUDGET), ..Default::default() };
             let (modules, sources) = (&compiled.modules, &compiled.sources);
             let run = clport_sim::run(&prepared.plan, modules, sources, &options, &mut |_| true);
-            Some(run.outcome.diagnostics.iter().all(|it| it.code != Code::OutOfBounds))
+            let mut codes = run.outcome.diagnostics.iter().map(|it| it.code);
+            Some(!codes.any(|code| matches!(code, Code::OutOfBounds | Code::Uninitialized)))
         }
         Ok(_) => Some(true),
         Err(report) => {

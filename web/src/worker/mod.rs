@@ -18,14 +18,16 @@ pub async fn answer(request: Request) {
     std::panic::set_hook(Box::new(|panic| post(&Reply::Crashed(panic.to_string()))));
     post(&match request {
         Request::Builtins => Reply::Builtins(builtins()),
-        Request::Analyse { document, arrival, may_guess, known, launch, optimize } => {
-            let opened = arrival.map(|arrival| clport_document::open(&document, arrival, &known));
-            let may_guess = may_guess && opened.is_none();
-            let guessed = may_guess.then(|| clport_document::guess(&document, &known)).flatten();
-            let latest = opened.as_ref().map(|it| &it.document).or(guessed.as_ref());
-            let analysis =
-                analysis::analyse(latest.unwrap_or(&document).bundle(), launch, optimize);
-            Reply::Analysed(Box::new(protocol::Analysis { opened, guessed, ..analysis }))
+        Request::Analyse { mut document, arrival, may_guess, known, launch, optimize } => {
+            if let Some(arrival) = arrival {
+                let opened = clport_document::open(&document, arrival, &known);
+                *document = opened.document.clone();
+                post(&Reply::Opened(Box::new(opened)));
+            } else if may_guess && let Some(guessed) = clport_document::guess(&document, &known) {
+                *document = guessed;
+                post(&Reply::Guessed(document.clone()));
+            }
+            Reply::Analysed(analysis::analyse(document.bundle(), launch, optimize))
         }
         Request::Run { bundle, native } => Reply::Checked(runner::check(&bundle, native).await),
         Request::Trace(group) => Reply::Traced(runner::trace(group)),

@@ -5,7 +5,7 @@ use crate::Document;
 use crate::data::is_content;
 use crate::marks::{Path, Setting, keys};
 use clport_ir::Kernel;
-use clport_job::{Inference, edit};
+use clport_job::{Inference, edit, guesses};
 use clport_source::Diagnostic;
 
 impl Document {
@@ -86,10 +86,10 @@ impl Document {
                 self.marks.forget(&at);
             }
         }
-        let inferred = self.infer(kernel, source).and_then(|job| edit::entries(&job));
+        let Some(inferred) = self.infer(kernel, source) else { return Ok(()) };
         let mut wanted: Vec<(Path, String)> = Vec::new();
         let mut passed = Vec::new();
-        for (mut at, mut value) in inferred.unwrap_or_default() {
+        for (mut at, mut value) in edit::entries(&inferred).unwrap_or_default() {
             if at[0] == "buffers" {
                 at[1] = self.buffer_of(&at[1]);
                 passed.push(at[1].clone());
@@ -120,7 +120,7 @@ impl Document {
                 wanted.push((at, value));
             }
         }
-        self.bundle.text = rewrite(self.job(), &old, &wanted)?;
+        self.bundle.text = guesses::with_notes_of(&rewrite(self.job(), &old, &wanted)?, &inferred);
         Ok(())
     }
 

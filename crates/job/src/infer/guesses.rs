@@ -15,6 +15,11 @@ pub fn notes(job: &str) -> Vec<String> {
     job.lines().filter_map(|line| line.strip_prefix(NOTE)).map(String::from).collect()
 }
 
+/// The notes that do more than name the guesses.
+pub fn cautions(job: &str) -> Vec<String> {
+    notes(job).into_iter().filter(|note| !note.starts_with(GUESSED)).collect()
+}
+
 /// `job` with the notes of `inferred` in place of its own.
 pub fn with_notes_of(job: &str, inferred: &str) -> String {
     let rest: String = job.split_inclusive('\n').filter(|line| !line.starts_with(NOTE)).collect();

@@ -27,6 +27,7 @@ impl App {
             || untrack(|| self.tab()) == Tab::Text(Part::Job))
             && !self.run_after_analysis.get_value();
         self.guess_is_held.set_value(is_held);
+        self.is_opening.set_value(!self.arrivals.read_value().is_empty());
         self.ask_compiler(&Request::Analyse {
             document: Box::new(self.session.read_value().document().clone()),
             arrival: self.arrivals.read_value().front().map(|(arrival, _)| arrival.clone()),
@@ -81,7 +82,14 @@ impl App {
     fn hear_compiler(self, reply: Reply) {
         match reply {
             Reply::Builtins(json) => host::with(|host| host.set_builtins(&json)),
-            Reply::Analysed(analysis) => self.accept(*analysis),
+            Reply::Opened(_) | Reply::Guessed(_) if self.analysis_is_outdated.get_value() => {}
+            Reply::Opened(opened) => self.accept_files(*opened),
+            Reply::Guessed(document) => {
+                if self.session.write_value().amend(self.revision.get_untracked(), *document) {
+                    self.keep();
+                }
+            }
+            Reply::Analysed(analysis) => self.accept(analysis),
             Reply::Exported(Ok(files)) => {
                 let files = files.iter().map(|(name, bytes)| (&**name, &***bytes));
                 browser::download_zip(&format!("{}-webgpu", self.stem()), files);
@@ -91,7 +99,8 @@ impl App {
             }
             Reply::Crashed(reason) => {
                 self.compiler.end();
-                if self.arrivals.write_value().pop_front().is_some() {
+                if self.is_opening.get_value() {
+                    self.arrivals.write_value().pop_front();
                     self.complain(format!("The files were not opened: {reason}"));
                 }
                 let problems = vec![channel::crash(&reason).into()];
@@ -103,16 +112,9 @@ impl App {
 
     fn accept(self, analysis: Analysis) {
         self.is_analysing.set(false);
+        self.is_opening.set_value(false);
         if std::mem::take(&mut *self.analysis_is_outdated.write_value()) {
             return self.analyse();
-        }
-        if analysis.opened.is_some_and(|opened| self.accept_files(opened)) {
-            self.run_after_analysis.set_value(true);
-            self.guess_is_held.set_value(false);
-        }
-        let revision = self.revision.get_untracked();
-        if analysis.guessed.is_some_and(|it| self.session.write_value().amend(revision, it)) {
-            self.keep();
         }
         if let Some(signatures) = analysis.signatures {
             let is_settled = !self.session.read_value().document().awaits_guess();

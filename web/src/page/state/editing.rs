@@ -67,18 +67,17 @@ impl App {
     pub fn paste(self, part: &Part, text: String) {
         if self.attempt(Edit::Whole, |document| document.paste(part, text)) {
             self.draft.set_value(None);
-            if *part != Part::Job && !self.document(|it| Part::sources(it.bundle())).contains(part)
-            {
+            self.changed();
+            if *part != Part::Job && !self.sources.read_untracked().contains(part) {
                 self.chosen_tab.set(None);
             }
-            self.changed();
         }
         self.run();
     }
 
     /// Gives the job a launch of `kernel`, or else a new one of its own. The old draft is kept.
     pub fn guess_launch(self, kernel: Option<&str>) {
-        if self.document(Document::origin) == Origin::Written {
+        if self.session.read_value().document().origin() == Origin::Written {
             self.draft.set_value(None);
         }
         self.apply(|document| {

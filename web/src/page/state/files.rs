@@ -19,8 +19,9 @@ impl App {
         });
     }
 
-    /// Takes what came of the first arrival. Says whether there is something to run.
-    pub(super) fn accept_files(self, Opened { document, is_new, notice }: Opened) -> bool {
+    /// Takes what came of the first arrival.
+    pub(super) fn accept_files(self, Opened { document, is_new, notice }: Opened) {
+        self.is_opening.set_value(false);
         let faults = self.arrivals.write_value().pop_front().map(|(_, faults)| faults);
         let is_refused = !is_new && notice.as_ref().is_some_and(|notice| notice.is_error);
         let has_changed = self.attempt(Edit::Whole, |old| {
@@ -41,6 +42,8 @@ impl App {
             }
             None => notice,
         });
-        has_changed || !is_refused
+        if has_changed || !is_refused {
+            self.run();
+        }
     }
 }

@@ -40,6 +40,8 @@ pub struct State {
     edited_at: StoredValue<f64>,
     /// Files on their way in, each lot with the faults of those that could not be read.
     arrivals: StoredValue<VecDeque<(Arrival, Vec<String>)>>,
+    /// The worker has the first of those.
+    is_opening: StoredValue<bool>,
     /// Counts the jobs that have been opened.
     pub opened: RwSignal<u32>,
     pub sources: RwSignal<Vec<Part>>,

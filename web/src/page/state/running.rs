@@ -105,7 +105,11 @@ impl App {
                 self.end_runner();
                 self.fail(Checked::failed(channel::crash(&reason)));
             }
-            Reply::Builtins(_) | Reply::Analysed(_) | Reply::Exported(_) => {}
+            Reply::Builtins(_)
+            | Reply::Opened(_)
+            | Reply::Guessed(_)
+            | Reply::Analysed(_)
+            | Reply::Exported(_) => {}
         }
     }
 

@@ -15,7 +15,7 @@ export interface CompileOptions {
   build?: string;
   /** The text of each file that the source may include, by path. */
   files?: Record<string, string>;
-  /** The width of `size_t` and of pointers. 32 by default. */
+  /** The width of `size_t` and of pointers. 64 by default. */
   addressBits?: 32 | 64;
 }
 

@@ -57,6 +57,11 @@ float soft_fma_f32(float a, float b, float c) {
     return f32_nearest(sign_bit & SIGN, product_exponent - min(gap, 0) + 3, i64_magnitude(sum));
 }
 
+// The float nearest to x. Both halves and the product are exact, so only the sum is rounded.
+float nearest_to_uint(uint x) {
+    return (float)(int)(x >> 16) * 65536.0f + (float)(int)(x & 0xffffu);
+}
+
 // a / b, correctly rounded: long division, eight bits at a time.
 float rounded_divide_f32(float a, float b) {
     uint x = as_uint(a) & ~SIGN, y = as_uint(b) & ~SIGN;

@@ -38,9 +38,6 @@ impl Compiler<'_> {
                     self.compute(Op::Binary(BinaryOp::Add, scalar), &[product, operands[2]]),
                 );
             }
-            Op::Convert(Scalar::U32, Scalar::F32) if !self.flushes() => {
-                return Some(self.vary(op, Leeway::exact(Scalar::U32, Scalar::F32), operands));
-            }
             // These are exact, so rounding has no hold on them.
             Op::Unary(..) | Op::Convert(..) if !self.flushes() => return None,
             Op::Binary(op, _) if op.is_comparison() && !self.flushes() => return None,

@@ -52,6 +52,9 @@ const fn keeps(name: &'static str, level: Level, run: Run) -> Pass {
 pub const PIPELINE: &[Pass] = &[
     keeps("rows", Source, |unit, it| rows::run(unit, &it.launches())),
     keeps("narrow", Source, |unit, it| narrow::run(unit, &it.launches())),
+    keeps("guard uints", Source, |unit, it| {
+        floats::uints::run(unit, it.target.misrounds_uints, &it.launches())
+    }),
     keeps("printf ids", Source, |unit, _| printf::add_ids(unit)),
     keeps("initializers", Source, |unit, it| initializers::run(unit, it.launch.is_some())),
     lowers("spill private", Source, Placed, |unit, it| {

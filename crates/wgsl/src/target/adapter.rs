@@ -49,6 +49,7 @@ impl Adapter {
                 precise_half: true,
                 splits_fma: false,
                 misrounds_doubles: false,
+                misrounds_uints: false,
                 loses_loads: false,
                 ..unknown
             },
@@ -56,6 +57,7 @@ impl Adapter {
                 fused_fma: true,
                 misrounds_doubles: false,
                 misfolds_integers: false,
+                misrounds_uints: false,
                 loses_loads: false,
                 ..unknown
             },
@@ -66,6 +68,7 @@ impl Adapter {
                 float64: false,
                 cuts_loops,
                 misfolds_integers: false,
+                misrounds_uints: false,
                 loses_loads: false,
                 ..unknown
             },

@@ -42,6 +42,8 @@ pub struct Target {
     pub inverts_divisors: bool,
     /// It gets `trunc` and `round` of a `double` wrong.
     pub misrounds_doubles: bool,
+    /// It does not round every `u32` to the nearest `f32`.
+    pub misrounds_uints: bool,
     /// It loses lanes of a quotient of integer vectors.
     pub loses_quotient_lanes: bool,
     /// It gets some expressions of native 64-bit integers wrong.
@@ -69,6 +71,7 @@ impl Default for Target {
             splits_fma: true,
             inverts_divisors: true,
             misrounds_doubles: true,
+            misrounds_uints: true,
             loses_quotient_lanes: true,
             misfolds_integers: true,
             loses_loads: true,

@@ -46,6 +46,13 @@ pub const WORKAROUNDS: &[Workaround] = &[
         test: "backend/driver-traps.toml",
     },
     Workaround {
+        quirk: |target| &mut target.misrounds_uints,
+        fault: "SwiftShader rounds twice on the way from a `uint` of 2^31 or more to a `float`.",
+        remedy: "Its two halves are converted, and added.",
+        pass: Some("guard uints"),
+        test: "backend/large-uints.toml",
+    },
+    Workaround {
         quirk: |target| &mut target.loses_quotient_lanes,
         fault: "NVIDIA's loses lanes of `(int4)(x) / 2`.",
         remedy: "Integer vectors are divided lane by lane.",
@@ -57,7 +64,8 @@ pub const WORKAROUNDS: &[Workaround] = &[
         fault: "With native 64-bit integers, NVIDIA's gets a widened `int` times 2^31 wrong. Beside a \
                 64-bit division, so it does a lowest bit, `max(a, b) - a`, a \
                 comparison with a wrapped product, and a `float` that becomes a `ulong` and a `uint`. \
-                Beside any 64-bit number, it may get a swap of two bytes wrong.",
+                Beside any 64-bit number, it may get a swap of two bytes wrong. \
+                `(x > 0) - (x < 0)` can crash it.",
         remedy: "A part of each such expression is hidden.",
         pass: Some("guard longs"),
         test: "backend/misfolded-integers.toml",

@@ -18,6 +18,7 @@ mod graph;
 mod likeness;
 mod rules;
 pub mod spelling;
+pub mod uints;
 
 use crate::analysis::{Site, is_built_in};
 use crate::ir_ext::{assign, returning, type_contains};

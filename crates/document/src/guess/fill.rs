@@ -86,11 +86,10 @@ impl Document {
                 self.marks.forget(&at);
             }
         }
-        let inferred_job = self.infer(kernel, source).unwrap_or_default();
-        let inferred = edit::entries(&inferred_job);
+        let Some(inferred) = self.infer(kernel, source) else { return Ok(()) };
         let mut wanted: Vec<(Path, String)> = Vec::new();
         let mut passed = Vec::new();
-        for (mut at, mut value) in inferred.unwrap_or_default() {
+        for (mut at, mut value) in edit::entries(&inferred).unwrap_or_default() {
             if at[0] == "buffers" {
                 at[1] = self.buffer_of(&at[1]);
                 passed.push(at[1].clone());
@@ -121,8 +120,7 @@ impl Document {
                 wanted.push((at, value));
             }
         }
-        self.bundle.text =
-            guesses::with_notes_of(&rewrite(self.job(), &old, &wanted)?, &inferred_job);
+        self.bundle.text = guesses::with_notes_of(&rewrite(self.job(), &old, &wanted)?, &inferred);
         Ok(())
     }
 

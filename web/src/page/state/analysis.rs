@@ -10,6 +10,7 @@ use std::time::Duration;
 
 /// For the analysis of a text that has changed since.
 const PATIENCE: Duration = Duration::from_secs(10);
+const GUESS_DELAY: Duration = Duration::from_millis(300);
 
 impl App {
     pub fn analyse(self) {
@@ -20,33 +21,44 @@ impl App {
         }
         self.is_analysing.set(true);
         self.analyses.update_value(|count| *count += 1);
-        // No guess rewrites the job file under the user's cursor.
-        let is_held =
-            untrack(|| self.tab()) == Tab::Text(Part::Job) && !self.run_after_analysis.get_value();
+        // A guess runs the kernel, so it waits for a pause in the typing. Nor does it rewrite the
+        // job file under the user's cursor.
+        let is_held = (self.timed_guess.read_value().is_some()
+            || untrack(|| self.tab()) == Tab::Text(Part::Job))
+            && !self.run_after_analysis.get_value();
         self.guess_is_held.set_value(is_held);
+        self.is_opening.set_value(!self.arrivals.read_value().is_empty());
         self.ask_compiler(&Request::Analyse {
             document: Box::new(self.session.read_value().document().clone()),
             arrival: self.arrivals.read_value().front().map(|(arrival, _)| arrival.clone()),
             may_guess: !is_held,
-            known: self.known(),
+            known: self.known.get_value(),
             launch: self.shown_launch.get_untracked(),
             optimize: self.optimize.get_untracked(),
         });
     }
 
-    fn known(self) -> Known {
-        let signatures = self.signatures.read_untracked();
-        signatures.first().map_or_else(Known::default, |signature| Known {
-            kernel: signature.kernel.clone(),
-            parameters: signature.parameters.iter().map(|it| it.name.clone()).collect(),
-        })
+    /// Holds the guesses back until no key has been typed for a moment.
+    pub(super) fn guess_later(self) {
+        let resume = move || {
+            self.timed_guess.set_value(None);
+            self.resume_guess();
+        };
+        let timer = set_timeout_with_handle(resume, GUESS_DELAY).ok();
+        if let Some(earlier) = std::mem::replace(&mut *self.timed_guess.write_value(), timer) {
+            earlier.clear();
+        }
+    }
+
+    fn resume_guess(self) {
+        if self.guess_is_held.get_value() && self.session.read_value().document().awaits_guess() {
+            self.analyse();
+        }
     }
 
     pub fn choose_tab(self, tab: Tab) {
         self.chosen_tab.set(Some(tab));
-        if self.guess_is_held.get_value() && self.session.read_value().document().awaits_guess() {
-            self.analyse();
-        }
+        self.resume_guess();
     }
 
     /// One text that takes for ever to translate must not hold up those after it.
@@ -70,7 +82,14 @@ impl App {
     fn hear_compiler(self, reply: Reply) {
         match reply {
             Reply::Builtins(json) => host::with(|host| host.set_builtins(&json)),
-            Reply::Analysed(analysis) => self.accept(*analysis),
+            Reply::Opened(_) | Reply::Guessed(_) if self.analysis_is_outdated.get_value() => {}
+            Reply::Opened(opened) => self.accept_files(*opened),
+            Reply::Guessed(document) => {
+                if self.session.write_value().amend(self.revision.get_untracked(), *document) {
+                    self.keep();
+                }
+            }
+            Reply::Analysed(analysis) => self.accept(analysis),
             Reply::Exported(Ok(files)) => {
                 let files = files.iter().map(|(name, bytes)| (&**name, &***bytes));
                 browser::download_zip(&format!("{}-webgpu", self.stem()), files);
@@ -80,7 +99,8 @@ impl App {
             }
             Reply::Crashed(reason) => {
                 self.compiler.end();
-                if self.arrivals.write_value().pop_front().is_some() {
+                if self.is_opening.get_value() {
+                    self.arrivals.write_value().pop_front();
                     self.complain(format!("The files were not opened: {reason}"));
                 }
                 let problems = vec![channel::crash(&reason).into()];
@@ -92,18 +112,16 @@ impl App {
 
     fn accept(self, analysis: Analysis) {
         self.is_analysing.set(false);
+        self.is_opening.set_value(false);
         if std::mem::take(&mut *self.analysis_is_outdated.write_value()) {
             return self.analyse();
         }
-        if analysis.opened.is_some_and(|opened| self.accept_files(opened)) {
-            self.run_after_analysis.set_value(true);
-            self.guess_is_held.set_value(false);
-        }
-        let revision = self.revision.get_untracked();
-        if analysis.guessed.is_some_and(|it| self.session.write_value().amend(revision, it)) {
-            self.keep();
-        }
         if let Some(signatures) = analysis.signatures {
+            let is_settled = !self.session.read_value().document().awaits_guess();
+            if let Some(first) = signatures.first().filter(|_| is_settled) {
+                let parameters = first.parameters.iter().map(|it| it.name.clone()).collect();
+                self.known.set_value(Known { kernel: first.kernel.clone(), parameters });
+            }
             refresh(self.signatures, signatures);
         }
         refresh(self.shader_is_stale, analysis.shader.is_none());

@@ -18,7 +18,7 @@ pub use tracing::Spot;
 use crate::part::Part;
 use crate::protocol::{Checked, Place, Problem, Shader, Signature};
 use channel::Channel;
-use clport_document::{Arrival, Notice, Revision, Session};
+use clport_document::{Arrival, Known, Notice, Revision, Session};
 use clport_gallery::Example;
 use clport_sim::{Group, Trace};
 use leptos::prelude::*;
@@ -39,6 +39,8 @@ pub struct State {
     edited_at: StoredValue<f64>,
     /// Files on their way in, each lot with the faults of those that could not be read.
     arrivals: StoredValue<VecDeque<(Arrival, Vec<String>)>>,
+    /// The worker has the first of those.
+    is_opening: StoredValue<bool>,
     /// Counts the jobs that have been opened.
     pub opened: RwSignal<u32>,
     pub sources: RwSignal<Vec<Part>>,
@@ -64,6 +66,8 @@ pub struct State {
     analysis_is_outdated: StoredValue<bool>,
     /// The analysis under way leaves the guesses as they are.
     guess_is_held: StoredValue<bool>,
+    timed_guess: StoredValue<Option<TimeoutHandle>>,
+    known: StoredValue<Known>,
     run_after_analysis: StoredValue<bool>,
     pub shown_launch: RwSignal<usize>,
     pub optimize: RwSignal<bool>,

@@ -63,7 +63,7 @@ export function launch(webgpu) {
 
 /** The playground in one tab, and the things that a user does with it. */
 export class Playground {
-  /** Uncaught errors, and requests to anyone else. @type {string[]} */
+  /** Uncaught errors, missing files, and requests to anyone else. @type {string[]} */
   faults = [];
 
   /** @param {Page} page @param {string} url */
@@ -72,6 +72,9 @@ export class Playground {
     this.url = url;
     page.setDefaultTimeout(PATIENCE_MS);
     page.on("pageerror", (error) => this.faults.push(error.message));
+    page.on("response", (response) => {
+      if (response.status() === 404) this.faults.push(`there is no ${response.url()}`);
+    });
     page.on("request", (request) => {
       if (!request.url().includes(new URL(url).origin)) this.faults.push(`a request to ${request.url()}`);
     });

@@ -31,9 +31,12 @@ pub fn header(app: App) -> AnyView {
         true => {}
         false => app.run(),
     };
+    // The file's name holds a hash, which only the page's head knows.
+    let icon = document().query_selector("link[rel=icon]").ok().flatten();
+    let icon = icon.and_then(|link| link.get_attribute("href"));
     view! {
         <header>
-            <h1 class="brand"><img src="icon.svg" width="22" height="22" alt="" />"clport"</h1>
+            <h1 class="brand"><img src=icon width="22" height="22" alt="" />"clport"</h1>
             <span class="tagline">"OpenCL C to WebGPU"</span>
             <button class="quiet" on:click=move |_| app.gallery_is_open.set(true)>{content(icons::GRID, "Gallery")}</button>
             {file_button("button quiet", content(icons::FOLDER, "Open"), Callback::new(move |files| app.open_files(files, None)))}

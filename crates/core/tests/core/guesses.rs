@@ -79,6 +79,7 @@ fn the_launch_fits_the_data() {
         ("matrix_vector", "matrix=1x100.csv", "global = [10]|n = 10"),
         ("matrix_vector", "x=1x10.csv", "n = 10|len = 100,"),
         ("product", "A=5x10.csv B=7x5.csv", "M = 10, N = 7, K = 5|shape = [7, 10]"),
+        ("eliminate", "a=10x10.csv", "global = [10]|n = 10, k = 1"),
         ("row_sums", "m=5x10.csv", "global = [10]|rows = 10, cols = 5"),
         ("column_sums", "m=5x10.csv", "global = [5]|rows = 10, cols = 5"),
         ("row_per_group", "m=5x10.csv", "global = [640]|cols = 5"),

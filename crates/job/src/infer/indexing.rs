@@ -59,7 +59,7 @@ pub(super) struct Indexing {
     pub roles: Vec<Role>,
     /// The buffers whose content is divided by.
     pub divisors: BTreeSet<usize>,
-    /// The sizes that a loop runs up to and with, which is the usual way to go one too far.
+    /// The sizes that a loop runs from 0 up to and with, which is the usual way to go one too far.
     pub included_bounds: BTreeSet<usize>,
     /// For each dimension, whether a whole group works on each row.
     pub is_by_group: [bool; 3],
@@ -80,6 +80,7 @@ impl Indexing {
                 is_by_group: [false; 3],
             },
             bounds: BTreeMap::new(),
+            from_zero: BTreeSet::new(),
             indices: BTreeSet::new(),
             counters: 0,
             calls: 0,
@@ -129,6 +130,8 @@ struct Reader<'a> {
     found: Indexing,
     /// What each counter is held below.
     bounds: BTreeMap<usize, usize>,
+    /// The counters that start at zero.
+    from_zero: BTreeSet<usize>,
     /// Every index, with the position of its buffer.
     indices: BTreeSet<(usize, Sum)>,
     counters: usize,
@@ -161,6 +164,8 @@ impl Reader<'_> {
         match &stmt.kind {
             StmtKind::Declare(var, Some(value))
             | StmtKind::Assign(Expr { kind: ExprKind::Var(var), .. }, value) => {
+                self.from_zero
+                    .extend(frame.counters.get(var).filter(|_| value.as_constant() == Some(0)));
                 let mut value = self.value(value, true, frame);
                 value.sum.extend(frame.counters.get(var).map(|&id| [Factor::Counter(id)].into()));
                 frame.values.insert(*var, value);
@@ -295,9 +300,12 @@ impl Reader<'_> {
                 for factor in factors() {
                     if let Factor::Counter(id) = factor {
                         self.bounds.entry(*id).or_insert(term[0]);
-                        self.found
-                            .included_bounds
-                            .extend(named.filter(|_| is_inclusive).into_iter().flatten());
+                        self.found.included_bounds.extend(
+                            named
+                                .filter(|_| is_inclusive && self.from_zero.contains(id))
+                                .into_iter()
+                                .flatten(),
+                        );
                     }
                 }
             }
@@ -347,7 +355,9 @@ impl Reader<'_> {
             // An id comes first, since a counter that is added to one only looks around it.
             let first = |axes: BTreeSet<Option<Axis>>| axes.first().copied().flatten();
             let layout = &mut self.found.layouts[*buffer];
-            if layout.pitch.is_none() && (pitch.is_some() || layout.along.is_none()) {
+            if (pitch.is_some(), !along.is_empty())
+                > (layout.pitch.is_some(), layout.along.is_some())
+            {
                 (layout.pitch, layout.rows, layout.along) = (pitch, first(rows), first(along));
             }
             layout.indexed_by.extend(loaded(index));
@@ -378,6 +388,13 @@ impl Reader<'_> {
                             .any(|it| it.pitch == Some(axis) && it.along.is_some()) =>
                 {
                     Role::Side(0)
+                }
+                // A `k` that bounds nothing says which step this is.
+                Role::Count
+                    if self.kernel.params[position].name == "k"
+                        && !(is_guard || is_pitch || is_bound) =>
+                {
+                    Role::Small
                 }
                 Role::Side(_) if is_step && !is_guard && !is_pitch => Role::Small,
                 role => role,

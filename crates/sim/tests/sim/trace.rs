@@ -68,3 +68,16 @@ fn a_long_trace_keeps_its_end() {
     assert_eq!((trace.snapshots.len(), trace.omitted_barriers), (1001, 500));
     assert_eq!(values(&trace.snapshots[1000].objects[0]), ["1499"; 4]);
 }
+
+#[test]
+fn any_barrier_of_a_long_trace_can_be_had() {
+    let body = "local int t[4]; for (int i = 0; i < 1500; i++) { t[l] = i; barrier(CLK_LOCAL_MEM_FENCE); }";
+    let program = Program::new(&kernel_of(body), 64);
+    let plan = program.plan(&in_and_out("k", 8, &[8], &[4]));
+    let trace =
+        clport_sim::trace(&plan, &program.modules, &program.sources, SECOND, 1234, &mut |_| true)
+            .unwrap();
+    assert_eq!((trace.barriers(), trace.at(999)), (1500, None));
+    assert_eq!(values(&trace.at(1234).unwrap().objects[0]), ["1234"; 4]);
+    assert_eq!(trace.at(1500).unwrap().line, None);
+}

@@ -73,7 +73,7 @@ pub fn grid(app: App, trace: Arc<Trace>, object: usize, shows_values: RwSignal<b
         app.spot.set(Some(Spot { object, index: index.min(len.saturating_sub(1)) }))
     };
     // Not `pointerover`, which also fires when the grid scrolls under a mouse that rests.
-let hover = move |event: PointerEvent| {
+    let hover = move |event: PointerEvent| {
         let index = event_target::<web_sys::Element>(&event).get_attribute("data-index");
         index.and_then(|index| index.parse().ok()).into_iter().for_each(point);
     };

@@ -361,3 +361,15 @@ kernel void soften(read_only image2d_t in, write_only image2d_t out, sampler_t e
     int2 at = (int2)(get_global_id(0), get_global_id(1));
     write_imagef(out, at, (read_imagef(in, edge, at) + read_imagef(in, edge, at + 1)) / 2);
 }
+
+kernel void running_totals(global const float *in, global float *out, int n) {
+    out[0] = 0;
+    for (int i = 1; i <= n; i++) out[i] = out[i - 1] + in[i - 1];
+}
+
+kernel void eliminate(global float *a, int n, int k) {
+    int i = get_global_id(0) + k + 1;
+    if (i >= n) return;
+    float factor = a[i * n + k] / a[k * n + k];
+    for (int j = k; j < n; j++) a[i * n + j] -= factor * a[k * n + j];
+}

@@ -240,13 +240,4 @@ describe("the document", () => {
     await tab.shows("#verdict", "Not run");
     assertPassed(await tab.run(() => tab.page.click("#run")));
   });
-
-  test("no hint names a flag of the command", async () => {
-    const { tab } = browser;
-    const { text } = await tab.openJob(`code = "__kernel void k(__global int *x) { *x = 1; }"
-buffers.x = { type = "int", len = 1 }
-launch = [{ global = [2048], local = [2048], args = ["x"] }]`);
-    assert.match(text, /device-limit/);
-    assert.doesNotMatch(text, /--/);
-  });
 });

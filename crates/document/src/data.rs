@@ -109,11 +109,9 @@ impl Document {
         new: Option<Extent>,
     ) -> Result<bool, Diagnostic> {
         let old = self.extent(buffer);
-        let replaced = edit::get_string(self.job(), &["buffers", buffer, "file"]);
         self.set_content(buffer, Some(("file", &edit::quoted(&file))))?;
         self.marks.waiting.retain(|waiting| *waiting != file);
         self.bundle.files.insert(file, bytes);
-        self.release(replaced);
         for key in ["len", "shape", "unset_bytes"] {
             self.unset(&["buffers", buffer, key])?;
         }
@@ -132,6 +130,6 @@ impl Document {
             let given = self.marks.settings.iter_mut().find(|it| it.path == at && !it.is_users);
             given.into_iter().for_each(|setting| setting.value = Some(value.clone()));
         }
-        Ok(self.job() != before || self.origin() == Origin::Guessed)
+        Ok(self.job() != before && self.origin() != Origin::Guessed)
     }
 }

@@ -3,6 +3,7 @@
 use crate::data::CONTENTS;
 use crate::marks::{Due, Marks, Origin, keys, path};
 use crate::part::{self, Part};
+use clport_job::files::normalize;
 use clport_job::{Bundle, edit, lift};
 use clport_source::{Code, Diagnostic};
 use serde::{Deserialize, Serialize};
@@ -66,6 +67,19 @@ impl Document {
         &self.marks.waiting
     }
 
+    /// The sources and data files that the job names, and that have not come with it.
+    pub fn missing_files(&self) -> Vec<String> {
+        let mut missing = Vec::new();
+        let _ = edit::map_strings(self.job(), &mut |key, path| {
+            let is_file = ["source", "file"].contains(&key) && !path.is_empty();
+            if is_file && !self.bundle.files.contains_key(&normalize(path)) {
+                missing.push(path.into());
+            }
+            None
+        });
+        missing
+    }
+
     pub fn write(&mut self, part: &Part, text: String) -> Edited {
         if *part == Part::Job {
             return self.edit_job(|_| Ok(text));
@@ -119,11 +133,16 @@ impl Document {
 
     /// Replaces a buffer's content with a key of [`CONTENTS`] and its value, or with none.
     pub fn set_content(&mut self, buffer: &str, content: Option<(&str, &str)>) -> Edited {
+        let file = edit::get_string(self.job(), &["buffers", buffer, "file"]);
         for (key, _) in CONTENTS {
             self.edit_job(|job| edit::remove(job, &["buffers", buffer, key]))?;
             self.marks.set(path(&["buffers", buffer, key]), None);
         }
-        content.map_or(Ok(()), |(key, value)| self.set(&["buffers", buffer, key], value))
+        if let Some((key, value)) = content {
+            self.set(&["buffers", buffer, key], value)?;
+        }
+        self.release(file);
+        Ok(())
     }
 
     /// The arguments, expectations and comparisons that name it follow.
@@ -170,7 +189,7 @@ impl Document {
     }
 
     /// Removes a data file, unless the job still names it.
-    pub(crate) fn release(&mut self, file: Option<String>) {
+    fn release(&mut self, file: Option<String>) {
         if let Some(file) = file.filter(|file| part::mention(self.job(), file).is_none()) {
             self.bundle.files.remove(&file);
         }

@@ -5,7 +5,7 @@ use crate::marks::{Due, Origin};
 use crate::part::{Part, is_data, mention};
 use crate::{Document, Known, Notice, guess};
 use clport_job::files::{extension, file_name, normalize};
-use clport_job::number::grouped;
+use clport_job::number::counted;
 use clport_job::{Bundle, edit, lift, text};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -251,14 +251,21 @@ impl Opening {
         let name = if is_held(&name) { format!("{buffer}-{}", file_name(&name)) } else { name };
         let is_fitted =
             next.fill(buffer, (name.clone(), bytes), extent).map_err(|it| it.message)?;
+        let local = |document: &Document| edit::get(document.job(), &["launch", "0", "local"]);
+        let regrouped = local(&next).filter(|new| Some(new) != local(&self.document).as_ref());
         self.document = next;
-        let size = extent.filter(|_| is_fitted).map(|extent| match extent.sides {
-            Some([width, height]) => {
-                format!(", and the launch is fitted to its {width} by {height}")
-            }
-            None => format!(", and the launch is fitted to its length, {}", grouped(extent.len)),
+        let size = extent.map(|extent| match extent.sides {
+            Some([width, height]) => format!(", which is {width} by {height}"),
+            None => format!(", which has {}", counted(extent.len, "element")),
         });
-        Ok(format!("`{name}` is now in `{buffer}`{}.", size.unwrap_or_default()))
+        let fitted = match (is_fitted, regrouped) {
+            (false, _) => String::new(),
+            (true, None) => " The job's sizes were fitted to it.".into(),
+            (true, Some(local)) => format!(
+                " The job's sizes were fitted to it. The local size is now `{local}`, which the kernel may not be written for."
+            ),
+        };
+        Ok(format!("`{name}` is now in `{buffer}`{}.{fitted}", size.unwrap_or_default()))
     }
 
     fn guess(&mut self, known: &Known) {

@@ -76,7 +76,10 @@ impl Refit<'_> {
             }
             let shape =
                 ["0", "1"].map(|d| self.number(&["buffers", name, "shape", d]).unwrap_or(0));
-            let side = |d: usize, from: usize| scaled(shape[d], (old[from], new[from]), 1);
+            // Anything much smaller, such as a filter's weights, has a size of its own.
+            let side = |d: usize, from: usize| {
+                scaled(shape[d], (old[from], new[from]), 1).filter(|_| shape[d] >= old[from] / 4)
+            };
             if let Some((width, height)) = side(0, 0).zip(side(1, 1)).or(side(0, 1).zip(side(1, 0)))
             {
                 self.set(&["buffers", name, "shape"], format!("[{width}, {height}]"))?;
@@ -104,8 +107,15 @@ impl Refit<'_> {
                 return Ok(None);
             };
             self.set(&global_at, fitted.to_string())?;
-            let divisor =
-                (1..=local.min(1024)).rfind(|&size| fitted.is_multiple_of(size)).unwrap_or(1);
+            // A kernel with groups of a power of two may count on that, as a reduction does.
+            let suits = |size: &u64| {
+                fitted.is_multiple_of(*size) && (size.is_power_of_two() || !local.is_power_of_two())
+            };
+            let divisor = match is_flat && !is_told && local > 1 && local == global {
+                // Several groups would each sort or sum only their own part.
+                true => fitted,
+                false => (1..=local.min(1024)).rfind(suits).unwrap_or(1),
+            };
             self.replace(&local_at, &[(local, divisor)])?;
             groups = (groups.0 * (global / local), groups.1 * (fitted / divisor));
         }

@@ -52,7 +52,10 @@ fn listen(app: App) -> RwSignal<bool> {
     window_event_listener(ev::hashchange, move |_| app.follow_address());
     window_event_listener(ev::keydown, move |event| {
         let is_command = (event.ctrl_key() || event.meta_key()) && !event.alt_key();
-        match (&*event.key().to_lowercase(), event.shift_key()) {
+        // On a keyboard of another script, a shortcut is known by its place.
+        let key =
+            if event.key().is_ascii() { event.key() } else { event.code().replace("Key", "") };
+        match (&*key.to_lowercase(), event.shift_key()) {
             ("enter", _) if is_command => app.run(),
             _ if !is_command || has_own_history(&event) => return,
             ("z", false) => app.undo(),

@@ -10,8 +10,9 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 
 pub fn dialog(app: App) -> AnyView {
     let content = move |()| {
+        let missing = untrack(|| app.document(|document| document.missing_files()));
         let offer = match link::encode(&app.bundle()) {
-            Ok(fragment) => copyable(format!("{}#{fragment}", browser::base_url())),
+            Ok(fragment) => copyable(format!("{}#{fragment}", browser::base_url()), &missing),
             Err(error) => {
                 let text = format!(
                     "This job is too large for a link: {}. Send its files instead.",
@@ -37,9 +38,13 @@ pub fn dialog(app: App) -> AnyView {
     widgets::dialog("share", "Share this job", app.share_is_open, Callback::new(content))
 }
 
-fn copyable(url: String) -> AnyView {
+fn copyable(url: String, missing: &[String]) -> AnyView {
+    let held = match missing {
+        [] => "The whole job".into(),
+        _ => format!("The job, but not `{}`, which is missing here too,", missing.join("` or `")),
+    };
     let about = format!(
-        "The whole job is in these {} characters. Nothing is uploaded, so the link never expires, \
+        "{held} is in these {} characters. Nothing is uploaded, so the link never expires, \
          and `clport run` takes it too.",
         grouped(url.len() as u64)
     );

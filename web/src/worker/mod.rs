@@ -2,7 +2,6 @@
 
 mod analysis;
 mod fixes;
-mod hints;
 mod places;
 mod results;
 mod runner;

@@ -1,10 +1,10 @@
 //! From the files and bytes that a report names to the parts and positions that the editor shows.
 
-use super::{fixes, hints};
+use super::fixes;
 use crate::part::Part;
 use crate::protocol::{Fix, Place, Position, Problem};
 use clport_job::files::normalize;
-use clport_job::{Bundle, Reported};
+use clport_job::{Bundle, Reported, hints};
 
 pub struct Places<'a> {
     bundle: &'a Bundle,

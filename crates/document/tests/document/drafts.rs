@@ -11,5 +11,6 @@ fn a_draft_of_version_1_opens_whole() {
 #[test]
 fn a_file_that_the_browser_cleared_away_is_named() {
     let json = Record::new(&example("transpose"), 0).json();
-    assert_eq!(Record::parse(&json).unwrap().open(Default::default()).1, ["balloon.png"]);
+    let (document, lost) = Record::parse(&json).unwrap().open(Default::default());
+    assert_eq!([lost, document.missing_files()], [["balloon.png"]; 2]);
 }

@@ -20,6 +20,22 @@ fn a_table_of_any_length_refits_an_example() {
 }
 
 #[test]
+fn a_reduction_still_adds_up_after_a_refit() {
+    for rows in [10, 2000] {
+        let sums = bytes(&opened(&example("reduce"), &[("mine.csv", &csv(rows))]).0, "sums");
+        let total: i32 = sums.as_chunks().0.iter().map(|it| i32::from_le_bytes(*it)).sum();
+        assert_eq!(total as usize, rows * (rows + 1) / 2);
+    }
+}
+
+#[test]
+fn the_notice_says_when_the_groups_had_to_change() {
+    let notice = |rows| opened(&example("reduce"), &[("mine.csv", &csv(rows))]).1;
+    assert!(notice(10).contains("local size is now `[2]`"), "{}", notice(10));
+    assert!(notice(128).ends_with("fitted to it."), "{}", notice(128));
+}
+
+#[test]
 fn pictures_refit_the_gallery_one_after_another() {
     for (name, output) in [
         ("transpose", "turned"),

@@ -57,7 +57,9 @@ impl Field {
     }
 
     pub fn is_guess(&self) -> bool {
-        self.app.document(|document| document.is_guess(&self.path()))
+        // A buffer's type is its parameter's, and no guess.
+        let path = self.path();
+        !matches!(path[..], ["buffers", _, "type"]) && self.app.document(|it| it.is_guess(&path))
     }
 
     /// Sets it at one go, and runs.

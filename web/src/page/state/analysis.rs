@@ -135,7 +135,11 @@ impl App {
         if !self.arrivals.read_value().is_empty() {
             self.analyse();
         } else if std::mem::take(&mut *self.run_after_analysis.write_value()) {
-            self.run_with(None);
+            if self.next_run_is_native.get_value() {
+                self.ask_server()
+            } else {
+                self.run_with(None)
+            }
         }
     }
 }

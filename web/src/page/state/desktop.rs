@@ -44,6 +44,14 @@ impl App {
 
     /// The kernel runs as native code, so only a click may call this.
     pub fn run_natively(self) {
+        if !self.session.read_value().document().awaits_guess() {
+            return self.ask_server();
+        }
+        self.run();
+        self.next_run_is_native.set_value(true);
+    }
+
+    pub(super) fn ask_server(self) {
         let (bundle, revision) = (self.bundle(), self.revision.get_untracked());
         self.set_running(Running { engine: Some(Engine::Opencl), fraction: None });
         let request = AbortController::new().expect("every browser has one");

@@ -99,6 +99,7 @@ impl App {
         self.arrivals.write_value().clear();
         self.draft.set_value(draft);
         self.unsaved.set(None);
+        self.next_run_is_native.set_value(false);
         self.start_afresh();
         self.example.set(example);
         self.publish();

@@ -41,6 +41,8 @@ impl App {
         edit: Edit,
         change: impl FnOnce(&mut Document) -> Result<(), Diagnostic>,
     ) -> bool {
+        // Only the job that the user clicked for may run as native code.
+        self.next_run_is_native.set_value(false);
         let mut session = self.session.write_value();
         if Date::now() - self.edited_at.get_value() > PAUSE_MS {
             session.pause();
@@ -116,6 +118,7 @@ impl App {
     /// Goes to where a step was made, and runs if the step did.
     fn show_step(self, edit: Option<Edit>) {
         let Some(edit) = edit else { return };
+        self.next_run_is_native.set_value(false);
         self.changed();
         match edit {
             Edit::Text(part) => return self.chosen_tab.set(Some(Tab::Text(part))),

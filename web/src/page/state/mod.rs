@@ -90,6 +90,8 @@ pub struct State {
     pub desktop: RwSignal<Option<desktop::Desktop>>,
     /// Why `clport serve` is of no use to this page.
     pub server_fault: RwSignal<Option<String>>,
+    /// Of the run that waits for the analysis.
+    next_run_is_native: StoredValue<bool>,
     native_run: StoredValue<Option<web_sys::AbortController>, LocalStorage>,
 
     pub group: RwSignal<Option<Group>>,

@@ -64,6 +64,7 @@ impl App {
     fn give_up_waiting(self) {
         self.cancel_timed_run();
         self.run_after_analysis.set_value(false);
+        self.next_run_is_native.set_value(false);
         if let Some(request) = self.native_run.write_value().take() {
             request.abort();
         }

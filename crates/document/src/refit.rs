@@ -117,17 +117,33 @@ impl Refit<'_> {
                 false => (1..=local.min(1024)).rfind(suits).unwrap_or(1),
             };
             self.replace(&local_at, &[(local, divisor)])?;
+            if divisor > local {
+                self.grow_local_memory(launch, (local, divisor))?;
+            }
             groups = (groups.0 * (global / local), groups.1 * (fitted / divisor));
         }
         Ok(Some(groups).filter(|&(old, _)| old > 1))
     }
 
+    /// For the `__local` arguments that have an element for each work-item.
+    fn grow_local_memory(&mut self, launch: &str, group: Change) -> Result<(), Diagnostic> {
+        for key in self.argument_keys(launch) {
+            self.replace(&["launch", launch, "args", &key, "local"], &[group])?;
+        }
+        Ok(())
+    }
+
+    fn argument_keys(&self, launch: &str) -> Vec<String> {
+        let entries = edit::entries(&self.job).unwrap_or_default().into_iter();
+        let own = entries.filter(|(at, _)| at.len() == 4 && at[1] == launch);
+        own.filter_map(|(mut at, _)| at.pop()).collect()
+    }
+
     /// Says whether any of them is a size.
     fn arguments(&mut self, launch: &str) -> Result<bool, Diagnostic> {
-        let entries = edit::entries(&self.job).unwrap_or_default().into_iter();
         let mut told = 0;
-        for (at, _) in entries.filter(|(at, _)| at.len() == 4 && at[1] == launch) {
-            let name = at[3].to_lowercase();
+        for key in self.argument_keys(launch) {
+            let name = key.to_lowercase();
             let is_height = name == "h" || name.contains("height") || name.contains("rows");
             let is_width = name == "w" || name.contains("width") || name.contains("cols");
             // Of a square's two equal sides, the width comes first unless their names say otherwise.
@@ -137,7 +153,7 @@ impl Refit<'_> {
                 .iter()
                 .flat_map(|(old, new)| [first, 1 - first].map(|d| (old[d], new[d])));
             let changes: Vec<_> = sides.chain([self.len]).filter(|&(old, _)| old > 1).collect();
-            told += usize::from(self.replace(&["launch", launch, "args", &at[3]], &changes)?);
+            told += usize::from(self.replace(&["launch", launch, "args", &key], &changes)?);
         }
         Ok(told > 0)
     }

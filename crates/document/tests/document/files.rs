@@ -29,6 +29,15 @@ fn a_reduction_still_adds_up_after_a_refit() {
 }
 
 #[test]
+fn a_sort_stays_one_group() {
+    let falling: String = (0..256).rev().map(|key| format!("{key}\n")).collect();
+    let document = opened(&example("sort"), &[("keys.csv", falling.as_bytes())]).0;
+    let sorted = opened(&example("sort"), &[("keys.csv", b"0\n1\n")]).0;
+    let keys = bytes(&document, "keys");
+    assert_eq!(keys[..8], bytes(&sorted, "keys"));
+}
+
+#[test]
 fn the_notice_says_when_the_groups_had_to_change() {
     let notice = |rows| opened(&example("reduce"), &[("mine.csv", &csv(rows))]).1;
     assert!(notice(10).contains("local size is now `[2]`"), "{}", notice(10));

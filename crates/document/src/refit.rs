@@ -76,7 +76,10 @@ impl Refit<'_> {
             }
             let shape =
                 ["0", "1"].map(|d| self.number(&["buffers", name, "shape", d]).unwrap_or(0));
-            let side = |d: usize, from: usize| scaled(shape[d], (old[from], new[from]), 1);
+            // Anything much smaller, such as a filter's weights, has a size of its own.
+            let side = |d: usize, from: usize| {
+                scaled(shape[d], (old[from], new[from]), 1).filter(|_| shape[d] >= old[from] / 4)
+            };
             if let Some((width, height)) = side(0, 0).zip(side(1, 1)).or(side(0, 1).zip(side(1, 0)))
             {
                 self.set(&["buffers", name, "shape"], format!("[{width}, {height}]"))?;
@@ -104,20 +107,43 @@ impl Refit<'_> {
                 return Ok(None);
             };
             self.set(&global_at, fitted.to_string())?;
-            let divisor =
-                (1..=local.min(1024)).rfind(|&size| fitted.is_multiple_of(size)).unwrap_or(1);
+            // A kernel with groups of a power of two may count on that, as a reduction does.
+            let suits = |size: &u64| {
+                fitted.is_multiple_of(*size) && (size.is_power_of_two() || !local.is_power_of_two())
+            };
+            let divisor = match is_flat && !is_told && local > 1 && local == global {
+                // Several groups would each sort or sum only their own part.
+                true => fitted,
+                false => (1..=local.min(1024)).rfind(suits).unwrap_or(1),
+            };
             self.replace(&local_at, &[(local, divisor)])?;
+            if divisor > local {
+                self.grow_local_memory(launch, (local, divisor))?;
+            }
             groups = (groups.0 * (global / local), groups.1 * (fitted / divisor));
         }
         Ok(Some(groups).filter(|&(old, _)| old > 1))
     }
 
+    /// For the `__local` arguments that have an element for each work-item.
+    fn grow_local_memory(&mut self, launch: &str, group: Change) -> Result<(), Diagnostic> {
+        for key in self.argument_keys(launch) {
+            self.replace(&["launch", launch, "args", &key, "local"], &[group])?;
+        }
+        Ok(())
+    }
+
+    fn argument_keys(&self, launch: &str) -> Vec<String> {
+        let entries = edit::entries(&self.job).unwrap_or_default().into_iter();
+        let own = entries.filter(|(at, _)| at.len() == 4 && at[1] == launch);
+        own.filter_map(|(mut at, _)| at.pop()).collect()
+    }
+
     /// Says whether any of them is a size.
     fn arguments(&mut self, launch: &str) -> Result<bool, Diagnostic> {
-        let entries = edit::entries(&self.job).unwrap_or_default().into_iter();
         let mut told = 0;
-        for (at, _) in entries.filter(|(at, _)| at.len() == 4 && at[1] == launch) {
-            let name = at[3].to_lowercase();
+        for key in self.argument_keys(launch) {
+            let name = key.to_lowercase();
             let is_height = name == "h" || name.contains("height") || name.contains("rows");
             let is_width = name == "w" || name.contains("width") || name.contains("cols");
             // Of a square's two equal sides, the width comes first unless their names say otherwise.
@@ -127,7 +153,7 @@ impl Refit<'_> {
                 .iter()
                 .flat_map(|(old, new)| [first, 1 - first].map(|d| (old[d], new[d])));
             let changes: Vec<_> = sides.chain([self.len]).filter(|&(old, _)| old > 1).collect();
-            told += usize::from(self.replace(&["launch", launch, "args", &at[3]], &changes)?);
+            told += usize::from(self.replace(&["launch", launch, "args", &key], &changes)?);
         }
         Ok(told > 0)
     }

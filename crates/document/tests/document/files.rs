@@ -20,6 +20,31 @@ fn a_table_of_any_length_refits_an_example() {
 }
 
 #[test]
+fn a_reduction_still_adds_up_after_a_refit() {
+    for rows in [10, 2000] {
+        let sums = bytes(&opened(&example("reduce"), &[("mine.csv", &csv(rows))]).0, "sums");
+        let total: i32 = sums.as_chunks().0.iter().map(|it| i32::from_le_bytes(*it)).sum();
+        assert_eq!(total as usize, rows * (rows + 1) / 2);
+    }
+}
+
+#[test]
+fn a_sort_stays_one_group() {
+    let falling: String = (0..256).rev().map(|key| format!("{key}\n")).collect();
+    let document = opened(&example("sort"), &[("keys.csv", falling.as_bytes())]).0;
+    let sorted = opened(&example("sort"), &[("keys.csv", b"0\n1\n")]).0;
+    let keys = bytes(&document, "keys");
+    assert_eq!(keys[..8], bytes(&sorted, "keys"));
+}
+
+#[test]
+fn the_notice_says_when_the_groups_had_to_change() {
+    let notice = |rows| opened(&example("reduce"), &[("mine.csv", &csv(rows))]).1;
+    assert!(notice(10).contains("local size is now `[2]`"), "{}", notice(10));
+    assert!(notice(128).ends_with("fitted to it."), "{}", notice(128));
+}
+
+#[test]
 fn pictures_refit_the_gallery_one_after_another() {
     for (name, output) in [
         ("transpose", "turned"),

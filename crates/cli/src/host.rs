@@ -51,7 +51,7 @@ impl clport_core::Host for Host {
 
     fn judge(&mut self, prepared: &Prepared, runs: &[Run], settings: &Settings) -> Judgement {
         let (mut shown, mut room) = (None, Headroom::new(&prepared.plan));
-        prepared.judge(runs, settings.timeout, &mut |progress| {
+        prepared.judge(runs, settings, &mut |progress| {
             let shown = shown.get_or_insert_with(|| self.progress.show(Engine::Sim));
             shown.advance(progress.done, progress.total);
             room.holds()

@@ -34,7 +34,7 @@ pub async fn run(prepared: &Prepared, host: &mut impl Host, request: &Request) -
     }
     skipped.sort_by_key(|(engine, _)| *engine);
     let rescuer = runs.last().filter(|run| run.ran()).map(|run| run.engine);
-    let judgement = host.judge(prepared, &runs, &request.settings);
+    let judgement = host.judge(prepared, &runs, &request.for_judging());
     let mut report = prepared.report_of(runs, judgement);
     for diagnostic in report.diagnostics.iter_mut().filter(|it| it.is_error()) {
         if diagnostic.engine.zip(rescuer).is_some_and(|(finder, rescuer)| finder != rescuer) {
@@ -62,7 +62,7 @@ pub async fn check(prepared: &Prepared, host: &mut impl Host, request: &Request)
     let portable = try_portable(prepared, host, request, &runs).await;
     let portable_ran = portable.as_ref().is_some_and(Run::ran);
     runs.extend(portable);
-    let judgement = host.judge(prepared, &runs, &request.settings);
+    let judgement = host.judge(prepared, &runs, &request.for_judging());
     let lacks_wgsl = skipped.iter().any(|(engine, _)| *engine == Engine::Wgpu);
     let mut report = prepared.report_of(runs, judgement);
     report.portable = report.runs.pop_if(|_| portable_ran);
@@ -101,6 +101,10 @@ async fn try_portable(
 }
 
 impl Request {
+    fn for_judging(&self) -> Settings {
+        Settings { may_sample: !self.engines.contains(&Engine::Sim), ..self.settings.clone() }
+    }
+
     fn or<'a>(&'a self, usual: &'a [Engine]) -> &'a [Engine] {
         if self.engines.is_empty() { usual } else { &self.engines }
     }

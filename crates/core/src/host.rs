@@ -17,7 +17,7 @@ pub trait Host {
 
     /// Compares runs, for which `sim` may run the job again on this thread.
     fn judge(&mut self, prepared: &Prepared, runs: &[Run], settings: &Settings) -> Judgement {
-        prepared.judge(runs, settings.timeout, &mut |_| true)
+        prepared.judge(runs, settings, &mut |_| true)
     }
 }
 

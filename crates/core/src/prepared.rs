@@ -144,7 +144,7 @@ impl Prepared {
     /// Holds the runs against `[expect]` and each other, and gathers every diagnostic.
     #[doc(hidden)]
     pub fn report(&self, runs: Vec<Run>) -> Report {
-        let judgement = self.judge(&runs, None, &mut |_| true);
+        let judgement = self.judge_briefly(&runs, None);
         self.report_of(runs, judgement)
     }
 

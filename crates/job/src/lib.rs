@@ -30,7 +30,10 @@ mod usage;
 
 pub use access::Access;
 pub use benchmark::Benchmark;
-pub use compare::{Checks, Difference, Evidence, Judgement, Rule, Shortfall, Tolerance, Topic};
+pub use compare::{
+    Checks, Difference, Evidence, Judgement, Patch, Rule, SAMPLE_RUNS, Shortfall, Tolerance, Topic,
+    Trials,
+};
 pub use element::{Element, Lane};
 pub use file::{JOB_FILE, JOB_VERSION, Job, LaunchEntry, ProgramEntry, Source};
 pub use files::{Bundle, Files, NoFiles};

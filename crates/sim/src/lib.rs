@@ -23,7 +23,7 @@ mod trace;
 mod traffic;
 mod variation;
 
-pub use options::{Group, Options, Progress, Simulation, Watcher};
+pub use options::{Excerpt, Group, Options, Progress, Simulation, Watcher};
 pub use trace::{Access, Cell, LocalObject, Snapshot, Trace};
 pub use traffic::{Flow, LineTraffic, ObjectTraffic, Traffic};
 pub use variation::Variation;
@@ -42,6 +42,19 @@ pub fn run(
     watcher: Watcher,
 ) -> Simulation {
     Session::new(plan, modules, sources, options, false).run(watcher)
+}
+
+/// Runs only these groups, counted with the first dimension fastest. `None` if they do not end, or
+/// if the rest of the plan could change what they write, as atomics and further launches can.
+pub fn excerpt(
+    plan: &Plan,
+    modules: &[Module],
+    sources: &Sources,
+    options: &Options,
+    groups: &[u64],
+    watcher: Watcher,
+) -> Option<Excerpt> {
+    Session::new(plan, modules, sources, options, false).excerpt(groups, watcher)
 }
 
 /// The trace of one group, running no more than leads up to it.

@@ -1,7 +1,7 @@
 //! How to simulate, and what comes of it.
 
 use crate::{Trace, Traffic, Variation};
-use clport_job::{Outcome, Settings};
+use clport_job::{Outcome, Patch, Settings};
 use serde::{Deserialize, Serialize};
 
 const STEP_LIMIT: u64 = 10_000_000_000;
@@ -63,6 +63,15 @@ pub struct Group {
     pub id: [u32; 3],
 }
 
+/// What some groups of a launch did.
+#[derive(Clone, Debug)]
+pub struct Excerpt {
+    /// Each buffer's are in order.
+    pub patches: Vec<Patch>,
+    pub steps: u64,
+    pub longest_group: u64,
+}
+
 /// Work-groups, over all launches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Progress {
@@ -85,4 +94,8 @@ pub struct Simulation {
     pub trace: Option<Trace>,
     /// The steps of the group that took most.
     pub longest_group: u64,
+    /// Those of all groups.
+    pub steps: u64,
+    /// It ran out of its budget.
+    pub is_sample: bool,
 }

@@ -8,7 +8,7 @@ use crate::machine::Stop;
 use crate::memory::Contents;
 use crate::names::id;
 use crate::object::{Home, Object};
-use crate::{Group, Options, Progress, Simulation, Watcher, compile, traffic};
+use crate::{Excerpt, Group, Options, Progress, Simulation, Watcher, compile, traffic};
 use clport_ir::Module;
 use clport_job::number::counted;
 use clport_job::{Access, Argument, Launch, Plan, Printed};
@@ -110,9 +110,28 @@ impl<'a> Session<'a> {
                     Some(self.buffers.into_iter().map(Contents::into_bytes).collect());
             }
         }
+        simulation.is_sample = self.is_sample;
         simulation.outcome.device = DEVICE.into();
         (simulation.outcome.diagnostics, simulation.groups) = self.reports.finish();
         simulation
+    }
+
+    pub fn excerpt(mut self, groups: &'a [u64], watcher: Watcher) -> Option<Excerpt> {
+        let [launch @ Launch { repeat: 1, .. }] = &self.plan.launches[..] else { return None };
+        let (exe, total) = (self.compile(launch).ok()??, groups.len() as u64);
+        let is_known = groups.iter().max().is_some_and(|&last| last < exe.group_count());
+        if !is_known || exe.features.global_atomics || !watcher(Progress { done: 0, total }) {
+            return None;
+        }
+        let task = self.task(&exe, 0, None);
+        let task = Task { groups: 0..total, chosen: groups, is_first_round: false, ..task };
+        let mut strategy = Strategy::new(&exe, &self.buffers);
+        let pulse = &mut |done| watcher(Progress { done, total });
+        let Round { tally, ending, sampled, .. } =
+            launch::run(&exe, &task, &mut strategy, &mut self.buffers, pulse);
+        let patches = sampled.iter().flat_map(|(at, it)| it.patches(*at, self.buffers[*at].header));
+        let (patches, steps, longest_group) = (patches.collect(), tally.steps, tally.longest_group);
+        (ending == Ending::Complete).then_some(Excerpt { patches, steps, longest_group })
     }
 
     fn run_launches(&mut self, watcher: Watcher) -> Result<(), Diagnostic> {
@@ -182,6 +201,7 @@ impl<'a> Session<'a> {
         Task {
             sources: self.sources,
             groups,
+            chosen: &[],
             step_limit: step_limit.min(budget.unwrap_or(u64::MAX)),
             budget,
             uncomputed: self.uncomputed.clone(),
@@ -227,6 +247,7 @@ impl<'a> Session<'a> {
         let tally = round.tally;
         self.spare_steps = self.spare_steps.map(|spare| spare.saturating_sub(tally.steps));
         self.simulation.longest_group = self.simulation.longest_group.max(tally.longest_group);
+        self.simulation.steps += tally.steps;
         self.abandoned += tally.abandoned;
         self.progress.done += tally.groups;
         self.printed_bytes += tally.printed.iter().map(|it| it.1.len().max(1)).sum::<usize>();

@@ -28,7 +28,7 @@ pub fn check_passes(prepared: &Prepared, settings: &Settings) -> Report {
         .refused_by(Engine::Sim)
         .unwrap_or_else(|| simulate(prepared, settings, &mut |_| true));
     let runs = vec![Run { engine: Engine::Sim, outcome }];
-    let mut judgement = prepared.judge(&runs, settings.timeout, &mut |_| true);
+    let mut judgement = prepared.judge_briefly(&runs, settings.timeout);
     let targets = [("a browser", Target::default()), ("a desktop GPU", DESKTOP.target())];
     for (name, target) in targets.into_iter().take(if settings.portable { 1 } else { 2 }) {
         // A kernel with a race, say, has no one right result to keep.
@@ -104,7 +104,7 @@ impl Tracer<'_> {
         let mut faults = std::mem::take(&mut outcome.diagnostics);
         if outcome.buffers.is_some() {
             let runs = [self.reference.clone(), Run { engine: Engine::Sim, outcome }];
-            faults = self.prepared.judge(&runs, self.settings.timeout, &mut |_| true).diagnostics;
+            faults = self.prepared.judge_briefly(&runs, self.settings.timeout).diagnostics;
         }
         faults.retain(Diagnostic::is_error);
         faults

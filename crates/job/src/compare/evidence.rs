@@ -2,6 +2,7 @@
 
 use super::closeness::Pair;
 use super::printout::Printout;
+use super::sample::{Sample, Trials};
 use super::spread::{Spread, slight};
 use super::{Checks, Rule};
 use crate::Outcome;
@@ -13,8 +14,10 @@ const PATIENCE: u32 = 24;
 /// No further run will close a gap that is so many times what moves of all sizes explain.
 const HOPELESS: f64 = 32.0;
 /// What stands in for evidence: a few ULP; and beside a few runs, so many times their moves.
-const PRESUMED_ULP: u64 = 4;
+pub(super) const PRESUMED_ULP: u64 = 4;
 const PRESUMED_REACH: f64 = 8.0;
+/// The same where steps ran out, which leaves several runs, and not time, which may leave one.
+pub(super) const BUDGETED_REACH: f64 = 3.0;
 /// On either side of a number.
 const NEIGHBOURS: usize = 4;
 
@@ -35,6 +38,8 @@ pub struct Evidence {
     pub(super) printout: Printout,
     /// For each number of each topic, in the order in which they are compared.
     spreads: Vec<(Topic, Vec<Spread>)>,
+    /// In place of those, where only some groups were run.
+    samples: Vec<(Topic, Sample)>,
     /// With other roundings.
     pub runs: u32,
     has_flushed: bool,
@@ -45,6 +50,8 @@ pub struct Evidence {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shortfall {
     Time,
+    /// The job takes too many steps.
+    Size,
     /// `sim` does not take the job.
     Refusal,
 }
@@ -53,7 +60,7 @@ pub enum Shortfall {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Verdict {
     Explained,
-    /// There were too few runs to explain it, but it looks like the gaps that they do explain.
+    /// The runs were too few, or left it out, but it looks like the gaps that they do explain.
     Presumed,
     /// Wrong, unless further runs explain it.
     Doubtful,
@@ -77,10 +84,20 @@ impl Evidence {
     /// Takes in a run that flushed subnormals, and changed the payload of each NaN that it made.
     pub fn add_flushed(&mut self, checks: &Checks, varied: &Outcome) {
         self.has_flushed = true;
-        self.add(checks, varied, |spread, pair| match pair.are_nans() {
-            true => spread.allow(f64::from_bits(1)),
-            false => spread.allow(pair.gap()),
-        });
+        self.add(checks, varied, Spread::allow_flushing);
+    }
+
+    /// Takes in runs of further groups. The topics are the same each time.
+    pub fn add_sample(&mut self, checks: &Checks, topics: &[Topic], trials: &Trials) {
+        if self.samples.is_empty() {
+            self.samples = topics.iter().map(|&topic| (topic, Sample::default())).collect();
+        }
+        self.runs += trials.rounded.len() as u32;
+        for (topic, sample) in &mut self.samples {
+            if let Some((buffer, rule)) = checks.rule_of(*topic) {
+                sample.add(buffer, rule, trials);
+            }
+        }
     }
 
     fn add(&mut self, checks: &Checks, varied: &Outcome, note: fn(&mut Spread, Pair)) {
@@ -111,7 +128,8 @@ impl Evidence {
 
     pub(super) fn of(&self, topic: Topic) -> Witness<'_> {
         let known = self.spreads.iter().find(|(known, _)| *known == topic);
-        Witness { evidence: self, spreads: known.map_or(&[], |(_, spreads)| spreads) }
+        let sample = self.samples.iter().find(|(known, _)| *known == topic).map(|it| &it.1);
+        Witness { evidence: self, spreads: known.map_or(&[], |(_, spreads)| spreads), sample }
     }
 
     /// How far each number of a buffer's expectation may be off, for a judge that has no `sim`.
@@ -139,11 +157,13 @@ impl Evidence {
 pub(super) struct Witness<'a> {
     pub evidence: &'a Evidence,
     spreads: &'a [Spread],
+    pub sample: Option<&'a Sample>,
 }
 
 impl Witness<'_> {
     pub fn spread(self, at: usize) -> Spread {
-        self.spreads.get(at).copied().unwrap_or_default()
+        let sampled = self.sample.and_then(|sample| sample.spread(at));
+        sampled.or(self.spreads.get(at).copied()).unwrap_or_default()
     }
 
     pub fn allowance(self, at: usize, pair: Pair) -> f64 {
@@ -152,6 +172,9 @@ impl Witness<'_> {
 
     /// The same lane of the next element lies `stride` numbers on.
     pub fn weigh(self, at: usize, stride: usize, pair: Pair) -> Verdict {
+        if let Some(sample) = self.sample {
+            return sample.weigh(at, pair);
+        }
         let (gap, spread) = (pair.gap(), self.spread(at));
         let is_far = gap > (HOPELESS * spread.reach()).max(slight(pair.scalar, pair.magnitude()));
         match self.evidence.shortfall {
@@ -179,6 +202,9 @@ impl Witness<'_> {
     /// For a subnormal and a zero, or two NaNs. They are the same if arithmetic made them, but not
     /// if they are an integer's bits.
     pub fn weigh_bits(self, at: usize) -> Verdict {
+        if let Some(sample) = self.sample {
+            return sample.weigh_bits(at);
+        }
         match (self.evidence.has_flushed, self.evidence.shortfall) {
             (true, _) if self.spread(at).has_moved() => Verdict::Explained,
             (true, _) => Verdict::Wrong,
@@ -196,6 +222,8 @@ impl Witness<'_> {
         let is_usual =
             |&reach: &f64| 2 * reaches.clone().filter(|&it| it >= reach).count() > reaches.len();
         let usual = reaches.clone().filter(is_usual).fold(0.0, f64::max);
-        (PRESUMED_REACH * usual.max(self.spread(at).reach())).max(pair.few_ulp(PRESUMED_ULP))
+        let is_budgeted = self.evidence.shortfall == Some(Shortfall::Size);
+        let factor = if is_budgeted { BUDGETED_REACH } else { PRESUMED_REACH };
+        (factor * usual.max(self.spread(at).reach())).max(pair.few_ulp(PRESUMED_ULP))
     }
 }

@@ -5,6 +5,7 @@ mod evidence;
 mod printf;
 mod printout;
 mod rule;
+mod sample;
 mod spread;
 mod subject;
 mod tally;
@@ -13,6 +14,7 @@ pub use closeness::Tolerance;
 pub use evidence::{Evidence, Shortfall, Topic};
 pub(crate) use printf::Printing;
 pub use rule::Rule;
+pub use sample::{Patch, SAMPLE_RUNS, Trials};
 
 use crate::text::listed;
 use crate::{Engine, Plan, Run};
@@ -75,6 +77,11 @@ impl Checks {
     /// What `[expect]` says that the buffer at this index, or its beginning, will hold.
     pub fn expected(&self, buffer: usize) -> Option<&[u8]> {
         self.rules.get(buffer)?.expected.as_deref()
+    }
+
+    /// Whether each of its numbers is compared where it was written.
+    pub fn has_places(&self, topic: Topic) -> bool {
+        self.rule_of(topic).is_some_and(|(_, rule)| !rule.unordered)
     }
 
     /// A buffer's index and its rule.

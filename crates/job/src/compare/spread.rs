@@ -1,5 +1,6 @@
 //! How far one number moved over the runs in which `sim` rounded differently.
 
+use super::closeness::Pair;
 use clport_ir::Scalar;
 
 /// Two engines may each be as far off as `sim` was, on either side.
@@ -24,8 +25,9 @@ impl Spread {
         }
     }
 
-    /// For a move that a device may make as it stands.
-    pub fn allow(&mut self, moved: f64) {
+    /// For a flush, or another NaN: a move that a device may make as it stands.
+    pub fn allow_flushing(&mut self, pair: Pair) {
+        let moved = if pair.are_nans() { f64::from_bits(1) } else { pair.gap() };
         self.0 = self.0.map(|known| known.max(size_of(moved)));
     }
 

@@ -11,6 +11,8 @@ const ROUNDED: &str = "none is off by more than 1, as when floats are rounded to
 const JUMPS: &str = "a change of rounding can make such a jump, by tipping a comparison";
 const NO_TIME: &str = "`sim` had too little time to measure what rounding explains: give it more \
     with `--timeout`, or use smaller sizes";
+const TOO_LARGE: &str = "the job is too large to measure what rounding explains in every element: \
+    to have that done, name `sim` in `--on` and give it time with `--timeout`, or use smaller sizes";
 const NO_SIM: &str = "`sim` cannot run this job, so nothing shows what rounding explains";
 const ADDRESS_BITS: &str = "if the kernel depends on the width of `size_t` or of pointers, leave \
     out `--address-bits 32`: they have 32 bits on wgpu and 64 on the other engines";
@@ -51,6 +53,8 @@ impl Subject<'_> {
                 against: self.against.map(|it| it.engines[0]),
                 elements: self.own_elements(&tally.wrong),
             });
+        } else if !tally.presumed.elements.is_empty() && self.witness.sample.is_some() {
+            judgement.diagnostics.push(self.in_line(&party, &tally.presumed));
         } else if !tally.presumed.elements.is_empty() {
             let mut warning = self.describe(Severity::Warning, &party, &tally.presumed);
             warning.hints.extend(self.shortfall().map(String::from));
@@ -58,6 +62,14 @@ impl Subject<'_> {
         } else if !tally.unreliable.elements.is_empty() {
             judgement.diagnostics.push(self.unreliable(&party, &tally.unreliable));
         }
+    }
+
+    fn in_line(&self, party: &Party, numbers: &Numbers) -> Diagnostic {
+        let message = format!(
+            "{}; that is in line with what rounding explains in a sample, but was not shown for each",
+            self.headline(party, numbers)
+        );
+        Diagnostic::note(Code::Precision, message).at(self.rule.span).hint(TOO_LARGE)
     }
 
     fn unreliable(&self, party: &Party, numbers: &Numbers) -> Diagnostic {
@@ -84,17 +96,20 @@ impl Subject<'_> {
         elements
     }
 
-    fn describe(&self, severity: Severity, party: &Party, numbers: &Numbers) -> Diagnostic {
-        let examples = numbers.examples(self.rule, self.buffer, self.witness);
+    fn headline(&self, party: &Party, numbers: &Numbers) -> String {
         let bytes = self.wanted.len().saturating_sub(self.rule.skipped);
-        let message = format!(
-            "`{}` on {} differs from {} in {}: {}",
+        format!(
+            "`{}` on {} differs from {} in {}",
             self.buffer.name,
             party.name,
             self.against.map_or("[expect]", |it| &it.name),
             numbers.extent(bytes.div_ceil(self.rule.element.size as usize)),
-            examples[0],
-        );
+        )
+    }
+
+    fn describe(&self, severity: Severity, party: &Party, numbers: &Numbers) -> Diagnostic {
+        let examples = numbers.examples(self.rule, self.buffer, self.witness);
+        let message = format!("{}: {}", self.headline(party, numbers), examples[0]);
         let mut diagnostic = Diagnostic::new(severity, Code::Mismatch, message).at(self.rule.span);
         diagnostic.hints.extend((examples.len() > 1).then(|| examples[1..].join("\n")));
         diagnostic
@@ -103,6 +118,7 @@ impl Subject<'_> {
     fn shortfall(&self) -> Option<&'static str> {
         self.witness.evidence.shortfall.map(|shortfall| match shortfall {
             Shortfall::Time => NO_TIME,
+            Shortfall::Size => TOO_LARGE,
             Shortfall::Refusal => NO_SIM,
         })
     }

@@ -119,9 +119,12 @@ pub(super) fn explanation(witness: Witness, at: usize, pair: Pair) -> String {
     if witness.evidence.runs == 0 || !pair.scalar.is_float() || !pair.gap().is_finite() {
         return String::new();
     }
-    let allowance = witness.allowance(at, pair);
+    let (allowance, whose) = match witness.sample.filter(|it| it.spread(at).is_none()) {
+        Some(sample) => (sample.limit(pair), " in sampled elements of like size"),
+        None => (witness.allowance(at, pair), ""),
+    };
     let explained = if allowance == 0.0 { "nothing".into() } else { roughly(allowance) };
-    format!("; it differs by {} where rounding explains {explained}", roughly(pair.gap()))
+    format!("; it differs by {} where rounding explains {explained}{whose}", roughly(pair.gap()))
 }
 
 /// Where the byte at `offset` lies in the buffer's image or shape.

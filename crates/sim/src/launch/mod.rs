@@ -29,6 +29,8 @@ const SAMPLE_SHARE: u64 = 4;
 pub struct Task<'a> {
     pub sources: &'a Sources,
     pub groups: Range<u64>,
+    /// If there are any, `groups` indexes these, and they are a sample.
+    pub chosen: &'a [u64],
     pub step_limit: u64,
     /// What is left of it.
     pub budget: Option<u64>,
@@ -106,12 +108,14 @@ pub fn run(
                 strategy.granules[object] =
                     Some(granule.min(finest_granule(exe, &exe.objects[object])));
             }
-            Ending::Complete => {
+            Ending::Complete if task.chosen.is_empty() => {
                 let changes = shared.into_changes().into_iter();
                 changes.for_each(|(buffer, pages)| pages.commit(&mut buffers[buffer], false));
                 return round;
             }
-            Ending::Sampled => return Round { sampled: shared.into_changes(), ..round },
+            Ending::Complete | Ending::Sampled => {
+                return Round { sampled: shared.into_changes(), ..round };
+            }
             _ => return round,
         }
     }

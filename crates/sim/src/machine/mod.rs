@@ -120,6 +120,7 @@ impl<'a> Machine<'a> {
 
     /// After a stop, the machine is good for nothing but its tally.
     pub fn run_group(&mut self, group: u64, poll: Poll) -> Result<(), Stop> {
+        let group = self.shared.task.chosen.get(group as usize).copied().unwrap_or(group);
         let variation = self.exe.variation.filter(|_| self.exe.features.global_atomics);
         self.start(variation.map_or(group, |it| it.turn(group, self.exe.group_count())));
         let mut ending = self.execute(poll);

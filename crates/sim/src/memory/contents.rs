@@ -9,7 +9,7 @@ pub struct Contents<'a> {
     pub bytes: Cow<'a, [u8]>,
     /// A bit for each byte; empty when all are set.
     unset: Vec<u8>,
-    header: usize,
+    pub header: usize,
 }
 
 impl<'a> Contents<'a> {

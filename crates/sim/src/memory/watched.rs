@@ -4,6 +4,7 @@
 use super::contents::{Contents, Fixed};
 use super::stamp::{SET, Stamp};
 use crate::bytes;
+use clport_job::Patch;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicU32, AtomicU64};
@@ -81,6 +82,27 @@ impl Pages {
     fn range(&self, page: usize) -> std::ops::Range<usize> {
         let size = PAGE_GRANULES << self.grain;
         page * size..self.size.min((page + 1) * size)
+    }
+
+    /// What was written to this buffer, whose own bytes come after `header` others.
+    pub fn patches(&self, buffer: usize, header: usize) -> Vec<Patch> {
+        let mut patches: Vec<Patch> = Vec::new();
+        for (number, page) in self.list.iter().enumerate() {
+            let Some(page) = page.get() else { continue };
+            for (place, at) in self.range(number).enumerate() {
+                let stamp = page.writes[place >> self.grain].load(Relaxed);
+                if stamp & SET == 0 || stamp == SET || at < header {
+                    continue;
+                }
+                let offset = at - header;
+                let byte = page.words[place / 4].load(Relaxed).to_le_bytes()[place % 4];
+                match patches.last_mut().filter(|last| last.offset + last.bytes.len() == offset) {
+                    Some(last) => last.bytes.push(byte),
+                    None => patches.push(Patch { buffer, offset, bytes: vec![byte] }),
+                }
+            }
+        }
+        patches
     }
 
     /// After a sample, only what was written is known.

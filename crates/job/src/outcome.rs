@@ -47,6 +47,7 @@ pub struct Settings {
     /// `wgpu`: the width of `size_t`, 32 or 64.
     pub address_bits: u32,
     /// `sim`: past its budget of steps, run only a sample of the groups and give no buffers.
+    /// The same goes for the runs that show what rounding explains.
     pub may_sample: bool,
 }
 

@@ -66,7 +66,7 @@ fn agrees_with_expectation(job: &str) {
     };
     let buffers = Some(plan.buffers.iter().zip(&memory).map(contents).collect());
     let runs = [Run { engine: Engine::Wgpu, outcome: Outcome { buffers, ..Outcome::default() } }];
-    let judgement = prepared.judge(&runs, None, &mut |_| true);
+    let judgement = prepared.judge(&runs, &Default::default(), &mut |_| true);
     assert!(judgement.compared && judgement.diagnostics.is_empty(), "{:#?}", judgement.diagnostics);
 }
 

@@ -74,7 +74,7 @@ impl Inquiry<'_> {
 /// One from each of `count` stretches, at uneven places lest all lie in one column of a grid.
 fn spread_groups(count: u64, total: u64) -> Vec<u64> {
     let stretch = total / count;
-    let group = |at: u64| at * total / count + ((at + 1) * 0x9e37_79b9 >> 8) % stretch;
+    let group = |at: u64| at * total / count + (((at + 1) * 0x9e37_79b9) >> 8) % stretch;
     (0..count).map(group).collect()
 }
 

@@ -47,7 +47,7 @@ fn measure(keys: &[String], files: &dyn Files) -> Result<Option<Extent>, String>
         Err(report) => {
             let fault = report.diagnostics.iter().find(|it| it.message.starts_with("cannot read"));
             fault.map_or(Ok(None), |it| {
-                Err([&[it.message.clone()], &it.hints[..]].concat().join("; "))
+                Err([std::slice::from_ref(&it.message), &it.hints[..]].concat().join("; "))
             })
         }
     }

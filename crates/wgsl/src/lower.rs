@@ -40,7 +40,8 @@ pub fn lower<O: Observer>(
         run_passes(Unit::new(module, kernel.function), &given, observer)
     };
     let unit = attempt(options.effort(), VARIABLE_BYTES - SCALAR_BYTES, observer)?;
-    if variables_fit(&unit) {
+    let may_do_better = options.optimize || options.launch.is_some();
+    if !may_do_better || variables_fit(&unit) {
         return Ok(unit);
     }
     // Unrolling, gangs and stored pointers all multiply variables, or bring them together.

@@ -7,8 +7,9 @@ use anyhow::{Result, ensure};
 use std::fs;
 
 const FACTOR: usize = 10;
-/// Linear growth gives about 10 and quadratic growth 100, so noise decides nothing.
-const LARGEST_RATIO: f64 = 30.0;
+/// Linear growth gives about 10, or 20 where too many variables cost a second attempt. Quadratic
+/// growth gives 100, so neither noise nor the caches decide anything.
+const LARGEST_RATIO: f64 = 50.0;
 
 /// All the shapes, or those whose names hold one of `filters`.
 pub fn run(filters: &[&str]) -> Result<()> {

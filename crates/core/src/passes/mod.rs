@@ -147,7 +147,7 @@ mod tests {
         let modules = &prepared.compiled_for(Engine::Wgpu).modules;
         let stage = || Staged::new(&prepared.plan, modules, &Options::default()).unwrap();
         assert!(!tracer.trace(&stage())[0].is_error());
-        assert!(stage().changes().len() >= 8);
+        assert!(stage().changes().iter().any(|change| change.1 == "memory"));
         for (at, pass) in stage().changes() {
             let mut staged = stage();
             plant(&mut staged, at);

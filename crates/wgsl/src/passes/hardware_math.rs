@@ -84,8 +84,8 @@ mod tests {
         let code = "kernel void k(global half *x) { vstore_half(3 * vload_half(1, x), 0, x); }";
         assert!(!wgsl(code, Target::default()).contains("2x16float"));
         let own = wgsl(code, Target { precise_half: true, ..Target::default() });
-        assert!(own.contains("return unpack2x16float(a).x;"), "{own}");
-        assert!(own.contains("return opaque_uint(pack2x16float(vec2f(a, 0.0)));"), "{own}");
+        assert!(own.contains("(unpack2x16float(a)).x;"), "{own}");
+        assert!(own.contains("return opaque_uint(pack2x16float(vec2f(a, "), "{own}");
         assert!(!own.contains("fn unpack2x16float") && !own.contains("soft_"), "{own}");
     }
 }

@@ -24,6 +24,7 @@ fn every_pass_keeps_the_result_with_no_device() {
         "full/image-addressing.toml",
         "backend/large-tables.toml",
         "backend/float-flows.toml",
+        "backend/wide-sizes.toml",
     ]);
     for line in Ran::of(&mut command).exits(0).stdout.lines() {
         let report: serde_json::Value = serde_json::from_str(line).unwrap();

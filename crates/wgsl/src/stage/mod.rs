@@ -230,6 +230,11 @@ fn hand_down(function: &mut Function, unit: &Unit, lent: &[GlobalId], handles: &
             *expr = place.at(expr.span);
         }
         ExprKind::Call(callee, arguments) => pass_on(callee, arguments),
+        // A shader's addresses wrap at 32 bits, so a huge index is a step back.
+        ExprKind::Index(_, index) | ExprKind::Offset(_, index) if index.ty == TypeId::U32 => {
+            **index = index.take().convert(TypeId::I32);
+            eval::fold(index);
+        }
         _ => {}
     });
     walk_stmts_mut(&mut function.body, &mut |stmt| {

@@ -4,9 +4,9 @@
 //! tiny dispatch counts each compute pass as it begins, and another as it ends. They are dispatches
 //! of the same pass because a copy after it may land in a command buffer of its own.
 
-use crate::{Gpu, fault, transfer};
+use crate::{Gpu, fault, pipeline, transfer};
 use clport_source::Diagnostic;
-use wgpu::{BindGroup, Buffer, ComputePass, ComputePipeline, Device};
+use wgpu::{BindGroup, Buffer, ComputePass, ComputePipeline};
 
 const SHADER: &str = "
 @group(0) @binding(0) var<storage, read_write> count: u32;
@@ -26,21 +26,9 @@ pub(crate) struct Marker {
     ends: BindGroup,
 }
 
-fn pipeline(device: &Device) -> ComputePipeline {
-    let source = wgpu::ShaderSource::Wgsl(SHADER.into());
-    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: None,
-        layout: None,
-        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
-        entry_point: None,
-        compilation_options: Default::default(),
-        cache: None,
-    })
-}
-
 impl Marker {
     pub fn new(gpu: &Gpu) -> Marker {
-        let pipeline = gpu.marker.get_or_init(|| pipeline(&gpu.device)).clone();
+        let pipeline = gpu.marker.get_or_init(|| pipeline::of_own(&gpu.device, SHADER)).clone();
         let counts = transfer::storage(&gpu.device, ENDS + 4);
         let [begins, ends] = [0, ENDS].map(|offset| {
             transfer::upload(&gpu.queue, &counts, offset, &FIRST_COUNT.to_le_bytes());

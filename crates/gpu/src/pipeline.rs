@@ -42,6 +42,19 @@ impl Pipelines {
     }
 }
 
+/// For a small shader of clport's own, whose layout follows from its text.
+pub(crate) fn of_own(device: &Device, wgsl: &str) -> ComputePipeline {
+    let source = wgpu::ShaderSource::Wgsl(wgsl.into());
+    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: None,
+        layout: None,
+        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
+        entry_point: None,
+        compilation_options: Default::default(),
+        cache: None,
+    })
+}
+
 fn compile(device: &Device, shader: &Shader, loops: Loops) -> ComputePipeline {
     let label = Some(shader.manifest.kernel.as_str());
     let source = wgpu::ShaderSource::Wgsl(shader.wgsl.as_str().into());

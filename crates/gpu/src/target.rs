@@ -1,7 +1,7 @@
 //! What a device can do, in the translator's terms.
 
 use crate::fault::Watch;
-use crate::transfer;
+use crate::{pipeline, transfer};
 use clport_source::Diagnostic;
 use clport_wgsl::{Adapter, Driver, Target};
 use wgpu::{Backend, Device, DeviceType, Features, Queue};
@@ -59,15 +59,7 @@ async fn driver(device: &Device, queue: &Queue) -> Driver {
 
 async fn finishes_long_loop(device: &Device, queue: &Queue) -> Result<bool, Diagnostic> {
     let watch = Watch::start(device);
-    let source = wgpu::ShaderSource::Wgsl(PROBE.into());
-    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: None,
-        layout: None,
-        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
-        entry_point: None,
-        compilation_options: Default::default(),
-        cache: None,
-    });
+    let pipeline = pipeline::of_own(device, PROBE);
     let words = transfer::storage(device, 8);
     transfer::upload(queue, &words, 0, &PROBE_PASSES.to_le_bytes());
     let group = device.create_bind_group(&wgpu::BindGroupDescriptor {

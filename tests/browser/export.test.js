@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { after, before, describe, test } from "node:test";
+import { describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { clport, launch, ROOT, scratchFolder, serve } from "./support.js";
+import { exportSession, ROOT } from "./support.js";
 
 /** One job for each thing that the exported module or page must do. */
 const JOBS = [
@@ -24,33 +24,7 @@ const JOBS = [
 ];
 
 describe("clport export", () => {
-  const folder = scratchFolder();
-  /** @type {Awaited<ReturnType<typeof serve>>} */ let site;
-  /** @type {import("playwright-core").Browser} */ let browser;
-  /** @type {import("playwright-core").Page} */ let page;
-  let exports = 0;
-
-  before(async () => {
-    [site, browser] = await Promise.all([serve(folder), launch(true)]);
-    page = await browser.newPage();
-    page.setDefaultTimeout(180_000);
-  });
-  after(async () => {
-    await browser?.close();
-    site?.close();
-  });
-
-  async function verdict() {
-    const element = await page.waitForSelector("#verdict[data-ok]");
-    return { ok: (await element.getAttribute("data-ok")) === "true", text: await element.innerText() };
-  }
-
-  /** @param {string} file */
-  async function open(file) {
-    clport("export", file, "-o", path.join(folder, String(++exports)));
-    await page.goto(`${site.url}${exports}/index.html`);
-    return verdict();
-  }
+  const { folder, shared, verdict, open } = exportSession();
 
   /** A job that adds `by` to `[1, 2]`. @param {{name?: string, title?: string, expected?: string}} changes */
   function openSum({ name = "x", title = "Sum", expected = "values = [4, 5]" }) {
@@ -69,7 +43,7 @@ describe("clport export", () => {
   for (const job of JOBS) {
     test(job, async () => {
       const { ok, text } = await open(path.join(ROOT, "tests/cases", `${job}.toml`));
-      assert.ok(ok && text.includes("the expected results"), `${text}\n${await page.innerText("main")}`);
+      assert.ok(ok && text.includes("the expected results"), `${text}\n${await shared.page.innerText("main")}`);
     });
   }
 
@@ -90,21 +64,21 @@ describe("clport export", () => {
 
   test("the module takes the caller's data", async () => {
     await openSum({});
-    const sums = await page.evaluate(async (url) => {
+    const sums = await shared.page.evaluate(async (url) => {
       const given = { buffers: { x: Float32Array.of(10, 20) }, values: { by: Float32Array.of(0.5) } };
       return [...(await (await import(url)).run(given)).buffers.x];
-    }, `${site.url}${exports}/job.js`);
+    }, `${shared.site.url}${shared.exports}/job.js`);
     assert.deepEqual(sums, [10.5, 20.5]);
   });
 
   test("the module refuses a name or a type that it does not have", async () => {
     await openSum({});
-    const errors = await page.evaluate(async (url) => {
+    const errors = await shared.page.evaluate(async (url) => {
       const { run } = await import(url);
       const one = Float32Array.of(1);
       const calls = [{ value: {} }, { buffers: { X: one } }, { values: { bye: one } }, { values: { by: 1 } }, { values: { by: Int32Array.of(1) } }, { buffers: { x: one } }];
       return Promise.all(calls.map((given) => run(given).then(() => "ran", (/** @type {Error} */ error) => error.message)));
-    }, `${site.url}${exports}/job.js`);
+    }, `${shared.site.url}${shared.exports}/job.js`);
     assert.deepEqual(errors, [
       'there is no option "value"; the options are: device, buffers, values',
       'there is no buffer "X"; the buffers are: x',
@@ -117,10 +91,10 @@ describe("clport export", () => {
 
   /** The page of `job`, in a browser that `change` has made older or less kind. @param {string} job @param {() => void} change */
   async function openChanged(job, change) {
-    const usual = page;
-    page = await browser.newPage();
-    await page.addInitScript(change);
-    return open(path.join(ROOT, "tests/cases", `${job}.toml`)).finally(() => (page = usual));
+    const usual = shared.page;
+    shared.page = await shared.browser.newPage();
+    await shared.page.addInitScript(change);
+    return open(path.join(ROOT, "tests/cases", `${job}.toml`)).finally(() => (shared.page = usual));
   }
 
   test("it needs neither every limit nor `getFloat16`", async () => {
@@ -149,13 +123,13 @@ describe("clport export", () => {
   test("names are only ever text", async () => {
     for (const name of ["__proto__", "../</script><b id=made>\"'`${x}\\ é []; // buffers"]) {
       assert.ok((await openSum({ name, title: name })).ok);
-      assert.deepEqual([await page.textContent("h1"), await page.textContent("h2"), await page.$("#made")], [name, name, null]);
+      assert.deepEqual([await shared.page.textContent("h1"), await shared.page.textContent("h2"), await shared.page.$("#made")], [name, name, null]);
     }
   });
 
   test("opened as a file, it says what to do", async () => {
     await openSum({});
-    await page.goto(pathToFileURL(path.join(folder, String(exports), "index.html")).href);
+    await shared.page.goto(pathToFileURL(path.join(folder, String(shared.exports), "index.html")).href);
     assert.match((await verdict()).text, /Serve this folder/);
   });
 });

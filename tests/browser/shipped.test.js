@@ -3,36 +3,23 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { after, before, describe, test } from "node:test";
-import { clport, launch, ROOT, scratchFolder, serve } from "./support.js";
+import { describe, test } from "node:test";
+import { clport, exportSession, ROOT } from "./support.js";
 
 /** @param {string} folder */
 const jobsIn = (folder) => fs.readdirSync(path.join(ROOT, "tests/cases", folder)).map((name) => path.join(ROOT, "tests/cases", folder, name));
 
 describe("shipped shaders", () => {
-  const folder = scratchFolder();
-  /** @type {Awaited<ReturnType<typeof serve>>} */ let site;
-  /** @type {import("playwright-core").Browser} */ let browser;
-  /** @type {import("playwright-core").Page} */ let page;
-
-  before(async () => {
-    fs.writeFileSync(path.join(folder, "index.html"), "<!doctype html>");
-    [site, browser] = await Promise.all([serve(folder), launch(true)]);
-    page = await browser.newPage();
-    page.setDefaultTimeout(180_000);
-  });
-  after(async () => {
-    await browser?.close();
-    site?.close();
-  });
+  const { folder, shared, open } = exportSession();
+  fs.writeFileSync(path.join(folder, "index.html"), "<!doctype html>");
 
   /** What clport says of a source with no launch, and what the browser says of its shader. @param {string} code */
   async function translate(code) {
     const file = path.join(folder, "kernel.cl");
     fs.writeFileSync(file, code);
     const { shaders, diagnostics } = JSON.parse(clport("translate", file, "--json"));
-    await page.goto(site.url);
-    const refusal = await page.evaluate(async ({ wgsl, overrides }) => {
+    await shared.page.goto(shared.site.url);
+    const refusal = await shared.page.evaluate(async ({ wgsl, overrides }) => {
       const device = await (await navigator.gpu.requestAdapter())?.requestDevice();
       if (!device) throw new Error("there is no adapter");
       const module = device.createShaderModule({ code: wgsl });
@@ -51,10 +38,7 @@ describe("shipped shaders", () => {
     if (fs.readFileSync(job, "utf8").startsWith("# finding")) continue;
     const name = path.parse(job).name;
     test(`${name} gives what is expected when exported`, async () => {
-      clport("export", job, "-o", path.join(folder, name));
-      await page.goto(`${site.url}${name}/index.html`);
-      const verdict = await page.waitForSelector("#verdict[data-ok]");
-      assert.equal(await verdict.getAttribute("data-ok"), "true", await page.innerText("body"));
+      assert.ok((await open(job)).ok, await shared.page.innerText("body"));
     });
   }
 

@@ -219,6 +219,35 @@ export function session({ webgpu = true, first = "example=saxpy", ...context } =
   return shared;
 }
 
+/** One served folder and one tab, for the pages that the tests of a suite export. */
+export function exportSession() {
+  const folder = scratchFolder();
+  const shared = /** @type {{ site: Awaited<ReturnType<typeof serve>>, browser: import("playwright-core").Browser, page: Page, exports: number }} */ ({ exports: 0 });
+  before(async () => {
+    [shared.site, shared.browser] = await Promise.all([serve(folder), launch(true)]);
+    shared.page = await shared.browser.newPage();
+    shared.page.setDefaultTimeout(PATIENCE_MS);
+  });
+  after(async () => {
+    await shared.browser?.close();
+    shared.site?.close();
+  });
+
+  async function verdict() {
+    const element = await shared.page.waitForSelector("#verdict[data-ok]");
+    return { ok: (await element.getAttribute("data-ok")) === "true", text: await element.innerText() };
+  }
+
+  /** Exports the job to a folder named by the count of exports, and opens its page. @param {string} file */
+  async function open(file) {
+    clport("export", file, "-o", path.join(folder, String(++shared.exports)));
+    await shared.page.goto(`${shared.site.url}${shared.exports}/index.html`);
+    return verdict();
+  }
+
+  return { folder, shared, verdict, open };
+}
+
 /** @param {Verdict} verdict @param {string} [engines] */
 export function assertPassed(verdict, engines = "wgpu,sim") {
   assert.ok(verdict.ok, verdict.text);

@@ -41,6 +41,16 @@ impl Document {
             .unwrap_or_else(|| self.bundle.name.clone())
     }
 
+    /// The path of the job's source among the bundle's files.
+    pub(crate) fn source_path(&self) -> Option<String> {
+        edit::get_string(self.job(), &["source"]).map(|it| normalize(&it))
+    }
+
+    /// The data file that a buffer holds, as the job writes it.
+    pub(crate) fn file_of(&self, buffer: &str) -> Option<String> {
+        edit::get_string(self.job(), &["buffers", buffer, "file"])
+    }
+
     /// Whether [`guess`](crate::guess) has work to do.
     pub fn awaits_guess(&self) -> bool {
         self.marks.due != Due::Nothing
@@ -133,7 +143,7 @@ impl Document {
 
     /// Replaces a buffer's content with a key of [`CONTENTS`] and its value, or with none.
     pub fn set_content(&mut self, buffer: &str, content: Option<(&str, &str)>) -> Edited {
-        let file = edit::get_string(self.job(), &["buffers", buffer, "file"]);
+        let file = self.file_of(buffer);
         for (key, _) in CONTENTS {
             self.edit_job(|job| edit::remove(job, &["buffers", buffer, key]))?;
             self.marks.set(path(&["buffers", buffer, key]), None);
@@ -164,7 +174,7 @@ impl Document {
 
     /// The parameters that were given it get `NULL`.
     pub fn remove_buffer(&mut self, name: &str) -> Edited {
-        let file = edit::get_string(self.job(), &["buffers", name, "file"]);
+        let file = self.file_of(name);
         for section in ["buffers", "expect", "compare"] {
             self.unset(&[section, name])?;
         }

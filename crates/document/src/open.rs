@@ -117,7 +117,7 @@ impl Opening {
 
     fn take_kernel(&mut self) -> bool {
         let bundle = &self.document.bundle;
-        let source = edit::get_string(&bundle.text, &["source"]).map(|it| normalize(&it));
+        let source = self.document.source_path();
         let is_candidate = |name: &str| {
             // The open job may be waiting for it, or have an older version.
             let is_awaited = wanted_as(bundle, name).is_some_and(|path| {
@@ -163,7 +163,7 @@ impl Opening {
         }) {
             let (name, bytes) = files.remove(at);
             said.extend((!is_new).then(|| format!("`{name}` is now part of the job.")));
-            let source = edit::get_string(document.job(), &["source"]).map(|it| normalize(&it));
+            let source = document.source_path();
             if source.as_ref() == Some(&path) && document.bundle.files.contains_key(&path) {
                 document.marks.due = Due::Pasted;
             }
@@ -208,9 +208,7 @@ impl Opening {
         }
         // A newer version of a file goes where the old one is.
         names.retain(|name| {
-            let holds = |it: &String| {
-                edit::get_string(document.job(), &["buffers", it, "file"]).as_ref() == Some(name)
-            };
+            let holds = |it: &String| document.file_of(it).as_ref() == Some(name);
             let at = inputs.iter().position(holds);
             places.extend(at.map(|at| (name.clone(), inputs.remove(at))));
             at.is_none()
@@ -242,9 +240,7 @@ impl Opening {
         };
         // Another buffer may hold another file of this name.
         let is_held = |name: &str| {
-            let holds = |it: &String| {
-                edit::get_string(next.job(), &["buffers", it, "file"]).is_some_and(|it| it == name)
-            };
+            let holds = |it: &String| next.file_of(it).is_some_and(|it| it == name);
             next.inputs().iter().any(|it| it != buffer && holds(it))
                 && next.bundle.files.get(name) != Some(&bytes)
         };

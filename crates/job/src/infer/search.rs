@@ -402,13 +402,10 @@ impl Search<'_> {
     /// Distinct indices suit a scatter, but would hide the race of a histogram that has no atomics.
     fn may_ascend(&self, position: usize) -> bool {
         let Known { indexing, accesses, given, bare, .. } = self.known;
-        let is_updated = |at: usize| {
-            let is_ours = indexing.layouts[at].indexed_by.contains(&position);
-            is_ours && accesses[at].reads && accesses[at].writes
-        };
+        let is_target = |at: usize| indexing.layouts[at].indexed_by.contains(&position);
+        let is_updated = |at: usize| is_target(at) && accesses[at].reads && accesses[at].writes;
         let holds_integers = matches!(bare.kernel.params[position].kind, ParameterKind::Buffer { element, .. }
             if element.lane().is_some_and(|scalar| !scalar.is_float() && scalar.size() > 1));
-        let is_target = |at: usize| indexing.layouts[at].indexed_by.contains(&position);
         holds_integers
             && given[position].is_none()
             && self.positions().any(is_target)

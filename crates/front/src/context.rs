@@ -12,6 +12,9 @@ use clport_source::{Code, Diagnostic, Sources, Span};
 use clport_syntax::ast::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub const ASK_FOR_OPENCL_3: &str =
+    "build with `-cl-std=CL3.0`; in a job, that is `options = \"-cl-std=CL3.0\"`";
+
 /// A fault that has been reported. Lowering goes on with the next statement or declarator.
 #[derive(Clone, Copy, Debug)]
 pub struct Failed;
@@ -150,6 +153,15 @@ impl<'a> Context<'a> {
     /// `-cl-std` asked for OpenCL C 2.0 or later.
     pub fn is_opencl_2(&self) -> bool {
         self.has_option(|options| options.standard >= Some(200))
+    }
+
+    /// Refuses `what`, a part of OpenCL C 2.0, under an earlier version, as a driver does.
+    pub fn require_opencl_2(&mut self, what: &str, span: Span) -> Lowered<()> {
+        if self.is_opencl_2() || self.in_library() {
+            return Ok(());
+        }
+        let message = format!("{what} needs OpenCL C 2.0 or later");
+        Err(self.fail(Diagnostic::error(Code::Type, message).at(span).hint(ASK_FOR_OPENCL_3)))
     }
 
     /// Reports an error.

@@ -7,6 +7,7 @@ mod arena;
 mod build;
 pub mod eval;
 mod expr;
+pub mod features;
 pub mod image;
 mod module;
 pub mod printf;

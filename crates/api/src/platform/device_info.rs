@@ -6,6 +6,7 @@ use crate::info::Info;
 use crate::memory::image_limits;
 use crate::parameters::Question;
 use crate::{Call, Handle, cl, queue};
+use clport_ir::features::{FEATURES, Feature};
 use clport_runtime::{Abilities, PLATFORM_NAME};
 
 /// On an adapter with smaller groups, one invocation stands for several work-items.
@@ -24,28 +25,22 @@ const VENDORS: [(u32, &str); 3] = [
     (0x10de, "NVIDIA Corporation"),
     (0x8086, "Intel(R) Corporation"),
 ];
-const EXTENSIONS: [&str; 8] = [
-    "cl_khr_3d_image_writes",
-    "cl_khr_byte_addressable_store",
-    "cl_khr_fp16",
-    "cl_khr_fp64",
-    "cl_khr_global_int32_base_atomics",
-    "cl_khr_global_int32_extended_atomics",
-    "cl_khr_local_int32_base_atomics",
-    "cl_khr_local_int32_extended_atomics",
-];
-const FEATURES: [&str; 5] = [
-    "__opencl_c_3d_image_writes",
-    "__opencl_c_fp64",
-    "__opencl_c_images",
-    "__opencl_c_int64",
-    "__opencl_c_work_group_collective_functions",
+/// The questions that ask whether the language has a feature.
+const SUPPORT: [(u32, &str); 4] = [
+    (cl::DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, "__opencl_c_generic_address_space"),
+    (cl::DEVICE_IMAGE_SUPPORT, "__opencl_c_images"),
+    (cl::DEVICE_PIPE_SUPPORT, "__opencl_c_pipes"),
+    (
+        cl::DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT,
+        "__opencl_c_work_group_collective_functions",
+    ),
 ];
 
 impl Call<'_> {
     pub(crate) async fn device_info(&mut self, device: Handle, question: Question) -> Result<()> {
         self.check_device(device).await?;
         let fixed = identity(question.name)
+            .or_else(|| language(question.name))
             .or_else(|| limit(question.name))
             .or_else(|| absent(question.name));
         let info = match (fixed, question.name) {
@@ -84,18 +79,12 @@ fn identity(name: u32) -> Option<Info> {
         | cl::FP_ROUND_TO_ZERO
         | cl::FP_ROUND_TO_INF
         | cl::FP_FMA;
-    let languages = [version(1, 0), version(1, 1), version(1, 2), version(3, 0)];
     Some(match name {
         cl::DEVICE_TYPE => cl::DEVICE_TYPE_GPU.into(),
         cl::DEVICE_PROFILE => PROFILE.into(),
         cl::DEVICE_VERSION => VERSION.into(),
         cl::DEVICE_NUMERIC_VERSION => version(3, 0).into(),
         cl::DRIVER_VERSION => env!("CARGO_PKG_VERSION").into(),
-        cl::DEVICE_OPENCL_C_VERSION => "OpenCL C 1.2 clport".into(),
-        cl::DEVICE_OPENCL_C_ALL_VERSIONS => versioned(languages.map(|it| ("OpenCL C", it))),
-        cl::DEVICE_OPENCL_C_FEATURES => versioned(FEATURES.map(|it| (it, version(3, 0)))),
-        cl::DEVICE_EXTENSIONS => EXTENSIONS.join(" ").as_str().into(),
-        cl::DEVICE_EXTENSIONS_WITH_VERSION => versioned(EXTENSIONS.map(|it| (it, version(1, 0)))),
         // The form that says that it has passed none.
         cl::DEVICE_LATEST_CONFORMANCE_VERSION_PASSED => "v0000-01-01-00".into(),
         cl::DEVICE_ADDRESS_BITS => 64u32.into(),
@@ -119,13 +108,32 @@ fn identity(name: u32) -> Option<Info> {
             | cl::DEVICE_ATOMIC_SCOPE_WORK_GROUP)
             .into(),
         cl::DEVICE_REFERENCE_COUNT => 1u32.into(),
-        cl::DEVICE_IMAGE_SUPPORT
-        | cl::DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT
-        | cl::DEVICE_ENDIAN_LITTLE
+        cl::DEVICE_ENDIAN_LITTLE
         | cl::DEVICE_COMPILER_AVAILABLE
         | cl::DEVICE_LINKER_AVAILABLE
         | cl::DEVICE_PREFERRED_INTEROP_USER_SYNC => true.into(),
         _ => return None,
+    })
+}
+
+fn language(name: u32) -> Option<Info> {
+    let of_kind =
+        |is_extension| FEATURES.iter().filter(move |it| it.is_extension() == is_extension);
+    let numbered = |it: &Feature| (it.name, version(it.version.0, it.version.1));
+    let languages = [version(1, 0), version(1, 1), version(1, 2), version(3, 0)];
+    Some(match name {
+        // A later version may be named here only with all of its optional features.
+        cl::DEVICE_OPENCL_C_VERSION => "OpenCL C 1.2 clport".into(),
+        cl::DEVICE_OPENCL_C_ALL_VERSIONS => versioned(languages.map(|it| ("OpenCL C", it))),
+        cl::DEVICE_OPENCL_C_FEATURES => versioned(of_kind(false).map(numbered)),
+        cl::DEVICE_EXTENSIONS_WITH_VERSION => versioned(of_kind(true).map(numbered)),
+        cl::DEVICE_EXTENSIONS => {
+            of_kind(true).map(|it| it.name).collect::<Vec<_>>().join(" ").as_str().into()
+        }
+        _ => {
+            let (_, feature) = SUPPORT.iter().find(|(question, _)| *question == name)?;
+            Feature::named(feature).is_some().into()
+        }
     })
 }
 
@@ -174,7 +182,6 @@ fn absent(name: u32) -> Option<Info> {
         | cl::DEVICE_DEVICE_ENQUEUE_CAPABILITIES
         | cl::DEVICE_SVM_CAPABILITIES => 0u64.into(),
         cl::DEVICE_ERROR_CORRECTION_SUPPORT
-        | cl::DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT
         | cl::DEVICE_GLOBAL_MEM_CACHE_TYPE
         | cl::DEVICE_GLOBAL_MEM_CACHELINE_SIZE
         | cl::DEVICE_HOST_UNIFIED_MEMORY
@@ -189,7 +196,6 @@ fn absent(name: u32) -> Option<Info> {
         | cl::DEVICE_PARTITION_MAX_SUB_DEVICES
         | cl::DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS
         | cl::DEVICE_PIPE_MAX_PACKET_SIZE
-        | cl::DEVICE_PIPE_SUPPORT
         | cl::DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT
         | cl::DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT
         | cl::DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT

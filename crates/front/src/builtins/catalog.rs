@@ -2,6 +2,7 @@
 
 use super::signature::{Gentype, Overload};
 use super::{macro_table, macros, names};
+use clport_ir::features::Feature;
 
 /// A built-in function or a predefined macro.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,7 +18,9 @@ pub struct Description {
 /// What to show for `name`, if OpenCL C defines it.
 pub fn describe(name: &str) -> Option<Description> {
     let Some((overloads, suffixes)) = names::find(name) else {
-        let (value, doc) = macro_table::find(name)?;
+        let feature =
+            Feature::named(name).map(|_| ("1", "The device has this extension or feature."));
+        let (value, doc) = macro_table::find(name).or(feature)?;
         let signature = format!("#define {name} {value}");
         return Some(Description { name: name.into(), signature, doc, is_function: false });
     };

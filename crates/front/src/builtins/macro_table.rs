@@ -75,17 +75,11 @@ pub(super) const GROUPS: &[(&str, &[(&str, &str)])] = &[
         ("CLK_UNSIGNED_INT16", "0x10db"), ("CLK_UNSIGNED_INT32", "0x10dc"),
         ("CLK_HALF_FLOAT", "0x10dd"), ("CLK_FLOAT", "0x10de"),
     ]),
-    ("The device has this extension.", &[
-        ("cl_khr_fp64", "1"), ("cl_khr_fp16", "1"), ("cl_khr_byte_addressable_store", "1"),
-        ("cl_khr_3d_image_writes", "1"), ("cl_khr_global_int32_base_atomics", "1"),
-        ("cl_khr_global_int32_extended_atomics", "1"), ("cl_khr_local_int32_base_atomics", "1"),
-        ("cl_khr_local_int32_extended_atomics", "1"),
-    ]),
     ("Describes the device or its language.", &[
         ("__OPENCL_VERSION__", "120"), ("__OPENCL_C_VERSION__", "120"), ("CL_VERSION_1_0", "100"),
         ("CL_VERSION_1_1", "110"), ("CL_VERSION_1_2", "120"), ("CL_VERSION_2_0", "200"),
         ("CL_VERSION_3_0", "300"), ("__ENDIAN_LITTLE__", "1"), ("__IMAGE_SUPPORT__", "1"),
-        ("__opencl_c_int64", "1"), ("__STDC__", "1"), ("__STDC_VERSION__", "199901L"),
+        ("__STDC__", "1"), ("__STDC_VERSION__", "199901L"),
     ]),
     ("A mathematical constant: a `double`, with `_F` a `float`, with `_H` a `half`.", constants! {
         "M_E" "2.718281828459045" "M_LOG2E" "1.4426950408889634" "M_LOG10E" "0.4342944819032518"

@@ -2,20 +2,12 @@
 
 use super::macro_table::{GROUPS, find};
 use crate::BuildOptions;
-
+use clport_ir::features::{FEATURES, Feature};
 use std::borrow::Cow;
 
-/// The optional features of OpenCL C 3.0 that we have, besides `__opencl_c_int64`.
-const FEATURES: [&str; 5] = [
-    "__opencl_c_3d_image_writes",
-    "__opencl_c_fp16",
-    "__opencl_c_fp64",
-    "__opencl_c_images",
-    "__opencl_c_work_group_collective_functions",
-];
-
 pub(crate) fn macro_names() -> Vec<Cow<'static, str>> {
-    GROUPS.iter().flat_map(|(_, macros)| macros.iter().map(|&(name, _)| name.into())).collect()
+    let fixed = GROUPS.iter().flat_map(|(_, macros)| macros.iter().map(|&(name, _)| name));
+    fixed.chain(FEATURES.iter().map(|feature| feature.name)).map(Cow::from).collect()
 }
 
 /// The body of the implementation's macro `name`.
@@ -24,7 +16,8 @@ pub(crate) fn predefined(
     options: &BuildOptions,
     address_bits: u32,
 ) -> Option<&'static str> {
-    let is_opencl_2 = options.standard >= Some(200);
+    let version = options.standard.unwrap_or(120);
+    let is_opencl_2 = version >= 200;
     Some(match name {
         "__OPENCL_C_VERSION__" => match options.standard {
             Some(100) => "100",
@@ -35,7 +28,7 @@ pub(crate) fn predefined(
         },
         "__OPENCL_VERSION__" if options.standard == Some(200) => "200",
         "__OPENCL_VERSION__" if options.standard == Some(300) => "300",
-        _ if is_opencl_2 && FEATURES.contains(&name) => "1",
+        _ if Feature::named(name).is_some_and(|feature| version >= feature.since) => "1",
         "__FAST_RELAXED_MATH__" if options.fast_relaxed_math => "1",
         "CLK_IMAGE_MEM_FENCE" if is_opencl_2 => "2",
         // Every function that tells these apart is refused.

@@ -141,7 +141,10 @@ impl Context<'_> {
             AddressSpace::Local => Ok(Space::Local),
             AddressSpace::Global => Ok(Space::Global),
             AddressSpace::Constant => Ok(Space::Constant),
-            AddressSpace::Generic => Err(self.generic_space(span)),
+            AddressSpace::Generic => {
+                self.require_opencl_2("the generic address space", span)?;
+                Err(self.generic_space(span))
+            }
         }
     }
 

@@ -2,7 +2,8 @@
 //!
 //! A job passes if `check` says `ok`. One whose first line is `# finding: CODE`, or
 //! `# finding: CODE line N`, passes only if that is reported. The jobs of one configuration share a
-//! process, and so an open device. A first line `# not on opencl: WHY` spares the native driver.
+//! process, and so an open device. A first line `# not on opencl: WHY` spares the native driver,
+//! and `# not portable: WHY` spares the shaders for browsers.
 //! Lines `# says: REGEX` and `# never says: REGEX` are held against the diagnostics' words.
 
 use crate::support::{Ran, clport, each, files_below, repository};
@@ -48,6 +49,7 @@ struct Case {
     /// It does not say what to expect, so the native driver must.
     needs_reference: bool,
     is_beyond_driver: bool,
+    is_beyond_browser: bool,
     /// Patterns, each with whether the diagnostics must match it.
     wording: Vec<(Regex, bool)>,
 }
@@ -85,6 +87,7 @@ impl Configuration {
             Some(code) if SIM_FINDINGS.split(' ').any(|it| it == code) => self.engine == "sim",
             Some("mismatch") => self.engine != "opencl",
             Some("unsupported" | "device-limit" | "address-bits") => self.name == "wgpu-portable",
+            _ if self.flags.contains(&"--portable") => !case.is_beyond_browser,
             _ => self.engine != "opencl" || !case.is_beyond_driver,
         }
     }
@@ -134,6 +137,7 @@ impl Case {
             path,
             wording: wording.collect(),
             is_beyond_driver,
+            is_beyond_browser: text.starts_with("# not portable: "),
             needs_reference: finding
                 .as_ref()
                 .map_or(!text.contains("[expect"), |it| it.0 == "mismatch"),

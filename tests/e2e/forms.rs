@@ -25,6 +25,7 @@ fn every_pass_keeps_the_result_with_no_device() {
         "backend/large-tables.toml",
         "backend/float-flows.toml",
         "backend/wide-sizes.toml",
+        "atomics/wide-in-local-memory.toml",
     ]);
     for line in Ran::of(&mut command).exits(0).stdout.lines() {
         let report: serde_json::Value = serde_json::from_str(line).unwrap();

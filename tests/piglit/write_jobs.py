@@ -281,10 +281,6 @@ def reason_to_leave_out(name: str, test: Test) -> str | None:
         return "needs OpenCL C 2.0"
     if "device_regex" in test.keys or "platform_regex" in test.keys:
         return "needs a particular vendor"
-    if "cl_khr_int64_" in test.keys.get("require_device_extensions", ""):
-        return "needs 64-bit atomics, which WGSL lacks"
-    if "cl_khr_fp16" in test.keys.get("require_device_extensions", ""):
-        return "needs cl_khr_fp16, so PoCL 3.1 cannot confirm it"
     if all(direction != "arg_out" for direction, _ in test.args):
         return "expects nothing"
     return next((why for pattern, why in EXCLUDED.items() if fnmatchcase(name, pattern)), None)

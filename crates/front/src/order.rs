@@ -89,7 +89,7 @@ impl Context<'_> {
             StmtKind::Call { function, .. } => {
                 writes.memory |= !self.module.functions[*function].pure
             }
-            StmtKind::Atomic { .. } | StmtKind::Barrier(_) | StmtKind::Fence(_) => {
+            StmtKind::Atomic { .. } | StmtKind::Barrier(_) | StmtKind::Fence(..) => {
                 writes.memory = true
             }
             _ => {}

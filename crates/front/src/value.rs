@@ -62,6 +62,10 @@ impl Context<'_> {
         if let Ty::Record(_) = value.ty {
             self.require_complete(value.ty, value.span())?;
         }
+        if object.is_atomic && object.space() != Space::Private {
+            let pointer = self.address_of(value).expr;
+            return Ok(Value::number(crate::builtins::load_atomic(self, pointer)));
+        }
         let mut expr = crate::expr::readable_lanes(value.expr);
         match object.space() {
             _ if !object.is_volatile => {}

@@ -27,6 +27,7 @@ impl Gpu {
         let useful = Features::TIMESTAMP_QUERY
             | Features::TIMESTAMP_QUERY_INSIDE_PASSES
             | Features::SHADER_INT64
+            | Features::SHADER_INT64_ATOMIC_ALL_OPS
             | Features::SHADER_F64;
         let descriptor = wgpu::DeviceDescriptor {
             required_features: adapter.features() & useful,
@@ -78,6 +79,7 @@ pub fn describe(gpu: &Gpu) -> Vec<String> {
         format!("{} long", kind(gpu.target.int64)),
         format!("{} double", kind(gpu.target.float64)),
     ];
+    phrases.extend(gpu.target.int64_atomics.then(|| "64-bit atomics".into()));
     phrases.extend(gpu.target.cuts_loops.then(|| "cuts long loops short".into()));
     phrases
 }

@@ -32,6 +32,9 @@ pub(crate) async fn of(device: &Device, queue: &Queue) -> Target {
             false => None,
         },
         int64: features.contains(Features::SHADER_INT64),
+        // Direct3D reports them even where local memory has none.
+        int64_atomics: features.contains(Features::SHADER_INT64_ATOMIC_ALL_OPS)
+            && info.backend == wgpu::Backend::Vulkan,
         float64: features.contains(Features::SHADER_F64),
         storage_buffers: limits.max_storage_buffers_per_shader_stage,
         group_items: limits.max_compute_invocations_per_workgroup,

@@ -1,7 +1,9 @@
 //! Short ways to make expressions and statements. They fold nothing; a result takes the span of
 //! its first operand.
 
-use crate::{BinaryOp, Expr, ExprKind, MathOp, Scalar, Stmt, StmtKind, TypeId, UnaryOp, VarId};
+use crate::{
+    AtomicOp, BinaryOp, Expr, ExprKind, MathOp, Scalar, Stmt, StmtKind, TypeId, UnaryOp, VarId,
+};
 use clport_source::Span;
 
 impl Expr {
@@ -124,6 +126,11 @@ impl Expr {
 }
 
 impl StmtKind {
+    /// An atomic that orders nothing.
+    pub fn atomic(op: AtomicOp, pointer: Expr, operands: Vec<Expr>, result: Option<VarId>) -> Self {
+        StmtKind::Atomic { op, pointer, operands, result, order: None }
+    }
+
     #[inline]
     pub fn at(self, span: Span) -> Stmt {
         Stmt { kind: self, span }

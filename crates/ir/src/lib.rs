@@ -28,7 +28,7 @@ pub use module::{
 pub use printf::Format;
 pub use renumber::Renumbering;
 pub use scalar::Scalar;
-pub use stmt::{AtomicOp, Block, Case, Fences, Loop, Stmt, StmtKind};
+pub use stmt::{AtomicOp, Block, Case, Fences, Loop, MemoryOrder, MemoryScope, Stmt, StmtKind};
 pub use types::{Field, Record, RecordId, Space, Type, TypeId, Types};
 pub use verify::{Rules, verify, verify_part};
 pub use walk::{walk_exprs, walk_exprs_mut, walk_stmts, walk_stmts_mut};

@@ -200,7 +200,7 @@ impl Function {
                 StmtKind::Assign(place, _) => matches!(place.root().kind, ExprKind::Var(_)),
                 StmtKind::Call { function, .. } => functions[*function].pure,
                 StmtKind::Atomic { .. } | StmtKind::Printf { .. } => false,
-                StmtKind::Barrier(_) | StmtKind::Fence(_) => false,
+                StmtKind::Barrier(_) | StmtKind::Fence(..) => false,
                 _ => true,
             }
         });

@@ -23,17 +23,19 @@ pub enum StmtKind {
         arguments: Vec<Expr>,
         result: Option<VarId>,
     },
-    /// On the `I32` or `U32` (for `Exchange`, also `F32`) at `pointer`; the result is the old value.
-    /// There is one operand, or for `CompareExchange` two: the expected value, then the new one.
+    /// On the integer of 32 or 64 bits (for `Exchange`, also `F32`) at `pointer`; the result is the old
+    /// value. `order` is `None` for an atomic of OpenCL 1.2, which orders nothing.
     Atomic {
         op: AtomicOp,
         pointer: Expr,
         operands: Vec<Expr>,
         result: Option<VarId>,
+        order: Option<MemoryOrder>,
     },
     Barrier(Fences),
-    /// Orders this work-item's own accesses, and waits for nobody.
-    Fence(Fences),
+    /// Orders this work-item's own accesses, and waits for nobody. With no order it is OpenCL 1.2's,
+    /// which promises nothing to other work-items, though kernels rely on it.
+    Fence(Fences, Option<MemoryOrder>),
     /// `format` indexes [`crate::Module::formats`]. The result is an `I32`: 0, or -1 if it was dropped.
     Printf {
         format: u32,
@@ -86,8 +88,30 @@ pub struct Fences {
     pub global: bool,
 }
 
+/// What an atomic or a fence of C11 orders. A sequentially consistent one acquires and releases.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct MemoryOrder {
+    pub acquires: bool,
+    pub releases: bool,
+    pub scope: MemoryScope,
+}
+
+/// The work-items that an order holds among, the fewest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum MemoryScope {
+    Item,
+    SubGroup,
+    Group,
+    Device,
+}
+
+/// Each has one operand, unless noted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum AtomicOp {
+    /// It has no operand.
+    Load,
+    /// It has no result.
+    Store,
     Add,
     Subtract,
     Min,
@@ -96,7 +120,18 @@ pub enum AtomicOp {
     Or,
     Xor,
     Exchange,
+    /// It has two operands: the expected value, then the new one.
     CompareExchange,
+}
+
+impl AtomicOp {
+    pub fn operand_count(self) -> usize {
+        match self {
+            AtomicOp::Load => 0,
+            AtomicOp::CompareExchange => 2,
+            _ => 1,
+        }
+    }
 }
 
 impl Stmt {

@@ -48,7 +48,7 @@ macro_rules! children {
                         let crate::Loop { condition, repeat_if, .. } = &$($mut)? **parts;
                         condition.$iter().chain(repeat_if).for_each(visit)
                     }
-                    Barrier(_) | Fence(_) | Break | Continue | Comment { .. } => {}
+                    Barrier(_) | Fence(..) | Break | Continue | Comment { .. } => {}
                 }
             }
 

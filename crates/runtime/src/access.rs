@@ -76,7 +76,11 @@ impl Access {
                 let lane = place.ty.lane();
                 self.stored = Some(lane.filter(|_| self.stored.is_none_or(|known| known == lane)));
             }
-            StmtKind::Atomic { pointer, .. } if is_ours(pointer) => self.is_atomic = true,
+            StmtKind::Atomic { op, pointer, .. } if is_ours(pointer) => match op {
+                AtomicOp::Load => self.reads = true,
+                AtomicOp::Store => self.writes = true,
+                _ => self.is_atomic = true,
+            },
             StmtKind::Call { function, arguments, .. } => pass_on(*function, arguments),
             _ => {}
         });

@@ -6,7 +6,9 @@
 
 use crate::Variation;
 use crate::object::{Home, Objects};
-use clport_ir::{AtomicOp, BinaryOp, Fences, MathOp, Module, Scalar, Space, TypeId, UnaryOp};
+use clport_ir::{
+    AtomicOp, BinaryOp, Fences, MathOp, MemoryOrder, Module, Scalar, Space, TypeId, UnaryOp,
+};
 use clport_runtime::Launch;
 use clport_source::Span;
 
@@ -50,7 +52,12 @@ pub struct Features {
     pub global_atomics: bool,
     pub printf: bool,
     pub local_id: bool,
+    /// One of OpenCL 1.2.
     pub memory_fence: bool,
+    /// It has an atomic or a fence of C11; one that acquires; one that releases.
+    pub memory_orders: bool,
+    pub acquires: bool,
+    pub releases: bool,
     pub global_barrier: bool,
     /// By dimension: it asks for some id along it.
     pub asked: [bool; 3],
@@ -143,7 +150,9 @@ pub enum Instr {
         at: Address,
         operands: [Reg; 2],
         result: Option<Reg>,
+        order: Option<MemoryOrder>,
     },
+    Fence(Fences, MemoryOrder),
     Barrier(Fences, Site),
     Printf {
         format: u32,

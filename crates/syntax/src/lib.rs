@@ -12,7 +12,7 @@ mod parse;
 mod preprocess;
 mod report;
 
-pub use builtin_types::is_builtin_type;
+pub use builtin_types::{atomic_value_type, is_builtin_type};
 pub use includes::{Includes, NoIncludes};
 pub use options::{BuildOptions, Dialect};
 

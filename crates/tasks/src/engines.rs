@@ -90,8 +90,9 @@ async fn try_portable(
     outcome.diagnostics.retain(Diagnostic::is_error);
     for error in &mut outcome.diagnostics {
         error.message.insert_str(0, "with the portable shader, ");
-        // It is only slower, or needs more room.
-        if matches!(error.code, Code::Timeout | Code::DeviceLimit | Code::Limit) {
+        // It is only slower, or needs more room, or a feature that this device has.
+        if matches!(error.code, Code::Timeout | Code::DeviceLimit | Code::Limit | Code::Unsupported)
+        {
             error.severity = Severity::Warning;
         }
     }

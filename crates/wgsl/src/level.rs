@@ -61,7 +61,7 @@ type Remnant = (Level, &'static str);
 fn of_stmt(stmt: &Stmt) -> Option<Remnant> {
     match stmt.kind {
         StmtKind::Printf { .. } => Some((Words, "a `printf`")),
-        StmtKind::Fence(_) => Some((Structured, "a fence")),
+        StmtKind::Fence(..) => Some((Structured, "a fence")),
         _ => None,
     }
 }

@@ -58,7 +58,7 @@ impl Survey {
             StmtKind::Call { function, .. } => return self.callees.push(*function),
             StmtKind::Atomic { .. } => Form::Atomic,
             StmtKind::Barrier(_) => Form::Barrier,
-            StmtKind::Fence(_) => Form::Fence,
+            StmtKind::Fence(..) => Form::Fence,
             StmtKind::Printf { .. } => Form::Printf,
             StmtKind::Loop(_) => Form::Loop,
             _ => return,

@@ -18,7 +18,10 @@ export const OPENCL_KEYWORDS = [
 ];
 export const OPENCL_TYPES = [
   ...words(`void bool signed unsigned size_t ptrdiff_t intptr_t uintptr_t event_t sampler_t image1d_t
-    image1d_array_t image1d_buffer_t image2d_t image2d_array_t image3d_t`),
+    image1d_array_t image1d_buffer_t image2d_t image2d_array_t image3d_t memory_order memory_scope`),
+  ...words("flag int uint long ulong float double size_t ptrdiff_t intptr_t uintptr_t").map(
+    (held) => `atomic_${held}`,
+  ),
   ...words("char uchar short ushort int uint long ulong half float double").flatMap((scalar) =>
     ["", 2, 3, 4, 8, 16].map((lanes) => scalar + lanes),
   ),

@@ -25,6 +25,13 @@ const VENDORS: [(u32, &str); 3] = [
     (0x10de, "NVIDIA Corporation"),
     (0x8086, "Intel(R) Corporation"),
 ];
+/// Every order and scope. With no shared virtual memory, that of all devices is that of this one.
+const ATOMICS: u64 = cl::DEVICE_ATOMIC_ORDER_RELAXED
+    | cl::DEVICE_ATOMIC_ORDER_ACQ_REL
+    | cl::DEVICE_ATOMIC_ORDER_SEQ_CST
+    | cl::DEVICE_ATOMIC_SCOPE_WORK_GROUP
+    | cl::DEVICE_ATOMIC_SCOPE_DEVICE
+    | cl::DEVICE_ATOMIC_SCOPE_ALL_DEVICES;
 /// The questions that ask whether the language has a feature.
 const SUPPORT: [(u32, &str); 4] = [
     (cl::DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, "__opencl_c_generic_address_space"),
@@ -100,13 +107,10 @@ fn identity(name: u32) -> Option<Info> {
         cl::DEVICE_LOCAL_MEM_TYPE => cl::LOCAL.into(),
         cl::DEVICE_EXECUTION_CAPABILITIES => cl::EXEC_KERNEL.into(),
         cl::DEVICE_QUEUE_ON_HOST_PROPERTIES => queue::PROPERTIES.into(),
-        cl::DEVICE_ATOMIC_MEMORY_CAPABILITIES => {
-            (cl::DEVICE_ATOMIC_ORDER_RELAXED | cl::DEVICE_ATOMIC_SCOPE_WORK_GROUP).into()
+        cl::DEVICE_ATOMIC_MEMORY_CAPABILITIES => ATOMICS.into(),
+        cl::DEVICE_ATOMIC_FENCE_CAPABILITIES => {
+            (ATOMICS | cl::DEVICE_ATOMIC_SCOPE_WORK_ITEM).into()
         }
-        cl::DEVICE_ATOMIC_FENCE_CAPABILITIES => (cl::DEVICE_ATOMIC_ORDER_RELAXED
-            | cl::DEVICE_ATOMIC_ORDER_ACQ_REL
-            | cl::DEVICE_ATOMIC_SCOPE_WORK_GROUP)
-            .into(),
         cl::DEVICE_REFERENCE_COUNT => 1u32.into(),
         cl::DEVICE_ENDIAN_LITTLE
         | cl::DEVICE_COMPILER_AVAILABLE

@@ -1,4 +1,4 @@
-//! Atomic functions (6.12.11). Each is also spelt `atom_`.
+//! The atomic functions of OpenCL 1.2 (6.12.11). Each is also spelt `atom_`.
 
 use super::ops::Operand;
 use super::signature::Gentype;
@@ -6,10 +6,8 @@ use super::{Builtin, Call, row};
 use clport_ir::AtomicOp::{self, *};
 use clport_ir::Scalar::{F32, I32, I64, U32, U64};
 use clport_ir::{Expr, StmtKind};
-use clport_source::{Code, Diagnostic};
 
-/// The 64-bit types are here to be refused by name.
-const WORDS: Gentype = Gentype::of(&[I32, U32, I64, U64]).scalar();
+pub(super) const WORDS: Gentype = Gentype::of(&[I32, U32, I64, U64]).scalar();
 const EXCHANGED: Gentype = Gentype::of(&[I32, U32, I64, U64, F32]).scalar();
 
 #[rustfmt::skip]
@@ -47,19 +45,9 @@ fn by_one(call: &mut Call, op: AtomicOp) -> Expr {
 }
 
 fn atomic(call: &mut Call, op: AtomicOp) -> Expr {
-    if call.lane().size() == 8 {
-        let message = format!(
-            "64-bit atomics are not supported: `{}` on `{}`",
-            call.name,
-            call.lane().name()
-        );
-        let error = Diagnostic::error(Code::Unsupported, message).at(call.span);
-        return call
-            .fail(error.hint("WebGPU's atomics have 32 bits; use `int` or `uint`"), call.ty);
-    }
     let [pointer] = call.take();
     let old = call.cx.new_temporary("old", call.ty, call.span);
     let operands = std::mem::take(&mut call.args);
-    call.emit(StmtKind::Atomic { op, pointer, operands, result: Some(old) });
+    call.emit(StmtKind::atomic(op, pointer, operands, Some(old)));
     Expr::var(old, call.ty)
 }

@@ -31,12 +31,8 @@ pub(crate) fn predefined(
         _ if Feature::named(name).is_some_and(|feature| version >= feature.since) => "1",
         "__FAST_RELAXED_MATH__" if options.fast_relaxed_math => "1",
         "CLK_IMAGE_MEM_FENCE" if is_opencl_2 => "2",
-        // Every function that tells these apart is refused.
-        _ if is_opencl_2
-            && (name.starts_with("memory_scope_") || name.starts_with("memory_order_")) =>
-        {
-            "0"
-        }
+        "ATOMIC_VAR_INIT" if is_opencl_2 => "(value) => (value)",
+        "ATOMIC_FLAG_INIT" if is_opencl_2 => "0",
         "as_size_t" | "as_uintptr_t" => ["as_uint", "as_ulong"][usize::from(address_bits == 64)],
         "as_ptrdiff_t" | "as_intptr_t" => ["as_int", "as_long"][usize::from(address_bits == 64)],
         "kernel_exec" | "__kernel_exec" => "(size, type) => __kernel",

@@ -78,8 +78,12 @@ pub fn ambiguous(cx: &mut Context, name: &Ident, rivals: &[Candidate], given: &[
         error.hint(format!("it could mean {}; cast the arguments to choose", forms.join(" or ")));
     let target = given.first().and_then(|first| cx.pointee(first.ty)?.ty.lane());
     if name.name.starts_with("atom") && target.is_some_and(Scalar::is_float) {
-        error = error
-            .hint("atomics work on integers; for a `float`, loop on `atomic_cmpxchg` of its bits");
+        error = error.hint(match name.name.starts_with("atomic_fetch_") {
+            true => "this works on integers; for a `float`, loop on `atomic_compare_exchange_weak`",
+            false => {
+                "atomics work on integers; for a `float`, loop on `atomic_cmpxchg` of its bits"
+            }
+        });
     }
     if &*name.name == "abs" {
         error = error.hint("`abs` is for integers").fix("use `fabs`", name.span, "fabs");

@@ -4,6 +4,7 @@
 //! documentation and the lowering; overload resolution, hover text and completion all read it.
 
 mod atomic;
+mod atomic_objects;
 mod catalog;
 mod common;
 mod conversion;
@@ -15,6 +16,7 @@ mod lowering;
 mod macro_table;
 mod macros;
 mod math;
+mod memory_order;
 mod mismatch;
 mod names;
 mod ops;
@@ -28,8 +30,10 @@ mod tests;
 mod vector_memory;
 mod work_item;
 
+pub(crate) use atomic_objects::load_atomic;
 pub use catalog::{Description, catalog, describe};
 pub(crate) use macros::{macro_names, predefined};
+pub(crate) use memory_order::enumerator;
 pub(crate) use names::function_names;
 pub(crate) use rounded::round_correctly;
 
@@ -42,7 +46,7 @@ use clport_syntax::ast::Ident;
 use lowering::Call;
 use signature::Gentype;
 
-const TABLES: [&[Builtin]; 12] = [
+const TABLES: [&[Builtin]; 14] = [
     work_item::TABLE,
     math::TABLE,
     integer::TABLE,
@@ -52,6 +56,8 @@ const TABLES: [&[Builtin]; 12] = [
     conversion::TABLE,
     vector_memory::TABLE,
     atomic::TABLE,
+    atomic_objects::TABLE,
+    memory_order::TABLE,
     group::TABLE,
     image::TABLE,
     printf::TABLE,
@@ -86,6 +92,11 @@ const fn row(
 /// True also of the functions that are refused by name.
 pub(crate) fn exists(name: &str) -> bool {
     names::find(name).is_some() || names::refused_feature(name).is_some()
+}
+
+/// Whether it [`exists`] only to be refused.
+pub(crate) fn is_refused(name: &str) -> bool {
+    names::find(name).is_none() && names::refused_feature(name).is_some()
 }
 
 /// Lowers a call to a built-in that [`exists`]. The arguments are loaded, and not yet converted.

@@ -40,7 +40,7 @@ fn rows() -> impl Iterator<Item = &'static Builtin> {
 }
 
 static INDEX: LazyLock<FxHashMap<&str, Entry>> = LazyLock::new(|| {
-    let mut index = FxHashMap::with_capacity_and_hasher(224, Default::default());
+    let mut index = FxHashMap::with_capacity_and_hasher(280, Default::default());
     rows().for_each(|row| _ = index.insert(row.name(), Entry::new()));
     index
 });
@@ -76,12 +76,17 @@ fn pattern(name: &str) -> Option<(Cow<'_, str>, Suffixes)> {
             return None;
         }
         format!("{bare}N{}", if rounds { "_MODE" } else { "" }).into()
-    } else if let Some(operation) = name.strip_prefix("atom_") {
+    } else if let Some(operation) = name.strip_prefix("atom_").filter(|it| is_old_atomic(it)) {
         format!("atomic_{operation}").into()
     } else {
         name.into()
     };
     Some((pattern, suffixes))
+}
+
+/// Whether `atomic_` and this is a function of OpenCL 1.2.
+fn is_old_atomic(operation: &str) -> bool {
+    super::atomic::TABLE.iter().any(|row| row.name().strip_prefix("atomic_") == Some(operation))
 }
 
 /// Every name, but those with a rounding mode and the older `atom_` ones.
@@ -104,12 +109,7 @@ pub fn function_names() -> Vec<Cow<'static, str>> {
 }
 
 /// Features that we do not have, each with its functions. A name that ends in `_` is a prefix.
-const REFUSED: [(&str, &str); 7] = [
-    (
-        "OpenCL 2.0's atomics",
-        "atomic_init atomic_load atomic_store atomic_exchange atomic_compare_exchange_ \
-         atomic_fetch_ atomic_flag_ atomic_work_item_fence",
-    ),
+const REFUSED: [(&str, &str); 6] = [
     (
         "OpenCL 2.0's pipes",
         "read_pipe write_pipe reserve_read_pipe reserve_write_pipe commit_read_pipe \
@@ -138,7 +138,6 @@ pub fn refused_feature(name: &str) -> Option<&'static str> {
         };
         REFUSED.into_iter().flat_map(each).collect()
     });
-    let name = name.strip_suffix("_explicit").unwrap_or(name);
     let fits = |known: &str| name == known || (known.ends_with('_') && name.starts_with(known));
     KNOWN.iter().find(|(known, _)| fits(known)).map(|&(_, feature)| feature)
 }

@@ -109,7 +109,8 @@ fn param(text: &str) -> Param {
     let pointer =
         name.is_some_and(|it| it.starts_with('*')).then_some(Pointer { spaces, is_const });
     let slot = match ty {
-        "gentype" => Slot::Generic,
+        "gentype" | "atomic_gentype" => Slot::Generic,
+        "atomic_flag" => Slot::Fixed(TypeId::I32),
         "sgentype" => Slot::Lane,
         "igentype" | "ugentype" => Slot::Integer { is_signed: ty == "igentype" },
         "intn" => Slot::Ints,
@@ -119,7 +120,7 @@ fn param(text: &str) -> Param {
         "sampler_t" => Slot::Sampler,
         "int_coord" => Slot::Coordinate(I32),
         "float_coord" => Slot::Coordinate(F32),
-        "cl_mem_fence_flags" | "memory_scope" => Slot::Fixed(TypeId::U32),
+        "cl_mem_fence_flags" | "memory_order" | "memory_scope" => Slot::Fixed(TypeId::U32),
         "image_t" => Slot::Image(qualifier.map(|access| match access {
             "read_only" => ImageAccess::Read,
             _ => ImageAccess::Write,

@@ -33,7 +33,6 @@ fn caller(row: &Builtin, lane: Scalar, width: u8, serial: usize) -> Option<Strin
         ("gentype", vector(lane)),
         ("wider", vector(Scalar::integer(lane.size() * 2, lane.is_signed()))),
         ("volatile", "volatile __global".into()),
-        ("memory_scope", "uint".into()),
         ("image_t", format!("image{shape}_t")),
         ("_coord", coordinates.to_string()),
     ];
@@ -44,12 +43,11 @@ fn caller(row: &Builtin, lane: Scalar, width: u8, serial: usize) -> Option<Strin
     let (result, name) = head.split_once(' ')?;
     let names: Vec<_> =
         params.split(", ").filter_map(|param| param.rsplit([' ', '*']).next()).collect();
-    let is_refused = name.starts_with("atomic") && lane.size() == 8;
     let call = format!("{name}({})", names.join(", "));
     let check = format!("_Static_assert(sizeof({call}) == sizeof({result}), \"{signature}\");");
     let body =
         if result == "void" { format!("{call};") } else { format!("{check} return {call};") };
-    (describe(name).is_some() && name != "printf" && !is_refused)
+    (describe(name).is_some() && name != "printf")
         .then(|| format!("{result} f{serial}({params}) {{ {body} }}\n"))
 }
 

@@ -1,10 +1,10 @@
-//! Work-item functions (6.12.1), barriers and fences (6.12.8, 6.12.9).
+//! Work-item functions (6.12.1).
 
-use super::ops::{Ops, void};
+use super::ops::Ops;
 use super::signature::FIXED;
 use super::{Builtin, Call, row};
 use clport_ir::Query::{self, *};
-use clport_ir::{Expr, ExprKind, Fences, StmtKind, TypeId};
+use clport_ir::{Expr, ExprKind, TypeId};
 
 #[rustfmt::skip]
 pub(super) const TABLE: &[Builtin] = &[
@@ -32,21 +32,6 @@ pub(super) const TABLE: &[Builtin] = &[
         |it| as_size(it, local_index())),
     row(FIXED, "size_t get_global_linear_id()",
         "This work-item's index in the launch, counted through all dimensions.", global_index),
-    row(FIXED, "void barrier(cl_mem_fence_flags flags)",
-        "Waits for the whole group, and makes its writes to the named memory visible.",
-        |it| order(it, StmtKind::Barrier)),
-    row(FIXED, "void work_group_barrier(cl_mem_fence_flags flags)",
-        "OpenCL 2.0's name for `barrier`.", |it| order(it, StmtKind::Barrier)),
-    row(FIXED, "void work_group_barrier(cl_mem_fence_flags flags, memory_scope scope)",
-        "", |it| order(it, StmtKind::Barrier)),
-    row(FIXED, "void mem_fence(cl_mem_fence_flags flags)",
-        "Orders this work-item's own loads and stores. It waits for nobody.",
-        |it| order(it, StmtKind::Fence)),
-    row(FIXED, "void read_mem_fence(cl_mem_fence_flags flags)",
-        "Orders this work-item's own loads. It waits for nobody.", |it| order(it, StmtKind::Fence)),
-    row(FIXED, "void write_mem_fence(cl_mem_fence_flags flags)",
-        "Orders this work-item's own stores. It waits for nobody.",
-        |it| order(it, StmtKind::Fence)),
 ];
 
 pub(super) fn query(query: Query, dimension: u8) -> Expr {
@@ -88,11 +73,4 @@ fn global_index(call: &mut Call) -> Expr {
     let [x, y, z] =
         [0, 1, 2].map(|at| as_size(call, query(GlobalId, at).minus(query(GlobalOffset, at))));
     z.times(size(1)).plus(y).times(size(0)).plus(x)
-}
-
-fn order(call: &mut Call, statement: fn(Fences) -> StmtKind) -> Expr {
-    // Flags that are not known may be either.
-    let flags = call.cx.constant_integer(&call.args[0]).unwrap_or(3);
-    call.emit(statement(Fences { local: flags & 1 != 0, global: flags & 2 != 0 }));
-    void()
 }

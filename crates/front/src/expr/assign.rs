@@ -171,6 +171,9 @@ impl Context<'_> {
             _ if object.space() == Space::Constant => {
                 ("`__constant` memory", Some("memory that a kernel writes must be `__global`"))
             }
+            _ if object.is_atomic => {
+                ("an atomic", Some("use `atomic_store`, or `atomic_fetch_add` and its kin"))
+            }
             _ if self.has_const_part(object) => ("something `const`", None),
             (_, ExprKind::Swizzle(_, lanes)) if repeats(lanes) => ("one lane twice", None),
             _ => return None,

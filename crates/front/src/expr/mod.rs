@@ -130,7 +130,9 @@ impl Context<'_> {
             }
             Some(Symbol::Functions(ids)) if self.is_host() => Ok(self.function_value(ids[0])),
             None if self.is_host() || !builtins::exists(name) => {
-                Err(self.undeclared(&Ident { name: name.clone(), span }, false))
+                let constant = builtins::enumerator(name).filter(|_| !self.is_host());
+                let value = constant.map(|it| Value::number(Expr::i32(it).at(span)));
+                value.ok_or_else(|| self.undeclared(&Ident { name: name.clone(), span }, false))
             }
             Some(Symbol::Functions(_)) | None => {
                 let code = if self.lookup(name).is_some() { Code::Type } else { Code::Undeclared };

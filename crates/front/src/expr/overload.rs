@@ -44,9 +44,15 @@ impl Context<'_> {
         let best =
             viable.iter().find(|a| viable.iter().all(|b| a.0 == b.0 || no_worse(&a.1, &b.1)));
         if builtins::exists(&name.name) {
+            // An atomic follows its pointer, and a function that we refuse is no rival.
+            let deciding = match &*name.name {
+                name if builtins::is_refused(name) => 0,
+                name if name.starts_with("atom") => 1,
+                _ => arguments.len(),
+            };
             let wins = |(id, fits): &&(SignatureId, Vec<Fit>)| {
                 !self.signatures[*id].is_overloadable
-                    || fits.iter().all(|&fit| fit <= Fit::AddsQualifier)
+                    || fits.iter().take(deciding).all(|&fit| fit <= Fit::AddsQualifier)
             };
             return Ok(best.filter(wins).map(|(id, _)| *id));
         }

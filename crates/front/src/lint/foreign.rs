@@ -42,32 +42,16 @@ pub fn host_type(name: &str) -> Option<&str> {
 }
 
 pub fn is_opencl_2_type(name: &str) -> bool {
-    const TYPES: [&str; 11] = [
+    const TYPES: [&str; 9] = [
         "pipe",
         "queue_t",
         "ndrange_t",
         "clk_event_t",
         "reserve_id_t",
-        "memory_order",
-        "memory_scope",
         "image2d_depth_t",
         "image2d_array_depth_t",
         "image2d_msaa_t",
         "image2d_array_msaa_t",
     ];
-    const ATOMICS: [&str; 11] = [
-        "int",
-        "uint",
-        "long",
-        "ulong",
-        "float",
-        "double",
-        "flag",
-        "size_t",
-        "intptr_t",
-        "uintptr_t",
-        "ptrdiff_t",
-    ];
     TYPES.contains(&name)
-        || name.strip_prefix("atomic_").is_some_and(|rest| ATOMICS.contains(&rest))
 }

@@ -47,6 +47,8 @@ pub struct Qualified {
     pub written_space: Option<Space>,
     pub is_const: bool,
     pub is_volatile: bool,
+    /// It was spelt `atomic_int`, or as one of its kin.
+    pub is_atomic: bool,
     /// It was spelt `size_t`, or as one of its kin.
     pub is_address_sized: bool,
     /// It is from `vector_size`, so a cast to it keeps the operand's bits.
@@ -113,6 +115,7 @@ impl From<Ty> for Qualified {
             written_space: None,
             is_const: false,
             is_volatile: false,
+            is_atomic: false,
             is_address_sized: false,
             is_gnu_vector: false,
             align: None,

@@ -31,7 +31,7 @@ impl Context<'_> {
             return self.declaration_text(element, &format!("{open}{declarator}{close}[{len}]"));
         }
         let pointee = self.pointee(ty.ty);
-        let base = self.base_name(ty.ty);
+        let base = [if ty.is_atomic { "atomic_" } else { "" }, &self.base_name(ty.ty)].concat();
         words.extend([base.as_str(), declarator].into_iter().filter(|word| !word.is_empty()));
         let text = words.join(" ").replace(" [", "[");
         pointee.map(|pointee| self.declaration_text(pointee, &format!("*{text}"))).unwrap_or(text)

@@ -82,6 +82,10 @@ impl Context<'_> {
     }
 
     fn builtin_type(&self, name: &str) -> Option<Qualified> {
+        if let Some(held) = clport_syntax::atomic_value_type(name) {
+            let held = self.builtin_type(held)?;
+            return Some(Qualified { is_atomic: true, ..held });
+        }
         let ty = match name {
             "size_t" | "uintptr_t" | "ptrdiff_t" | "intptr_t" => {
                 let ty = Ty::Number(self.address_type(matches!(name, "ptrdiff_t" | "intptr_t")));
@@ -89,7 +93,7 @@ impl Context<'_> {
             }
             "sampler_t" => Ty::Sampler,
             "event_t" => Ty::Event,
-            "cl_mem_fence_flags" => Ty::scalar(Scalar::U32),
+            "cl_mem_fence_flags" | "memory_order" | "memory_scope" => Ty::scalar(Scalar::U32),
             _ => match IMAGE_TYPES.iter().find(|(image, _)| *image == name) {
                 Some(&(_, shape)) => Ty::Image(shape, ImageAccess::Read),
                 None => Ty::Number(number_type(name)?),

@@ -59,7 +59,7 @@ fn the_width_of_addresses_is_no_worry_at_64_bits() {
 
 #[test]
 fn signatures_survive_errors() {
-    let text = "__kernel void k(__global const float *in, int n) { oops(in); atomic_int x; }";
+    let text = "__kernel void k(__global const float *in, int n) { oops(in); queue_t x; }";
     let options = clport_front::Options { build: Default::default(), address_bits: 64 };
     let module = clport_front::signatures("test.cl", text, &options, &mut clport_front::NoIncludes);
     let params: Vec<_> =

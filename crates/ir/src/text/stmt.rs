@@ -1,5 +1,5 @@
 use super::Text;
-use crate::{Expr, Fences, Stmt, StmtKind};
+use crate::{Expr, Fences, MemoryOrder, Stmt, StmtKind};
 use std::fmt::{self, Formatter};
 
 impl Text<'_> {
@@ -56,14 +56,17 @@ impl Text<'_> {
             StmtKind::Call { function, arguments, .. } => {
                 format!("call {}({})", self.module.functions[*function].name, self.list(arguments))
             }
-            StmtKind::Atomic { op, pointer, operands, .. } => {
-                format!("atomic {op:?}({}, {})", self.expr(pointer), self.list(operands))
+            StmtKind::Atomic { op, pointer, operands, order, .. } => {
+                let arguments = [std::slice::from_ref(pointer), operands].concat();
+                format!("atomic {op:?}({}){}", self.list(&arguments), ordered(*order))
             }
             StmtKind::Printf { format, arguments, .. } => {
                 format!("printf#{format}({})", self.list(arguments))
             }
             StmtKind::Barrier(fences) => format!("barrier{}", spaces(*fences)),
-            StmtKind::Fence(fences) => format!("fence{}", spaces(*fences)),
+            StmtKind::Fence(fences, order) => {
+                format!("fence{}{}", spaces(*fences), ordered(*order))
+            }
             StmtKind::If(condition, ..) => format!("if {}", self.expr(condition)),
             StmtKind::Loop(parts) => self.with_operand("loop", " while ", parts.condition.as_ref()),
             StmtKind::Switch(selector, _) => format!("switch {}", self.expr(selector)),
@@ -91,4 +94,10 @@ fn spaces(fences: Fences) -> String {
     [(fences.local, " local"), (fences.global, " global")]
         .map(|(on, name)| if on { name } else { "" })
         .concat()
+}
+
+fn ordered(order: Option<MemoryOrder>) -> String {
+    let Some(MemoryOrder { acquires, releases, scope }) = order else { return String::new() };
+    let word = |holds, word| if holds { word } else { "" };
+    format!("{}{} in {scope:?}", word(acquires, " acquire"), word(releases, " release"))
 }

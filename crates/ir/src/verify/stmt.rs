@@ -79,7 +79,7 @@ impl Verifier<'_> {
                 self.arguments(*function, arguments)?;
                 self.result(*result, self.module.functions[*function].result)
             }
-            StmtKind::Atomic { op, pointer, operands, result } => {
+            StmtKind::Atomic { op, pointer, operands, result, .. } => {
                 self.atomic(*op, pointer, operands, *result)
             }
             StmtKind::Printf { format, arguments, result } => {
@@ -117,7 +117,7 @@ impl Verifier<'_> {
             StmtKind::Comment { text, .. } => {
                 require(!text.contains('\n'), "a comment is one line")
             }
-            StmtKind::Barrier(_) | StmtKind::Fence(_) => Ok(()),
+            StmtKind::Barrier(_) | StmtKind::Fence(..) => Ok(()),
         }
     }
 
@@ -137,13 +137,15 @@ impl Verifier<'_> {
     ) -> Verdict {
         self.expr(pointer)?;
         let (_, ty) = self.module.types.pointee(pointer.ty).ok_or("an atomic needs a pointer")?;
-        let is_allowed = [TypeId::I32, TypeId::U32].contains(&ty)
-            || (ty, op) == (TypeId::F32, AtomicOp::Exchange);
-        require(is_allowed, "an atomic works on a 32-bit integer, or exchanges a float")?;
+        let is_integer =
+            ty.lanes() == 1 && ty.lane().is_some_and(|it| it.is_integer() && it.size() >= 4);
+        let is_allowed = is_integer || (ty, op) == (TypeId::F32, AtomicOp::Exchange);
         require(
-            operands.len() == 1 + usize::from(op == AtomicOp::CompareExchange),
-            "an atomic has its operands",
+            is_allowed,
+            "an atomic works on an integer of 32 or 64 bits, or exchanges a float",
         )?;
+        require(operands.len() == op.operand_count(), "an atomic has its operands")?;
+        require(op != AtomicOp::Store || result.is_none(), "an atomic store has no result")?;
         operands.iter().try_for_each(|operand| self.typed(operand, ty))?;
         self.result(result, ty)
     }

@@ -29,7 +29,9 @@ impl Uses {
             let mut loaded = BTreeSet::new();
             walk_stmts(&function.body, &mut |stmt| match &stmt.kind {
                 StmtKind::Declare(var, Some(value)) if is_load(value) => _ = loaded.insert(*var),
-                StmtKind::Atomic { operands, .. } => uses.as_bits.extend(operands[0].ty.lane()),
+                StmtKind::Atomic { operands, .. } => {
+                    uses.as_bits.extend(operands.first().and_then(|it| it.ty.lane()))
+                }
                 _ => {}
             });
             let is_data = |it: &Expr| {

@@ -4,7 +4,8 @@ use super::Compiler;
 use super::place::{Place, Purpose};
 use crate::code::{Address, Instr, Site};
 use clport_ir::{
-    AtomicOp, BinaryOp, Block, Case, Expr, ExprKind, Loop, Space, Stmt, StmtKind, VarId,
+    AtomicOp, BinaryOp, Block, Case, Expr, ExprKind, Loop, MemoryOrder, Space, Stmt, StmtKind,
+    TypeId, VarId,
 };
 
 impl Compiler<'_> {
@@ -49,8 +50,8 @@ impl Compiler<'_> {
                 let value = self.call(*function, arguments, stmt.span);
                 self.give(*result, value);
             }
-            StmtKind::Atomic { op, pointer, operands, result } => {
-                self.atomic(*op, pointer, operands, *result);
+            StmtKind::Atomic { op, pointer, operands, result, order } => {
+                self.atomic(*op, pointer, operands, *result, *order);
             }
             StmtKind::Barrier(fences) => {
                 self.exe.features.global_barrier |= fences.global;
@@ -60,7 +61,11 @@ impl Compiler<'_> {
                 }
                 self.emit(Instr::Barrier(*fences, site));
             }
-            StmtKind::Fence(_) => self.exe.features.memory_fence = true,
+            StmtKind::Fence(_, None) => self.exe.features.memory_fence = true,
+            StmtKind::Fence(fences, Some(order)) => {
+                self.note_order(*order);
+                self.emit(Instr::Fence(*fences, *order));
+            }
             StmtKind::Printf { format, arguments, result } => {
                 self.exe.features.printf = true;
                 let arguments = arguments.iter().flat_map(|value| self.lanes(value)).collect();
@@ -97,19 +102,40 @@ impl Compiler<'_> {
         }
     }
 
-    fn atomic(&mut self, op: AtomicOp, target: &Expr, operands: &[Expr], var: Option<VarId>) {
-        let space = self.types.pointee(target.ty).map_or(Space::Global, |to| to.0);
-        self.exe.features.global_atomics |= space == Space::Global;
+    fn note_order(&mut self, order: MemoryOrder) {
+        let features = &mut self.exe.features;
+        features.memory_orders = true;
+        features.acquires |= order.acquires;
+        features.releases |= order.releases;
+    }
+
+    fn atomic(
+        &mut self,
+        op: AtomicOp,
+        target: &Expr,
+        operands: &[Expr],
+        var: Option<VarId>,
+        order: Option<MemoryOrder>,
+    ) {
+        let (space, ty) = self.types.pointee(target.ty).unwrap_or((Space::Global, TypeId::U32));
+        self.exe.features.global_atomics |= space != Space::Local;
+        let order = order.map(|order| MemoryOrder {
+            acquires: order.acquires && op != AtomicOp::Store,
+            releases: order.releases && op != AtomicOp::Load,
+            ..order
+        });
+        order.into_iter().for_each(|order| self.note_order(order));
         let site = self.site(self.frame.statement);
         let at = Address { pointer: self.scalar(target), offset: 0, space, site };
-        self.check_alignment(at.pointer, operands[0].ty, self.frame.statement);
+        self.check_alignment(at.pointer, ty, self.frame.statement);
         let values: Vec<_> = operands.iter().map(|operand| self.scalar(operand)).collect();
-        let (scalar, result) = (self.scalar_of(operands[0].ty), var.map(|_| self.temporary()));
+        let (scalar, result) = (self.scalar_of(ty), var.map(|_| self.temporary()));
         if op == AtomicOp::CompareExchange {
             self.frame.swaps.push(self.exe.code.len());
         }
-        let operands = [values[0], values[values.len() - 1]];
-        self.emit(Instr::Atomic { op, scalar, at, operands, result });
+        let operands = [values.first(), values.last()]
+            .map(|it| it.copied().unwrap_or_else(|| self.constant(0)));
+        self.emit(Instr::Atomic { op, scalar, at, operands, result, order });
         self.give(var, Place::registers(result.into_iter().collect()));
     }
 

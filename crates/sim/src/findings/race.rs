@@ -44,7 +44,12 @@ pub fn race(exe: &Executable, finding: &Finding, conflict: Conflict) -> Diagnost
     }
     let is_one_site = conflict.their_site == finding.site;
     let cause = is_one_site.then(|| wrong_index(exe, finding, conflict)).flatten();
-    diagnostic.hint(cause.unwrap_or_else(|| remedy(conflict, is_one_site, flag)))
+    let may_be_hand_over = exe.features.memory_orders && cause.is_none();
+    let diagnostic = diagnostic.hint(cause.unwrap_or_else(|| remedy(conflict, is_one_site, flag)));
+    may_be_hand_over
+        .then(|| ordering(conflict, space))
+        .into_iter()
+        .fold(diagnostic, Diagnostic::hint)
 }
 
 /// Where the index seems meant to give each work-item its own element, an atomic would hide the fault.
@@ -115,6 +120,16 @@ fn remedy(conflict: Conflict, is_one_site: bool, flag: &str) -> String {
              two accesses, where the whole group reaches it"
         ),
     }
+}
+
+fn ordering(conflict: Conflict, space: &str) -> String {
+    let is_far = matches!(conflict.cause, Cause::OtherGroup | Cause::HandOver);
+    let scope = if is_far { "device" } else { "work_group" };
+    format!(
+        "if an atomic is meant to order them, it needs `memory_order_release` after the first access \
+         and `memory_order_acquire` before the second, both with `memory_scope_{scope}`; it must be \
+         in {space} memory too, unless fences name that"
+    )
 }
 
 pub fn same_value(exe: &Executable, finding: &Finding, conflict: Conflict) -> Diagnostic {

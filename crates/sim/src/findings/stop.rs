@@ -30,7 +30,9 @@ pub fn describe_stop(
                 .at(exe.sites[site as usize])
                 .hint("check the kernel with a smaller range")
         }
-        Stop::Watch { .. } | Stop::Serialize | Stop::Abandon => unreachable!("a launch goes on"),
+        Stop::Watch { .. } | Stop::Follow { .. } | Stop::Serialize | Stop::Abandon => {
+            unreachable!("a launch goes on")
+        }
         Stop::Cancelled { site } => {
             let message =
                 format!("`sim` was stopped in `{}`, after {}", exe.launch.kernel, share(progress));

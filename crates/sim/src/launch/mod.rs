@@ -1,8 +1,8 @@
 //! Runs the groups of one launch.
 //!
 //! It starts from the cheapest guesses: that buffers with content are only read, that memory is
-//! accessed in whole elements, and that groups do not meet. When one fails, the launch starts
-//! again without it. Buffers change only at the end, so nothing needs undoing.
+//! accessed in whole elements, that groups do not meet, and that barriers order all that needs it. When
+//! one fails, the launch starts again without it. Buffers change only at the end, so nothing needs undoing.
 
 mod parallel;
 mod wave;
@@ -71,6 +71,8 @@ pub enum Ending {
 pub struct Strategy {
     /// By object: the size of its granules, if it is watched.
     granules: Vec<Option<u32>>,
+    /// By object: releases and acquires may order its accesses.
+    followed: Vec<bool>,
     is_serial: bool,
 }
 
@@ -85,7 +87,8 @@ impl Strategy {
         };
         let granule = |object: &Object| is_watched(object).then(|| finest_granule(exe, object));
         let is_serial = exe.features.global_atomics || exe.features.printf;
-        Strategy { granules: exe.objects.iter().map(granule).collect(), is_serial }
+        let followed = vec![false; exe.objects.len()];
+        Strategy { granules: exe.objects.iter().map(granule).collect(), followed, is_serial }
     }
 }
 
@@ -101,10 +104,11 @@ pub fn run(
     pulse: Pulse,
 ) -> Round {
     loop {
-        let shared = Shared::new(exe, task, buffers, &strategy.granules);
+        let shared = Shared::new(exe, task, buffers, &strategy.granules, &strategy.followed);
         let round = attempt(&shared, strategy.is_serial, pulse);
         match round.ending {
             Ending::Stopped(Stop::Serialize) => strategy.is_serial = true,
+            Ending::Stopped(Stop::Follow { object }) => strategy.followed[object] = true,
             Ending::Stopped(Stop::Watch { object, granule }) => {
                 strategy.granules[object] =
                     Some(granule.min(finest_granule(exe, &exe.objects[object])));

@@ -51,7 +51,7 @@ impl Queue<'_> {
 }
 
 fn is_restart(stop: Stop) -> bool {
-    matches!(stop, Stop::Watch { .. } | Stop::Serialize)
+    matches!(stop, Stop::Watch { .. } | Stop::Follow { .. } | Stop::Serialize)
 }
 
 impl Runner<'_, '_> {

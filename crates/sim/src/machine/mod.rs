@@ -41,6 +41,10 @@ pub enum Stop {
     },
     /// Groups that run side by side have met: start the launch again, one group at a time.
     Serialize,
+    /// Accesses to this object seem to race: start again, following releases and acquires.
+    Follow {
+        object: usize,
+    },
     /// The group's way hangs on what a sample has not computed. The launch goes on with the next.
     Abandon,
     OutOfSteps {
@@ -214,8 +218,11 @@ impl<'a> Machine<'a> {
                     self.start_copy(site, copy, arguments)
                 }
                 Instr::Wait(site) => self.wait(site),
-                Instr::Atomic { op, scalar, at, operands, result } => {
-                    self.atomic(op, scalar, at, operands, result)?;
+                Instr::Atomic { op, scalar, at, operands, result, order } => {
+                    self.atomic(op, scalar, at, operands, result, order)?;
+                }
+                Instr::Fence(fences, order) => {
+                    self.memory.checker.fence(fences, order, &self.lanes.active)
                 }
                 Instr::Barrier(fences, site) => self.barrier(fences, site)?,
                 Instr::Printf { format, ref arguments, site } => {

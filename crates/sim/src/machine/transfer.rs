@@ -5,7 +5,7 @@ use super::{Lane, Machine, Stop, Unset};
 use crate::code::{Address, Piece, Reg, Site, Transfer};
 use crate::findings::Decision;
 use crate::memory::{Kind, Request, Update};
-use clport_ir::{AtomicOp, Scalar, Space};
+use clport_ir::{AtomicOp, MemoryOrder, Scalar, Space};
 
 impl Machine<'_> {
     /// Finds where an access of `width` bytes goes for each lane, into `self.targets[slot]`.
@@ -97,8 +97,13 @@ impl Machine<'_> {
         at: Address,
         operands: [Reg; 2],
         result: Option<Reg>,
+        order: Option<MemoryOrder>,
     ) -> Result<(), Stop> {
-        let kind = if result.is_some() { Kind::AtomicRead } else { Kind::Atomic };
+        let kind = match result {
+            _ if op == AtomicOp::Load => Kind::Guess,
+            Some(_) => Kind::AtomicRead,
+            None => Kind::Atomic,
+        };
         let request = self.aim(0, at, scalar.size(), kind)?;
         let (old, operands) = match result {
             Some(result) => {
@@ -107,6 +112,6 @@ impl Machine<'_> {
             }
             None => (&mut self.carried, operands.map(|operand| &self.registers[operand])),
         };
-        self.memory.atomic(&self.targets[0], request, Update { op, scalar, operands }, old)
+        self.memory.atomic(&self.targets[0], request, Update { op, scalar, operands, order }, old)
     }
 }

@@ -3,6 +3,7 @@
 
 use super::checker::Checker;
 use super::clash::Clash;
+use super::history::History;
 use super::stamp::{ATOMIC, MANY, OTHERS, PLAIN, SET, Stamp, Window};
 use super::watched::{Granule, Watched};
 use super::{Kind, Request, Spot};
@@ -16,6 +17,8 @@ pub struct Access<'a, 'b> {
     pub(super) object: usize,
     pub(super) is_local: bool,
     pub(super) is_contended: bool,
+    /// Each of its reads is kept, since a release and an acquire may order some and not others.
+    pub(super) is_followed: bool,
     pub(super) request: Request,
     pub(super) window: Window,
     /// What all its stamps have in common.
@@ -41,9 +44,21 @@ impl<'a, 'b> Access<'a, 'b> {
     ) -> Self {
         let (window, is_contended) = (checker.window(is_local), !is_local && !checker.is_alone);
         let by_anyone = checker.shared.exe.group_copies.contains(&request.site);
-        let common =
-            window.now | window.layout.site_field(request.site) | if by_anyone { MANY } else { 0 };
-        Access { watched, checker, object, is_local, is_contended, request, window, common }
+        let common = checker.epoch
+            | window.layout.site_field(request.site)
+            | if by_anyone { MANY } else { 0 };
+        let is_followed = checker.shared.followed[object];
+        Access {
+            watched,
+            checker,
+            object,
+            is_local,
+            is_contended,
+            is_followed,
+            request,
+            window,
+            common,
+        }
     }
 
     pub fn load(mut self, spots: &[Spot], into: &mut Register) -> Result<(), Stop> {
@@ -66,9 +81,13 @@ impl<'a, 'b> Access<'a, 'b> {
             let (value, me) = (from.get(spot.lane), self.stamp(spot.lane));
             let mut clash = None;
             for (shift, granule) in self.granules(spot) {
-                match (self.write(granule, value >> shift, me), clash) {
+                let address = self.address(spot) + u64::from(shift / 8);
+                match (self.write(granule, address, value >> shift, me), clash) {
                     (None, _) | (_, Some(Clash::Write(_) | Clash::Reads(_))) => {}
                     (found, _) => clash = found,
+                }
+                if self.is_followed {
+                    self.follow(|history, space| history.forget_reads(space, address));
                 }
             }
             if from.is_tainted() {
@@ -86,6 +105,19 @@ impl<'a, 'b> Access<'a, 'b> {
         self.common | self.window.layout.lane_field(lane)
     }
 
+    /// Indexes what is kept for local, then global memory.
+    pub(super) fn space(&self) -> usize {
+        usize::from(!self.is_local)
+    }
+
+    pub(super) fn follow(&mut self, note: impl FnOnce(&mut History, usize)) {
+        let space = self.space();
+        if let Some(history) = &mut self.checker.history {
+            note(history, space);
+        }
+    }
+
+    #[inline(always)]
     pub(super) fn address(&self, spot: Spot) -> u64 {
         pointer(self.object, spot.offset + self.request.offset)
     }
@@ -104,10 +136,16 @@ impl<'a, 'b> Access<'a, 'b> {
         for (shift, granule) in self.granules(spot) {
             let reads = granule.update_reads(|reads| window.add_read(reads, me));
             let write = granule.write();
-            if window.races_with_write(write, me) {
+            let address = self.address(spot) + u64::from(shift / 8);
+            if self.races_with_write(write, me) {
                 clash = Some(Clash::Write(write));
-            } else if reads & rival != 0 && window.races_with_reads(reads, me) {
-                clash = Some(Clash::Reads(reads));
+            } else if reads & rival != 0
+                && let Some(read) = self.racing_read(address, reads, rival, me)
+            {
+                clash = Some(Clash::Reads(read));
+            }
+            if self.is_followed {
+                self.follow(|history, space| history.note_read(space, address, me));
             }
             seen.value |= granule.value() << shift;
             seen.is_set &= write & SET != 0;
@@ -120,15 +158,12 @@ impl<'a, 'b> Access<'a, 'b> {
     }
 
     #[inline(always)]
-    fn write(&self, granule: Granule, value: u64, me: Stamp) -> Option<Clash> {
+    fn write(&self, granule: Granule, address: u64, value: u64, me: Stamp) -> Option<Clash> {
         let window = self.window;
         let write = granule.update_write(|_| me | SET);
         let (is_change, is_unordered) =
-            (granule.set_value(value), window.races_with_write(write, me));
-        let with_reads = || {
-            let reads = granule.reads();
-            window.races_with_reads(reads, me).then_some(Clash::Reads(reads))
-        };
+            (granule.set_value(value), self.races_with_write(write, me));
+        let with_reads = || self.racing_read(address, granule.reads(), 0, me).map(Clash::Reads);
         if write & OTHERS == 0 && !is_unordered {
             return with_reads();
         }

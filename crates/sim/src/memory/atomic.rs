@@ -1,12 +1,14 @@
 //! Atomics. They are stamped as reads, which keeps in view the plain write that came before them.
 
 use super::access::Access;
+use super::private::Private;
 use super::stamp::{ATOMIC, PLAIN};
-use super::{Kind, Spot};
+use super::{Kind, Request, Spot};
+use crate::bytes;
 use crate::code::Op;
 use crate::findings::Decision;
 use crate::machine::{Register, Stop, Unset, propagate};
-use clport_ir::{AtomicOp, BinaryOp, MathOp, Scalar};
+use clport_ir::{AtomicOp, BinaryOp, MathOp, MemoryOrder, Scalar};
 
 /// What an atomic does to memory. The operands are the same, unless it compares and swaps.
 #[derive(Clone, Copy)]
@@ -14,14 +16,17 @@ pub struct Update<'a> {
     pub op: AtomicOp,
     pub scalar: Scalar,
     pub operands: [&'a Register; 2],
+    pub order: Option<MemoryOrder>,
 }
 
 impl Update<'_> {
     #[inline]
-    fn apply(&self, old: u32, spot: Spot) -> u32 {
-        let [first, last] = self.operands.map(|operand| operand.get(spot.lane) as u32);
-        let sign = u32::from(matches!(self.scalar, Scalar::I32)) << 31;
-        match self.op {
+    fn apply(&self, old: u64, spot: Spot) -> u64 {
+        let mask = bytes::mask(self.scalar.size());
+        let [first, last] = self.operands.map(|operand| operand.get(spot.lane) & mask);
+        let sign = u64::from(self.scalar.is_signed()) << (self.scalar.bits() - 1);
+        mask & match self.op {
+            AtomicOp::Load => old,
             AtomicOp::Add => old.wrapping_add(last),
             AtomicOp::Subtract => old.wrapping_sub(last),
             AtomicOp::And => old & last,
@@ -30,8 +35,31 @@ impl Update<'_> {
             AtomicOp::Min => (old ^ sign).min(last ^ sign) ^ sign,
             AtomicOp::Max => (old ^ sign).max(last ^ sign) ^ sign,
             AtomicOp::CompareExchange if old != first => old,
-            AtomicOp::Exchange | AtomicOp::CompareExchange => last,
+            AtomicOp::Store | AtomicOp::Exchange | AtomicOp::CompareExchange => last,
         }
+    }
+
+    /// Whether it stores, given what it found.
+    fn writes(&self, old: u64, spot: Spot) -> bool {
+        let expected = self.operands[0].get(spot.lane) & bytes::mask(self.scalar.size());
+        self.op != AtomicOp::Load && (self.op != AtomicOp::CompareExchange || old == expected)
+    }
+
+    /// A generic pointer may lead to memory that no other work-item sees.
+    pub fn on_private(
+        &self,
+        private: &mut Private,
+        spots: &[Spot],
+        request: Request,
+        old: &mut Register,
+    ) {
+        private.load(spots, request, old);
+        let mut new = old.clone();
+        let row = new.overwrite();
+        spots
+            .iter()
+            .for_each(|&spot| row[spot.lane as usize] = self.apply(old.get(spot.lane), spot));
+        private.store(spots, request, &new);
     }
 
     /// An operation that spreads unset bits as this does; `None` if it only exchanges.
@@ -42,7 +70,9 @@ impl Update<'_> {
             AtomicOp::Or => Op::Binary(BinaryOp::Or, self.scalar),
             AtomicOp::Xor => Op::Binary(BinaryOp::Xor, self.scalar),
             AtomicOp::Min | AtomicOp::Max => Op::Math(MathOp::Min, self.scalar),
-            AtomicOp::Exchange | AtomicOp::CompareExchange => return None,
+            AtomicOp::Load | AtomicOp::Store | AtomicOp::Exchange | AtomicOp::CompareExchange => {
+                return None;
+            }
         })
     }
 }
@@ -56,20 +86,34 @@ impl Access<'_, '_> {
     ) -> Result<(), Stop> {
         let is_tainted = update.operands.iter().any(|operand| operand.is_tainted());
         let (variation, count) = (self.checker.shared.exe.variation, spots.len() as u64);
+        let (flag, rival) = if update.op == AtomicOp::Load { (0, 0) } else { (ATOMIC, PLAIN) };
         for position in 0..count {
             let spot = spots[variation.map_or(position, |it| it.turn(position, count)) as usize];
-            let seen = self.read(spot, ATOMIC, PLAIN)?;
-            let new = update.apply(seen.value as u32, spot);
-            for (shift, granule) in self.granules(spot) {
-                granule.set_value((new >> shift).into());
+            let (address, lane, epoch) = (self.address(spot), spot.lane, self.checker.epoch);
+            if update.op != AtomicOp::Store {
+                self.follow(|history, space| history.receive(lane, space, address, update.order));
             }
-            old.set(spot.lane, seen.value);
+            let seen = self.read(spot, flag, rival)?;
+            let new = update.apply(seen.value, spot);
+            for (shift, granule) in self.granules(spot) {
+                granule.set_value(new >> shift);
+            }
+            old.set(lane, seen.value);
             if !seen.is_set || is_tainted {
-                old.mark(spot.lane, self.follow_unset(spot, update, seen.value));
+                old.mark(lane, self.follow_unset(spot, update, seen.value));
+            }
+            if self.checker.history.is_some() && update.writes(seen.value, spot) {
+                self.follow(|history, space| {
+                    if update.op == AtomicOp::Store {
+                        history.end_sequence(lane, address);
+                    }
+                    history.send(lane, space, address, update.order, epoch)
+                });
             }
         }
-        self.checker.has_acquired[usize::from(!self.is_local)] |=
-            self.request.kind == Kind::AtomicRead;
+        update.order.into_iter().for_each(|order| self.checker.end_release(order));
+        let space = self.space();
+        self.checker.has_acquired[space] |= self.request.kind != Kind::Atomic;
         self.checker.tally.usage[self.object].is_exchanged = true;
         Ok(())
     }
@@ -78,6 +122,9 @@ impl Access<'_, '_> {
     #[cold]
     fn follow_unset(&mut self, spot: Spot, update: Update, before: u64) -> Unset {
         let (old, site) = (self.unset(spot), self.request.site);
+        if update.op == AtomicOp::Load {
+            return old;
+        }
         let [first, last] = update.operands.map(|operand| operand.unset(spot.lane));
         let operand = update.operands[1].get(spot.lane);
         if update.op == AtomicOp::CompareExchange

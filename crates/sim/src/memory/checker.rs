@@ -1,18 +1,19 @@
 //! One group's clock, and what it has found.
 
 use super::Shared;
+use super::history::History;
 use super::stamp::{Stamp, Window};
 use crate::code::{Features, IN_LIBRARY, Site};
 use crate::findings::{Decision, Fault, Finding};
 use crate::machine::{Lane, Origin, Stop, Unset};
 use crate::object::{Home, split};
 use crate::tally::Tally;
-use clport_ir::Fences;
+use clport_ir::{Fences, MemoryOrder};
 use clport_source::Code;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The most entries in the tables that only odd kernels fill.
-const MAX_REMEMBERED: usize = 1 << 18;
+pub(super) const MAX_REMEMBERED: usize = 1 << 18;
 
 pub struct Checker<'a> {
     pub tally: Tally,
@@ -30,7 +31,12 @@ pub struct Checker<'a> {
     pub(super) has_acquired: [bool; 2],
     /// A branch or an address has depended on what a sample did not compute.
     has_lost_way: bool,
+    /// The first epoch since the last barrier.
     now: Stamp,
+    /// The present epoch.
+    pub(super) epoch: Stamp,
+    /// Kept only while some object is followed.
+    pub(super) history: Option<History>,
     /// For local, then global memory.
     fenced: [Stamp; 2],
     /// The unset values that were stored, by granule.
@@ -53,6 +59,11 @@ impl<'a> Checker<'a> {
             has_acquired: [false; 2],
             has_lost_way: false,
             now: 0,
+            epoch: 0,
+            history: shared
+                .followed
+                .contains(&true)
+                .then(|| History::new(shared.exe, shared.layout)),
             fenced: [0; 2],
             stored_unset: FxHashMap::default(),
             agreeing: FxHashSet::default(),
@@ -62,6 +73,8 @@ impl<'a> Checker<'a> {
     pub fn start_group(&mut self, group: u64, is_traced: bool) {
         (self.group, self.now) = (group, self.shared.layout.start(group));
         (self.fenced, self.has_acquired) = ([self.now; 2], [false; 2]);
+        self.epoch = self.now;
+        self.history.iter_mut().for_each(|history| history.start_group(group));
         self.marks = is_traced.then(FxHashSet::default);
         (self.has_lost_way, self.barriers) = (false, 0);
         self.stored_unset.clear();
@@ -69,13 +82,35 @@ impl<'a> Checker<'a> {
     }
 
     pub fn barrier(&mut self, fences: Fences, site: Site) -> Result<(), Stop> {
-        self.now = self.shared.layout.next_epoch(self.now).ok_or(Stop::TooManyBarriers { site })?;
+        if let Some(history) = &mut self.history {
+            let is_forgiven = self.shared.exe.forgives_fences;
+            history.barrier([fences.local, fences.global].map(|it| it || is_forgiven), self.epoch);
+        }
+        self.now =
+            self.shared.layout.next_epoch(self.epoch).ok_or(Stop::TooManyBarriers { site })?;
+        self.epoch = self.now;
         for (fenced, is_named) in self.fenced.iter_mut().zip([fences.local, fences.global]) {
             *fenced = if is_named { self.now } else { *fenced };
         }
         self.last_barrier = site;
         self.barriers += 1;
         Ok(())
+    }
+
+    pub fn fence(&mut self, fences: Fences, order: MemoryOrder, lanes: &[Lane]) {
+        let Some(history) = &mut self.history else { return };
+        for &lane in lanes {
+            history.fence(lane, [fences.local, fences.global], order, self.epoch);
+        }
+        self.end_release(order);
+    }
+
+    /// What follows a release is not part of it. Half of the epochs are kept for barriers.
+    pub(super) fn end_release(&mut self, order: MemoryOrder) {
+        let layout = self.shared.layout;
+        if order.releases && self.history.is_some() && !layout.is_late(self.epoch) {
+            self.epoch = layout.next_epoch(self.epoch).unwrap_or(self.epoch);
+        }
     }
 
     #[inline]
@@ -85,10 +120,10 @@ impl<'a> Checker<'a> {
 
     /// Whether the kernel seems to order its accesses by itself, with a fence and an atomic flag.
     pub(super) fn hands_over(&self, between_groups: bool) -> bool {
-        let Features { memory_fence, global_barrier, .. } = self.shared.exe.features;
+        let Features { memory_fence, global_barrier, memory_orders, .. } = self.shared.exe.features;
         let [local, global] = self.has_acquired;
         if between_groups {
-            global && (memory_fence || global_barrier)
+            global && (memory_fence || global_barrier && !memory_orders)
         } else {
             (local || global) && memory_fence
         }

@@ -3,6 +3,7 @@
 use super::access::Access;
 use super::stamp::{ATOMIC, MANY, OTHERS, Stamp};
 use super::{Kind, Request, Spot};
+use crate::code::Features;
 use crate::findings::{Cause, Conflict, Fault, Party};
 use crate::machine::Stop;
 
@@ -15,8 +16,47 @@ pub enum Clash {
 }
 
 impl Access<'_, '_> {
+    /// Whether nothing orders the last write before what `me` does.
+    #[inline(always)]
+    pub(super) fn races_with_write(&self, write: Stamp, me: Stamp) -> bool {
+        self.window.races_with_write(write, me) && !self.has_acquired(write, me)
+    }
+
+    /// A read of the granule at `address` that nothing orders before what `me` does. `kinds` are the
+    /// flags of which it must have one, or 0 if any read will do.
+    #[inline(always)]
+    pub(super) fn racing_read(
+        &self,
+        address: u64,
+        reads: Stamp,
+        kinds: Stamp,
+        me: Stamp,
+    ) -> Option<Stamp> {
+        let races = |read: Stamp| {
+            (kinds == 0 || read & kinds != 0) && self.window.races_with_reads(read, me)
+        };
+        if !races(reads) {
+            return None;
+        }
+        match self.checker.history.as_ref().filter(|_| self.is_followed) {
+            Some(history) => (history.reads(self.space(), address))
+                .find(|&read| races(read) && !self.has_acquired(read, me)),
+            None => Some(reads),
+        }
+    }
+
+    #[cold]
+    fn has_acquired(&self, other: Stamp, me: Stamp) -> bool {
+        let lane = self.window.layout.lane(me);
+        self.checker.history.as_ref().is_some_and(|it| it.is_before(other, lane, self.space()))
+    }
+
     #[cold]
     pub(super) fn report(&mut self, spot: Spot, clash: Clash) -> Result<(), Stop> {
+        let Features { acquires, releases, .. } = self.checker.shared.exe.features;
+        if acquires && releases && !self.is_followed {
+            return Err(Stop::Follow { object: self.object });
+        }
         let (Clash::Write(other) | Clash::SameValue(other) | Clash::Reads(other)) = clash;
         let Request { kind, site, size, .. } = self.request;
         let (layout, address) = (self.window.layout, self.address(spot));

@@ -4,7 +4,9 @@ mod access;
 mod atomic;
 mod checker;
 mod clash;
+mod clock;
 mod contents;
+mod history;
 mod private;
 mod request;
 mod shared;
@@ -213,7 +215,8 @@ impl<'a> Memory<'a> {
         for batch in targets.batches() {
             match self.open(batch, request)? {
                 Store::Watched(access) => access.atomic(batch.spots, update, old)?,
-                _ => unreachable!("atomics are for local and global memory"),
+                Store::Fixed(fixed) => load_fixed(fixed, batch, request, old),
+                Store::Private(private) => update.on_private(private, batch.spots, request, old),
             }
         }
         Ok(())

@@ -5,7 +5,7 @@ use crate::code::Site;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     Read,
-    /// A read whose value an atomic will check.
+    /// A read that may meet atomics: an atomic load, or one whose value an atomic will check.
     Guess,
     Write,
     Atomic,

@@ -12,8 +12,9 @@ pub struct Shared<'a> {
     pub exe: &'a Executable<'a>,
     pub task: &'a Task<'a>,
     pub(super) layout: Layout,
-    /// By object, as are the next two.
+    /// By object, as are the next three.
     pub(super) granules: &'a [Option<u32>],
+    pub(super) followed: &'a [bool],
     pub(super) views: Vec<View<'a>>,
     pub read_bytes: Vec<ByteSet>,
 }
@@ -33,6 +34,7 @@ impl<'a> Shared<'a> {
         task: &'a Task<'a>,
         buffers: &'a [Contents],
         granules: &'a [Option<u32>],
+        followed: &'a [bool],
     ) -> Self {
         let view = |(object, granule): (&'a Object, &Option<u32>)| match (&object.home, *granule) {
             (Home::Buffer { index, .. }, Some(granule)) => {
@@ -48,7 +50,7 @@ impl<'a> Shared<'a> {
             ByteSet::new(if is_counted { object.size } else { 0 })
         });
         let layout = Layout::new(exe).expect("the launch is within the limits");
-        Shared { exe, task, layout, granules, views, read_bytes: read_bytes.collect() }
+        Shared { exe, task, layout, granules, followed, views, read_bytes: read_bytes.collect() }
     }
 
     /// What was written, by the plan's buffer.

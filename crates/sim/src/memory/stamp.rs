@@ -1,7 +1,7 @@
 //! Who touched a granule of memory, when and where, in one word.
 //!
-//! From the top: group, epoch, lane, site, flags. An epoch is the time between two barriers, and
-//! counts from 1. The fields are as wide as the launch needs, and the epoch gets the rest.
+//! From the top: group, epoch, lane, site, flags. An epoch ends at a barrier, or at a release that is
+//! followed, and counts from 1. The fields are as wide as the launch needs, and the epoch gets the rest.
 
 use crate::code::{Executable, Site};
 use crate::machine::Lane;
@@ -47,6 +47,16 @@ impl Layout {
         now.checked_add(1 << self.epoch_shift).filter(|&next| self.group(next) == self.group(now))
     }
 
+    /// The greatest stamp of an epoch.
+    pub fn end_of(self, epoch: Stamp) -> Stamp {
+        epoch | ((1 << self.epoch_shift) - 1)
+    }
+
+    /// Whether half of the group's epochs are spent.
+    pub fn is_late(self, epoch: Stamp) -> bool {
+        epoch >> (self.group_shift - 1) & 1 != 0
+    }
+
     #[inline]
     pub fn lane_field(self, lane: Lane) -> Stamp {
         Stamp::from(lane) << self.lane_shift
@@ -79,7 +89,7 @@ impl Layout {
 #[derive(Clone, Copy)]
 pub struct Window {
     pub layout: Layout,
-    /// The present epoch.
+    /// The first epoch since the last barrier.
     pub now: Stamp,
     /// The first epoch since a barrier that fenced this space.
     fenced: Stamp,

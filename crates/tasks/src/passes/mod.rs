@@ -4,7 +4,7 @@ mod staged;
 
 use crate::{Prepared, simulate};
 use clport_job::{Engine, Judgement, Outcome, Report, Run, Settings};
-use clport_source::{Code, Diagnostic};
+use clport_source::{Code, Diagnostic, Severity};
 use clport_wgsl::{Adapter, Options, Target};
 use staged::Staged;
 use web_time::Instant;
@@ -33,6 +33,12 @@ pub fn check_passes(prepared: &Prepared, settings: &Settings) -> Report {
         let tracer = Tracer { prepared, settings, reference: &runs[0], target: name };
         match Staged::new(&prepared.plan, &prepared.compiled_for(Engine::Wgpu).modules, &options) {
             Ok(staged) => judgement.diagnostics.extend(tracer.trace(&staged)),
+            // A desktop GPU may have what a browser lacks.
+            Err(error)
+                if error.code == Code::Unsupported && !target.int64 && !settings.portable =>
+            {
+                judgement.diagnostics.push(Diagnostic { severity: Severity::Warning, ..error })
+            }
             Err(error) => judgement.diagnostics.push(error),
         }
     }

@@ -23,6 +23,8 @@ pub fn returning(value: Expr) -> Block {
 
 pub fn atomic_name(op: AtomicOp) -> &'static str {
     match op {
+        AtomicOp::Load => "atomicLoad",
+        AtomicOp::Store => "atomicStore",
         AtomicOp::Add => "atomicAdd",
         AtomicOp::Subtract => "atomicSub",
         AtomicOp::Min => "atomicMin",

@@ -64,12 +64,7 @@ fn append(unit: &mut Unit, id: FunctionId, buffer: &Expr, format: u32, params: V
     let word = |index: Expr| buffer.clone().index(index, TypeId::U32);
     let add = |unit: &mut Unit, index, amount, result| {
         let pointer = unit.address_of(word(Expr::u32(index)));
-        Stmt::from(StmtKind::Atomic {
-            op: AtomicOp::Add,
-            pointer,
-            operands: vec![Expr::u32(amount)],
-            result,
-        })
+        Stmt::from(StmtKind::atomic(AtomicOp::Add, pointer, vec![Expr::u32(amount)], result))
     };
     let (used_var, used) = unit.variable(id, "used", TypeId::U32);
     let at = |offset: usize| by(used.clone(), Add, HEADER_WORDS + offset as u64);

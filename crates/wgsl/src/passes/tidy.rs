@@ -49,6 +49,7 @@ fn drop_unread(block: &mut Block, usage: &mut Usage) {
         let unread = |var: &VarId| usage.get(*var).mentions == 0;
         let is_dead = match &mut stmt.kind {
             StmtKind::Declare(var, _) => unread(var),
+            StmtKind::Atomic { op: AtomicOp::Load, result, .. } => result.iter().all(unread),
             StmtKind::Call { result, .. }
             | StmtKind::Atomic { result, .. }
             | StmtKind::Printf { result, .. } => {

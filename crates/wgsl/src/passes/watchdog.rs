@@ -20,7 +20,7 @@ pub fn run(unit: &mut Unit, budget: Option<u32>, cuts_loops: bool) {
     let pointer = unit.address_of(status);
     let report = |flag| {
         let (pointer, operands) = (pointer.clone(), vec![Expr::u32(flag)]);
-        Stmt::from(StmtKind::Atomic { op: AtomicOp::Or, pointer, operands, result: None })
+        Stmt::from(StmtKind::atomic(AtomicOp::Or, pointer, operands, None))
     };
     if let Some(budget) = budget {
         bound_loops(unit, budget, report(LOOP_BUDGET_SPENT));

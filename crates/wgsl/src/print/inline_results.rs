@@ -39,11 +39,9 @@ fn as_expression(unit: &mut Unit, stmt: &Stmt) -> Option<Expr> {
     match &stmt.kind {
         StmtKind::Call { function, arguments, .. } => Some(unit.call(*function, arguments.clone())),
         StmtKind::Atomic { op, pointer, operands, .. } if *op != AtomicOp::CompareExchange => {
-            Some(unit.native(
-                atomic_name(*op),
-                vec![pointer.clone(), operands[0].clone()],
-                operands[0].ty,
-            ))
+            let (_, ty) = unit.module.types.pointee(pointer.ty)?;
+            let arguments = [pointer].into_iter().chain(operands).cloned().collect();
+            Some(unit.native(atomic_name(*op), arguments, ty))
         }
         _ => None,
     }

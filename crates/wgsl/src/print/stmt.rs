@@ -79,7 +79,9 @@ impl Printer<'_> {
                     .filter(|call| call.0)
                     .for_each(|(_, call)| self.wrapped_line(call, stmt));
             }
-            StmtKind::Atomic { op: AtomicOp::CompareExchange, pointer, operands, result } => {
+            StmtKind::Atomic {
+                op: AtomicOp::CompareExchange, pointer, operands, result, ..
+            } => {
                 self.compare_exchange(stmt, pointer, operands, *result);
             }
             StmtKind::If(..) => self.branch("if", stmt),

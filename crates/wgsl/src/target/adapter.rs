@@ -43,6 +43,7 @@ pub struct Adapter {
     /// Whether a trial showed it to end a long loop early; `None` if there was none.
     pub cuts_loops: Option<bool>,
     pub int64: bool,
+    pub int64_atomics: bool,
     pub float64: bool,
     pub storage_buffers: u32,
     pub group_items: u32,
@@ -58,6 +59,7 @@ impl Adapter {
             vendor: NVIDIA,
             backend: Backend::Vulkan,
             int64: true,
+            int64_atomics: true,
             float64: true,
             storage_buffers: 32,
             group_items: 1024,
@@ -99,6 +101,7 @@ impl Adapter {
     pub fn target(&self) -> Target {
         let unknown = Target {
             int64: self.int64,
+            int64_atomics: self.int64 && self.int64_atomics,
             float64: self.int64 && self.float64,
             max_storage_buffers: self.storage_buffers,
             max_group_items: self.group_items,
@@ -130,6 +133,7 @@ impl Adapter {
             Driver::Lavapipe { cuts_loops } => Target {
                 // So old a version also gets the sign of some widened integers wrong.
                 int64: self.int64 && !cuts_loops,
+                int64_atomics: unknown.int64_atomics && !cuts_loops,
                 // It flushes subnormal doubles to zero, which OpenCL forbids.
                 float64: false,
                 cuts_loops,

@@ -13,6 +13,8 @@ use clport_ir::Scalar;
 pub struct Target {
     // Features.
     pub int64: bool,
+    /// Every atomic operation, in buffers and in local memory. Used only together with `int64`.
+    pub int64_atomics: bool,
     /// Used only together with `int64`, without which a `double`'s bits cannot be reached.
     pub float64: bool,
     /// WGSL's `fma` is known to round once.
@@ -56,6 +58,7 @@ impl Default for Target {
     fn default() -> Self {
         Target {
             int64: false,
+            int64_atomics: false,
             float64: false,
             fused_fma: false,
             precise_exp2: false,

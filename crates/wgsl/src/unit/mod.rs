@@ -29,7 +29,7 @@ pub struct Unit {
     /// Globals whose scalars are `atomic<…>`.
     pub atomic: FxHashSet<GlobalId>,
     pub written: FxHashSet<GlobalId>,
-    /// Buffers in which work-items hand data over across a fence.
+    /// Buffers in which work-items hand data over across a fence of OpenCL 1.2.
     pub handed_over: FxHashSet<GlobalId>,
     /// Functions that stand for one of WGSL's own, and have no body.
     pub natives: FxHashSet<FunctionId>,
@@ -43,6 +43,8 @@ pub struct Unit {
     pub private_scratch: Option<GlobalId>,
     /// The function that tells whether a condition holds for any work-item.
     pub vote: Option<FunctionId>,
+    /// The word of local memory by which work-items take turns at 64-bit atomics.
+    pub turn: Option<GlobalId>,
     /// The helpers that store a part of a buffer's word atomically: the buffer, and the part.
     pub piece_stores: FxHashMap<FunctionId, (GlobalId, Scalar)>,
     /// Those that load a part, likewise.
@@ -100,6 +102,7 @@ impl Unit {
             gang: None,
             private_scratch: None,
             vote: None,
+            turn: None,
             piece_stores: Default::default(),
             piece_loads: Default::default(),
             reasons: Default::default(),

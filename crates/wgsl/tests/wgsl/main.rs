@@ -13,7 +13,8 @@ fn kernels_translate_to_their_snapshots() {
             compile("a.cl", &source, &front, &mut NoIncludes, &mut Default::default());
         let module = module.unwrap_or_else(|| panic!("{diagnostics:#?}"));
         let native = path.file_name().unwrap().to_string_lossy().starts_with("native");
-        let target = Target { int64: native, float64: native, ..Target::default() };
+        let target =
+            Target { int64: native, int64_atomics: native, float64: native, ..Target::default() };
         let options = Options { target, ..Options::default() };
         let wgsl = translate(&module, &module.kernels[0], &options).unwrap().wgsl;
         validate(&wgsl).unwrap();

@@ -17,12 +17,19 @@ kernel void overloads(global float *f, global long *wide, constant int *table, u
     atomic_inc(&i); //~ address-space: cannot work on `__private` memory
     vstore2((int2)0, 0, table); //~ address-space: `__constant`
     atomic_add(f, 1.0f); //~ type: loop on `atomic_cmpxchg`
-    atom_add(wide, 1L); //~ unsupported: 64-bit atomics
+    atom_add(wide, 1L);
     i = sub_group_reduce_add(i); //~ unsupported: sub-group
-    atomic_fetch_add(wide, 1); //~ unsupported: OpenCL 2.0's atomics
     v = read_imagef(out, (int2)0); //~ type: needs a `read_only` image
     i = get_image_depth(in); //~ type: does not apply to
     barrier(CLK_GLOBAL_MEM); //~ undeclared: CLK_GLOBAL_MEM_FENCE
+}
+
+kernel void atomic_objects(global atomic_int *count, global atomic_float *sum, global int *out)
+{
+    *count += 1; //~ type: cannot assign to an atomic
+    atomic_fetch_add(sum, 1.0f); //~ type: loop on `atomic_compare_exchange_weak`
+    atomic_store_explicit(count, 1); //~ type: takes 3 arguments, but is given 2
+    out[0] = atom_load(count); //~ undeclared: `atomic_load`
 }
 
 kernel void formats(global char *text, float4 v)

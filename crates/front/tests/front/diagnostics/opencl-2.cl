@@ -7,7 +7,6 @@ __kernel void generic_pointer(__global int *data) {
     first(data); //~ unsupported: generic address space
 }
 
-__kernel void atomics(__global atomic_int *count) {} //~ unsupported: `atomic_int`
 __kernel void enqueues(queue_t queue) {} //~ unsupported: `queue_t`
 __kernel void in_place(__read_write image2d_t image) {} //~ unsupported: `__read_write` images
 long double widest(void); //~ unsupported: `long double`

@@ -31,7 +31,7 @@ pub fn run(unit: &mut Unit) {
                 fences.global |= global;
                 fences.local |= local || !fences.global;
             }
-            out.extend((!matches!(stmt.kind, StmtKind::Fence(_))).then_some(stmt));
+            out.extend((!matches!(stmt.kind, StmtKind::Fence(..))).then_some(stmt));
         });
     });
 }

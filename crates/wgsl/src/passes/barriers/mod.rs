@@ -11,6 +11,7 @@ pub mod guard;
 pub mod handover;
 mod jumps;
 mod mask;
+mod released;
 mod uniformity;
 
 pub use jumps::remove_returns;

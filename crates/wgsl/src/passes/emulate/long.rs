@@ -11,23 +11,25 @@ use clport_ir::{BinaryOp::*, *};
 
 /// `native`: the device has them, and only what it lacks even so is emulated.
 pub fn run(unit: &mut Unit, native: bool) {
-    unit.edit_exprs(|unit, expr| {
-        let mut on_longs = is_long(expr.ty);
-        expr.operands(|operand| on_longs |= is_long(operand.ty));
-        // Vulkan counts bits in words only.
-        let lacking = !native
-            || matches!(expr.kind, ExprKind::Math(MathOp::LeadingZeros | MathOp::PopCount, _));
-        if on_longs
-            && lacking
-            && let Some(soft) = lower(unit, expr)
-        {
-            unit.explain(
-                expr.span,
-                "WGSL has no 64-bit integers, so this one is a pair of words, the low one first",
-            );
-            *expr = soft.at(expr.span);
-        }
-    });
+    unit.edit_exprs(|unit, expr| emulate_node(unit, expr, native));
+}
+
+pub fn emulate_node(unit: &mut Unit, expr: &mut Expr, native: bool) {
+    let mut on_longs = is_long(expr.ty);
+    expr.operands(|operand| on_longs |= is_long(operand.ty));
+    // Vulkan counts bits in words only.
+    let lacking =
+        !native || matches!(expr.kind, ExprKind::Math(MathOp::LeadingZeros | MathOp::PopCount, _));
+    if on_longs
+        && lacking
+        && let Some(soft) = lower(unit, expr)
+    {
+        unit.explain(
+            expr.span,
+            "WGSL has no 64-bit integers, so this one is a pair of words, the low one first",
+        );
+        *expr = soft.at(expr.span);
+    }
 }
 
 fn lower(unit: &mut Unit, expr: &mut Expr) -> Option<Expr> {

@@ -13,7 +13,7 @@ pub mod words;
 use crate::Target;
 use clport_ir::{MathOp, Scalar, TypeId};
 
-const PAIR: TypeId = TypeId::vector(Scalar::U32, 2);
+pub const PAIR: TypeId = TypeId::vector(Scalar::U32, 2);
 
 /// Whether the device may get this wrong for a type that it has.
 fn is_distrusted(target: &Target, op: MathOp, scalar: Scalar) -> bool {

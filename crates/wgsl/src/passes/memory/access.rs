@@ -1,6 +1,6 @@
 //! Loads, stores and atomics at an address. While objects have no storage yet, they are only noted.
 
-use super::atomics::atomic_on;
+use super::atomics::{Atomic, Wanted, atomic_on};
 use super::offset::{Offset, divide};
 use super::path::{follow, resolve};
 use super::pointees::{Pointees, Target};
@@ -16,7 +16,7 @@ use clport_source::Span;
 pub enum Operation {
     Load,
     Store,
-    Atomic(AtomicOp),
+    Atomic(Atomic),
 }
 
 /// An operation on a value of type `ty`. A load or an atomic declares `result`, if there is one.
@@ -103,6 +103,7 @@ impl Rewriter<'_> {
         let (verb, gives) = match request.operation {
             Operation::Load => ("load", request.ty),
             Operation::Store => ("store", TypeId::VOID),
+            Operation::Atomic(Atomic { wanted: Wanted::Nothing, .. }) => ("atomic", TypeId::VOID),
             Operation::Atomic(_) => ("atomic", request.ty),
         };
         let name = format!(
@@ -164,8 +165,9 @@ impl Rewriter<'_> {
         function: FunctionId,
     ) -> Case {
         let offset = self.within(Target::Global(id), address.clone(), pointees);
-        let old = matches!(request.operation, Operation::Atomic(_))
-            .then(|| self.unit.variable(function, "old", request.ty));
+        let old =
+            matches!(request.operation, Operation::Atomic(it) if it.wanted != Wanted::Nothing)
+                .then(|| self.unit.variable(function, "old", request.ty));
         (request.result, request.span) = (old.as_ref().map(|old| old.0), Span::NONE);
         let body = match self.on_object(Target::Global(id), offset, request, function) {
             Done::Value(value) => returning(value),
@@ -193,7 +195,11 @@ impl Rewriter<'_> {
                 Operation::Store => Action::Store,
                 Operation::Atomic(_) => Action::Atomic,
             };
-            self.note(target, Access { offset: offset.map(|_| ()), ty: request.ty, action });
+            let access = Access { offset: offset.map(|_| ()), ty: request.ty, action };
+            if let Operation::Atomic(atomic) = request.operation {
+                self.note_atomic(target, &access, atomic, &request);
+            }
+            self.note(target, access);
             return nothing(request);
         };
         let place = if let Some(word) = storage.word {
@@ -209,6 +215,9 @@ impl Rewriter<'_> {
                         offset,
                         request.operands.remove(0),
                     )]);
+                }
+                Operation::Atomic(atomic) if is_long(request.ty) && word.size() == 4 => {
+                    return Done::Effect(self.wide_atomic(&words, offset, atomic, request));
                 }
                 Operation::Atomic(_) => words.element(offset),
             }
@@ -226,8 +235,8 @@ impl Rewriter<'_> {
                 place.clone(),
                 request.operands.remove(0).bitcast(place.ty),
             )]),
-            Operation::Atomic(op) => {
-                Done::Effect(atomic_on(self.unit, function, place, op, request))
+            Operation::Atomic(atomic) => {
+                Done::Effect(atomic_on(self.unit, function, place, atomic, request))
             }
         }
     }

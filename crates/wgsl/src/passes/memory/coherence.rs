@@ -23,7 +23,7 @@ impl Rewriter<'_> {
         }
     }
 
-    /// Those that are polled, and those that are handed over: stored before a fence and a signal, and
+    /// Those that are polled, and those that are handed over: stored before a fence or a release, and
     /// loaded by whoever sees the signal.
     pub fn coherent_objects(&mut self) -> BTreeSet<GlobalId> {
         let (mut signals, mut exchanged) = (BTreeSet::new(), Vec::new());
@@ -35,26 +35,33 @@ impl Rewriter<'_> {
         }
         let mut coherent = signals.clone();
         for space in [Space::Local, Space::Global] {
-            let Some(fence) = self.fence(space).filter(|_| !signals.is_empty()) else { continue };
+            let fences = self.fences(space);
+            if signals.is_empty() || fences.is_empty() && !self.acquired.contains(&space) {
+                continue;
+            }
             let is_here = |id: &GlobalId| self.unit.module.globals[*id].space == space;
             let handed: Vec<_> = exchanged.iter().copied().filter(is_here).collect();
-            if space == Space::Global && signals.iter().any(is_here) {
+            // For C11's orders, the pass `hand over` finds more closely what they hand over.
+            if space == Space::Global
+                && signals.iter().any(is_here)
+                && let Some((span, _)) = fences.into_iter().find(|(_, order)| order.is_none())
+            {
                 self.unit.handed_over.extend(&handed);
-                self.unit.report(no_promise().at(fence));
+                self.unit.report(no_promise().at(span));
             }
             coherent.extend(handed);
         }
         coherent
     }
 
-    fn fence(&self, space: Space) -> Option<Span> {
-        let mut found = None;
+    fn fences(&self, space: Space) -> Vec<(Span, Option<MemoryOrder>)> {
+        let mut found = Vec::new();
         for id in self.unit.reached_from(self.unit.entry) {
             walk_stmts(&self.unit.module.functions[id].body, &mut |stmt| {
-                if let StmtKind::Fence(Fences { local, global }) = stmt.kind
+                if let StmtKind::Fence(Fences { local, global }, order) = stmt.kind
                     && if space == Space::Local { local } else { global }
                 {
-                    found = found.or(Some(stmt.span));
+                    found.push((stmt.span, order));
                 }
             });
         }

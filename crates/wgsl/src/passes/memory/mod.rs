@@ -15,6 +15,7 @@ mod contents;
 mod flat;
 mod objects;
 mod offset;
+mod paired;
 mod path;
 mod pointees;
 mod pointer;
@@ -24,14 +25,17 @@ mod rewrite;
 mod solver;
 mod storage;
 mod tables;
+mod tearing;
 mod types;
+mod wide;
 mod words;
 
 pub use tables::constant_bytes;
 
+use crate::Target;
 use crate::unit::Unit;
 
-pub fn run(unit: &mut Unit, max_local_bytes: u32) {
+pub fn run(unit: &mut Unit, target: &Target, max_local_bytes: u32) {
     let contents = contents::Contents::default();
     prepare::separate_objects(unit, &contents);
     let facts = loop {
@@ -40,10 +44,12 @@ pub fn run(unit: &mut Unit, max_local_bytes: u32) {
             break facts;
         }
     };
-    let mut rewriter = rewrite::Rewriter::new(unit, &facts, &contents);
+    let mut rewriter = rewrite::Rewriter::new(unit, target, &facts, &contents);
     rewriter.rewrite_all();
     rewriter.choose_storage(max_local_bytes);
     let entry = rewriter.rewrite_all();
     rewriter.redeclare_globals();
+    let paired = rewriter.wide.paired;
     unit.entry = entry;
+    paired.into_iter().for_each(|buffer| paired::run(unit, buffer));
 }

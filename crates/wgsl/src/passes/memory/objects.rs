@@ -110,6 +110,7 @@ impl Rewriter<'_> {
                 needs_bits,
                 needs_coherence,
                 must_pack,
+                has_wide_atomics: self.wide.is_native,
             };
             (class, object.choose(&mut self.unit.module.types))
         });

@@ -2,6 +2,7 @@
 
 use super::access::{Operation, Request};
 use super::analysis::{ENTRY, Facts, InstanceId};
+use super::atomics::Atomic;
 use super::contents::Contents;
 use super::flat::{Tag, assign_tags};
 use super::objects::Class;
@@ -9,6 +10,7 @@ use super::pointees::{Form, Target};
 use super::pointer::Origin;
 use super::storage::{Access, Storage};
 use super::types::PlainTypes;
+use super::wide::Wide;
 use crate::unit::{Home, Unit};
 use clport_ir::*;
 use rustc_hash::FxHashMap;
@@ -20,6 +22,9 @@ pub struct Rewriter<'a> {
     pub tags: FxHashMap<GlobalId, Tag>,
     pub accesses: BTreeMap<Class, Vec<Access>>,
     pub volatile: BTreeSet<GlobalId>,
+    /// The spaces in which an atomic acquires.
+    pub acquired: BTreeSet<Space>,
+    pub wide: Wide,
     /// `None` during the survey.
     pub storage: Option<FxHashMap<Class, Storage>>,
     /// The instance being rewritten, and the function that it becomes. Variables keep their ids.
@@ -35,15 +40,22 @@ pub struct Rewriter<'a> {
 }
 
 impl<'a> Rewriter<'a> {
-    pub fn new(unit: &'a mut Unit, facts: &'a Facts, contents: &'a Contents) -> Self {
+    pub fn new(
+        unit: &'a mut Unit,
+        target: &crate::Target,
+        facts: &'a Facts,
+        contents: &'a Contents,
+    ) -> Self {
         Rewriter {
             tags: assign_tags(unit, &facts.tagged),
             function: unit.entry,
+            wide: Wide::new(unit, target),
             unit,
             facts,
             contents,
             accesses: BTreeMap::new(),
             volatile: BTreeSet::new(),
+            acquired: BTreeSet::new(),
             storage: None,
             instance: ENTRY,
             lent: FxHashMap::default(),
@@ -244,9 +256,12 @@ impl<'a> Rewriter<'a> {
                 });
                 StmtKind::Call { function, arguments, result }
             }
-            StmtKind::Atomic { op, pointer, operands, result } => {
+            StmtKind::Atomic { op, pointer, operands, result, order } => {
                 let (address, operands) = (self.pointer(pointer), self.values(operands));
-                let (operation, ty) = (Operation::Atomic(*op), operands[0].ty);
+                let ty = self.unit.module.types.pointee(pointer.ty).map_or(TypeId::U32, |it| it.1);
+                let original = self.facts.instances[self.instance].function;
+                let wanted = self.wide.wanted(original, *result);
+                let operation = Operation::Atomic(Atomic::new(*op, *order, wanted));
                 return self.effect(
                     address,
                     Request { operation, ty, operands, result: *result, span: stmt.span },

@@ -4,7 +4,7 @@
 use super::offset::Offset;
 use super::path::{Step, resolve};
 use super::words::for_each_piece;
-use crate::ir_ext::innermost;
+use crate::ir_ext::{innermost, is_long};
 use crate::layout::{Layout, matches_c};
 use clport_ir::*;
 
@@ -34,6 +34,8 @@ pub struct Object<'a> {
     pub needs_coherence: bool,
     /// There is no room to give each narrow element a word.
     pub must_pack: bool,
+    /// The device has atomics of 64 bits.
+    pub has_wide_atomics: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -64,7 +66,7 @@ impl Object<'_> {
         }
         let word = self
             .common_scalar(types)
-            .filter(|word| !atomic || *word == Scalar::I32)
+            .filter(|word| !atomic || self.may_be_atomic(TypeId::scalar(*word)))
             .unwrap_or(Scalar::U32);
         let splits_word = |access: &Access| {
             let mut splits = false;
@@ -75,6 +77,12 @@ impl Object<'_> {
         };
         let atomic = atomic || self.is_shared() && self.accesses.iter().any(splits_word);
         Storage { ty: self.array_of(types, TypeId::scalar(word)), word: Some(word), atomic }
+    }
+
+    fn may_be_atomic(&self, ty: TypeId) -> bool {
+        ty == TypeId::I32
+            || ty == TypeId::U32
+            || self.has_wide_atomics && is_long(ty) && ty.lanes() == 1
     }
 
     fn is_shared(&self) -> bool {
@@ -112,7 +120,7 @@ impl Object<'_> {
         };
         fits_space
             && !self.needs_bits
-            && (!atomic || element == TypeId::I32 || element == TypeId::U32)
+            && (!atomic || self.may_be_atomic(element))
             && self.accesses.iter().all(serves)
     }
 

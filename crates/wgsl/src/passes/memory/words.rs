@@ -245,9 +245,7 @@ impl Words {
             [(AtomicOp::And, others.binary(Or, bits.clone())), (AtomicOp::Or, bits)]
         {
             let pointer = unit.address_of(word.clone());
-            body.push(
-                StmtKind::Atomic { op, pointer, operands: vec![operand], result: None }.into(),
-            );
+            body.push(StmtKind::atomic(op, pointer, vec![operand], None).into());
         }
         body
     }

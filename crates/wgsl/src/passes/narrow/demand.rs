@@ -75,7 +75,13 @@ impl Demand<'_> {
                     self.need(result, Need::Like(var));
                 }
             }
-            _ => stmt.exprs(|expr| self.expr(expr, Need::Whole)),
+            _ => {
+                // An atomic's result has the type of its memory.
+                if let StmtKind::Atomic { result: Some(var), .. } = stmt.kind {
+                    self.need(Slot::Var(self.function, var), Need::Whole);
+                }
+                stmt.exprs(|expr| self.expr(expr, Need::Whole))
+            }
         }
     }
 

@@ -113,6 +113,7 @@ impl Expr {
         let first = &operands[0];
         let ty = match (op, first.ty.lane()) {
             (MathOp::Dot | MathOp::Any | MathOp::All, Some(lane)) => TypeId::scalar(lane),
+            (MathOp::DotSignedBytes, _) => TypeId::I32,
             _ => first.ty,
         };
         Expr { span: first.span, ty, kind: ExprKind::Math(op, operands) }

@@ -90,6 +90,11 @@ pub fn math(op: MathOp, scalar: Scalar, operands: &[u64]) -> Option<u64> {
             libm::fmaf(float(0) as f32, float(1) as f32, float(2) as f32).to_bits().into()
         }
         Mad | Fma => scalar.bits_of(libm::fma(float(0), float(1), float(2))),
+        DotBytes | DotSignedBytes => {
+            let byte = if op == DotBytes { Scalar::U8 } else { Scalar::I8 };
+            let part = |word: u64, at: u64| byte.integer_value(word >> (8 * at) & 0xff);
+            (0..4).map(|at| part(a, at) * part(operands[1], at)).sum::<i128>() as u32 as u64
+        }
         LeadingZeros => (a.leading_zeros() - (64 - scalar.bits())).into(),
         PopCount => a.count_ones().into(),
         Opaque | Distinct => a,

@@ -139,6 +139,10 @@ pub enum MathOp {
     Fma,
     /// Of two `F32` vectors of up to four lanes; a scalar.
     Dot,
+    /// Of two `U32` scalars: the sum of the products of their four bytes.
+    DotBytes,
+    /// The same with signed bytes; an `I32`.
+    DotSignedBytes,
     LeadingZeros,
     PopCount,
     /// Of a vector of `Bool`; a scalar.

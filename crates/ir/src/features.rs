@@ -30,6 +30,7 @@ pub const FEATURES: &[Feature] = &[
     extension("cl_khr_global_int32_extended_atomics"),
     extension("cl_khr_int64_base_atomics"),
     extension("cl_khr_int64_extended_atomics"),
+    Feature { version: (2, 0), ..extension("cl_khr_integer_dot_product") },
     extension("cl_khr_local_int32_base_atomics"),
     extension("cl_khr_local_int32_extended_atomics"),
     optional("__opencl_c_3d_image_writes"),
@@ -41,6 +42,9 @@ pub const FEATURES: &[Feature] = &[
     optional("__opencl_c_fp64"),
     optional("__opencl_c_images"),
     Feature { since: 100, ..optional("__opencl_c_int64") },
+    Feature { since: 100, ..optional("__opencl_c_integer_dot_product_input_4x8bit") },
+    Feature { since: 100, ..optional("__opencl_c_integer_dot_product_input_4x8bit_packed") },
+    optional("__opencl_c_read_write_images"),
     optional("__opencl_c_work_group_collective_functions"),
 ];
 

@@ -16,6 +16,14 @@ pub enum ImageShape {
 pub enum ImageAccess {
     Read,
     Write,
+    ReadWrite,
+}
+
+impl ImageAccess {
+    /// The qualifier, without its leading `__`.
+    pub fn name(self) -> &'static str {
+        ["read_only", "write_only", "read_write"][self as usize]
+    }
 }
 
 pub const HEADER_BYTES: usize = 32;

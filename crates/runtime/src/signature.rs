@@ -67,7 +67,8 @@ impl Signature {
                     let access = Access::of(module, kernel, position);
                     access.writes || access.is_atomic
                 }
-                kind => matches!(kind, ParameterKind::Image { access: ImageAccess::Write, .. }),
+                ParameterKind::Image { access, .. } => access != ImageAccess::Read,
+                _ => false,
             };
             let takes = match parameter.kind {
                 ParameterKind::Buffer { is_const, .. } => {
@@ -145,9 +146,10 @@ impl Takes {
 
     /// Whether its type lets the kernel write to the host's memory.
     pub fn is_writable(&self) -> bool {
-        matches!(
-            self,
-            Takes::Buffer { is_const: false } | Takes::Image { access: ImageAccess::Write, .. }
-        )
+        match self {
+            Takes::Buffer { is_const } => !is_const,
+            Takes::Image { access, .. } => *access != ImageAccess::Read,
+            _ => false,
+        }
     }
 }

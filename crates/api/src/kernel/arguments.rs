@@ -87,12 +87,10 @@ impl Call<'_> {
         match (takes, memory.picture) {
             (Takes::Buffer { .. }, None) => Ok(Argument::Buffer(handle)),
             (&Takes::Image { shape, access }, Some(picture)) => {
-                let forbidden = if access == ImageAccess::Read {
-                    cl::MEM_WRITE_ONLY
-                } else {
-                    cl::MEM_READ_ONLY
-                };
-                let fits = shape == picture.shape && !memory.flags.has(forbidden);
+                let is_forbidden = access != ImageAccess::Write
+                    && memory.flags.has(cl::MEM_WRITE_ONLY)
+                    || access != ImageAccess::Read && memory.flags.has(cl::MEM_READ_ONLY);
+                let fits = shape == picture.shape && !is_forbidden;
                 fits.then_some(Argument::Buffer(handle)).ok_or(cl::INVALID_ARG_VALUE)
             }
             _ => Err(cl::INVALID_MEM_OBJECT),

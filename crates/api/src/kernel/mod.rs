@@ -145,10 +145,11 @@ impl Call<'_> {
                 _ => cl::KERNEL_ARG_ADDRESS_PRIVATE.into(),
             },
             cl::KERNEL_ARG_ACCESS_QUALIFIER => match parameter.takes {
-                Takes::Image { access: ImageAccess::Read, .. } => {
-                    cl::KERNEL_ARG_ACCESS_READ_ONLY.into()
-                }
-                Takes::Image { .. } => cl::KERNEL_ARG_ACCESS_WRITE_ONLY.into(),
+                Takes::Image { access, .. } => match access {
+                    ImageAccess::Read => cl::KERNEL_ARG_ACCESS_READ_ONLY.into(),
+                    ImageAccess::Write => cl::KERNEL_ARG_ACCESS_WRITE_ONLY.into(),
+                    ImageAccess::ReadWrite => cl::KERNEL_ARG_ACCESS_READ_WRITE.into(),
+                },
                 _ => cl::KERNEL_ARG_ACCESS_NONE.into(),
             },
             cl::KERNEL_ARG_TYPE_QUALIFIER => (flag(declared.is_const, cl::KERNEL_ARG_TYPE_CONST)

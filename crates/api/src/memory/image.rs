@@ -270,7 +270,7 @@ impl Call<'_> {
             cl::INVALID_VALUE,
             "the list has room for nothing"
         );
-        let formats = formats::supported().filter(|_| flags & cl::MEM_KERNEL_READ_AND_WRITE == 0);
+        let formats = formats::supported();
         self.list(
             listing,
             &Vec::from_iter(

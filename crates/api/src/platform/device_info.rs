@@ -134,6 +134,13 @@ fn language(name: u32) -> Option<Info> {
         cl::DEVICE_EXTENSIONS => {
             of_kind(true).map(|it| it.name).collect::<Vec<_>>().join(" ").as_str().into()
         }
+        // A bit for packed words, and one for vectors.
+        cl::DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR => 0b11u64.into(),
+        // Six `cl_bool`s. WebGPU does not say whether the hardware has the instruction.
+        cl::DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR
+        | cl::DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4X8BIT_PACKED_KHR => {
+            Info(vec![0; 24])
+        }
         _ => {
             let (_, feature) = SUPPORT.iter().find(|(question, _)| *question == name)?;
             Feature::named(feature).is_some().into()
@@ -153,7 +160,7 @@ fn limit(name: u32) -> Option<Info> {
         | cl::DEVICE_PREFERRED_VECTOR_WIDTH_HALF
         | cl::DEVICE_NATIVE_VECTOR_WIDTH_CHAR..=cl::DEVICE_NATIVE_VECTOR_WIDTH_HALF => 1u32.into(),
         cl::DEVICE_MAX_READ_IMAGE_ARGS => 128u32.into(),
-        cl::DEVICE_MAX_WRITE_IMAGE_ARGS => 64u32.into(),
+        cl::DEVICE_MAX_WRITE_IMAGE_ARGS | cl::DEVICE_MAX_READ_WRITE_IMAGE_ARGS => 64u32.into(),
         cl::DEVICE_MAX_SAMPLERS => 16u32.into(),
         cl::DEVICE_MAX_CONSTANT_ARGS => 8u32.into(),
         cl::DEVICE_IMAGE2D_MAX_WIDTH | cl::DEVICE_IMAGE2D_MAX_HEIGHT => image_limits::SIDE.into(),
@@ -195,7 +202,6 @@ fn absent(name: u32) -> Option<Info> {
         | cl::DEVICE_MAX_ON_DEVICE_EVENTS
         | cl::DEVICE_MAX_ON_DEVICE_QUEUES
         | cl::DEVICE_MAX_PIPE_ARGS
-        | cl::DEVICE_MAX_READ_WRITE_IMAGE_ARGS
         | cl::DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT
         | cl::DEVICE_PARTITION_MAX_SUB_DEVICES
         | cl::DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS

@@ -181,7 +181,7 @@ pub fn may_write(parameter: &Parameter) -> bool {
     matches!(
         parameter.kind,
         ParameterKind::Buffer { is_const: false, .. }
-            | ParameterKind::Image { access: ImageAccess::Write, .. }
+            | ParameterKind::Image { access: ImageAccess::Write | ImageAccess::ReadWrite, .. }
     )
 }
 

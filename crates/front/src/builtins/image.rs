@@ -5,7 +5,7 @@ use super::signature::FIXED;
 use super::{Builtin, Call, row};
 use crate::types::Ty;
 use clport_ir::Scalar::{self, F16, F32, I32, U32};
-use clport_ir::image::{ImageShape, sampler};
+use clport_ir::image::{ImageAccess, ImageShape, sampler};
 use clport_ir::{Expr, TypeId};
 use clport_source::{Code, Diagnostic};
 use std::iter::once;
@@ -95,6 +95,10 @@ fn read(call: &mut Call, lane: Scalar) -> Expr {
     let (shape, mut args) = (shape(call), std::mem::take(&mut call.args));
     if args.len() == 2 {
         args.insert(1, Expr::u32(sampler::ADDRESS_NONE));
+    } else if let Ty::Image(_, ImageAccess::ReadWrite) = call.given[0] {
+        let error = Diagnostic::error(Code::Type, "a `read_write` image is read with no sampler");
+        let error = error.at(call.span).hint("leave the sampler out, and give integer coordinates");
+        return call.fail(error, TypeId::vector(lane, 4));
     }
     let known = call.cx.constant_integer(&args[1]);
     call.cx.check_sampler(known, lane, args[2].ty.lane(), call.span);

@@ -58,7 +58,7 @@ fn abs_diff(call: &mut Call) -> Expr {
     call.formula(["x", "y"], |call, [x, y]| (&x).max(&y).minus(x.min(y)).to(call.lane().unsigned()))
 }
 
-fn add_sat(call: &mut Call) -> Expr {
+pub(super) fn add_sat(call: &mut Call) -> Expr {
     call.formula(["x", "y"], |call, [x, y]| {
         let [least, greatest] = bounds(call);
         match call.lane().is_signed() {

@@ -48,12 +48,11 @@ pub fn no_overload(
 fn wrong_kind(cx: &Context, name: &Ident, param: &Param, argument: &Value) -> Option<Diagnostic> {
     let (name, span) = (&name.name, argument.span());
     if let (Slot::Image(Some(wanted)), Ty::Image(_, access)) = (param.slot, argument.ty)
-        && wanted != access
+        && ![wanted, ImageAccess::ReadWrite].contains(&access)
     {
-        let wanted = if wanted == ImageAccess::Read { "read_only" } else { "write_only" };
+        let wanted = wanted.name();
         let error = Diagnostic::error(Code::Type, format!("`{name}` needs a `{wanted}` image"));
-        let hint =
-            "a kernel reads an image or writes it, not both; with no qualifier it is `read_only`";
+        let hint = "with no qualifier an image is `read_only`; from OpenCL C 2.0 on, it may be `read_write`";
         return Some(error.at(span).hint(hint));
     }
     let (spaces, space) = (param.pointer?.spaces, cx.pointee(argument.ty)?.space());

@@ -8,6 +8,7 @@ mod atomic_objects;
 mod catalog;
 mod common;
 mod conversion;
+mod dot_product;
 mod geometric;
 mod group;
 mod image;
@@ -46,12 +47,13 @@ use clport_syntax::ast::Ident;
 use lowering::Call;
 use signature::Gentype;
 
-const TABLES: [&[Builtin]; 14] = [
+const TABLES: &[&[Builtin]] = &[
     work_item::TABLE,
     math::TABLE,
     integer::TABLE,
     common::TABLE,
     geometric::TABLE,
+    dot_product::TABLE,
     relational::TABLE,
     conversion::TABLE,
     vector_memory::TABLE,

@@ -36,7 +36,7 @@ const MODES: [(&str, Rounding); 4] = [
 type Entry = OnceLock<Box<[Overload]>>;
 
 fn rows() -> impl Iterator<Item = &'static Builtin> {
-    TABLES.into_iter().flatten()
+    TABLES.iter().copied().flatten()
 }
 
 static INDEX: LazyLock<FxHashMap<&str, Entry>> = LazyLock::new(|| {

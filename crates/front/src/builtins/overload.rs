@@ -6,6 +6,7 @@ use super::{Builtin, image, mismatch};
 use crate::context::{Context, Lowered};
 use crate::types::{Qualified, Ty};
 use crate::value::Value;
+use clport_ir::image::ImageAccess;
 use clport_ir::{Scalar, TypeId};
 use clport_syntax::ast::Ident;
 
@@ -192,7 +193,9 @@ fn slot_type(cx: &Context, slot: Slot, gentype: TypeId, argument: Ty, first: Ty)
         (Slot::Coordinate(lane), Ty::Image(shape, _)) => {
             TypeId::vector(lane, image::coordinates(shape))
         }
-        (Slot::Image(wanted), Ty::Image(_, access)) if wanted.is_none_or(|it| it == access) => {
+        (Slot::Image(wanted), Ty::Image(_, access))
+            if wanted.is_none_or(|it| it == access) || access == ImageAccess::ReadWrite =>
+        {
             return Some(first);
         }
         (Slot::Coordinate(_) | Slot::Image(_), _) => return None,

@@ -54,7 +54,7 @@ fn caller(row: &Builtin, lane: Scalar, width: u8, serial: usize) -> Option<Strin
 #[test]
 fn every_overload_lowers() {
     let mut callers = Vec::new();
-    for row in TABLES.into_iter().flatten() {
+    for row in TABLES.iter().copied().flatten() {
         for &lane in row.gentype.lanes {
             for &width in row.gentype.widths.iter().filter(|&&width| width != 8 && width != 2) {
                 callers.extend(caller(row, lane, width, callers.len()));

@@ -2,7 +2,7 @@
 
 use super::{Qualified, Ty};
 use crate::context::Context;
-use clport_ir::image::{ImageAccess, ImageShape};
+use clport_ir::image::ImageShape;
 use clport_ir::{RecordId, Space};
 
 pub const IMAGE_TYPES: [(&str, ImageShape); 6] = [
@@ -45,8 +45,7 @@ impl Context<'_> {
             Ty::Record(id) => self.record_name(id),
             Ty::Image(shape, access) => {
                 let name = IMAGE_TYPES.iter().find(|(_, it)| *it == shape).map_or("", |it| it.0);
-                let access = if access == ImageAccess::Read { "read" } else { "write" };
-                format!("__{access}_only {name}")
+                format!("__{} {name}", access.name())
             }
             Ty::Sampler => "sampler_t".into(),
             Ty::Event => "event_t".into(),

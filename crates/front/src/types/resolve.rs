@@ -125,10 +125,9 @@ impl Context<'_> {
             (Ty::Image(shape, _), Some(ast::Access::WriteOnly)) => {
                 Ty::Image(shape, ImageAccess::Write)
             }
-            (Ty::Image(..), Some(ast::Access::ReadWrite)) => {
-                let message = "`__read_write` images are part of OpenCL C 2.0";
-                let error = Diagnostic::error(Code::Unsupported, message).at(span);
-                return Err(self.fail(error.hint("read one image and write another")));
+            (Ty::Image(shape, _), Some(ast::Access::ReadWrite)) => {
+                self.require_opencl_2("a `__read_write` image", span)?;
+                Ty::Image(shape, ImageAccess::ReadWrite)
             }
             _ => {
                 let error =

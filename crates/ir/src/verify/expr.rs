@@ -194,6 +194,7 @@ fn math_result(op: MathOp, operands: &[Expr]) -> Option<TypeId> {
         Floor | Ceil | Trunc | Rint | Sqrt | Opaque | Distinct => (1, lane.is_float()),
         Mad | Fma => (3, lane.is_float()),
         Dot => (2, lane == Scalar::F32 && (2..=4).contains(&lanes)),
+        DotBytes | DotSignedBytes => (2, ty == TypeId::U32),
         LeadingZeros | PopCount => (1, lane.is_integer()),
         Any | All => (1, lane == Scalar::Bool && lanes > 1),
         NativePow => (2, lane == Scalar::F32),
@@ -201,5 +202,9 @@ fn math_result(op: MathOp, operands: &[Expr]) -> Option<TypeId> {
         | NativeLog2 => (1, lane == Scalar::F32),
     };
     let is_valid = applies && operands.len() == count && operands.iter().all(|it| it.ty == ty);
-    is_valid.then_some(if matches!(op, Dot | Any | All) { TypeId::scalar(lane) } else { ty })
+    is_valid.then_some(match op {
+        Dot | Any | All => TypeId::scalar(lane),
+        DotSignedBytes => TypeId::I32,
+        _ => ty,
+    })
 }

@@ -174,7 +174,7 @@ impl Slot<'_> {
         let format = format!("order = \"RGBA\", channel = \"{channel}\"");
         let image = table(sides.map(|(key, side)| format!("{key} = {side}")).chain([format]));
         let is_filled =
-            access == ImageAccess::Read && !self.given().is_some_and(Given::has_content);
+            access != ImageAccess::Write && !self.given().is_some_and(Given::has_content);
         let image = (!self.has("image")).then_some(("image", image));
         image.into_iter().chain(is_filled.then(|| self.random("0", max))).collect()
     }

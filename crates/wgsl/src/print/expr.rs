@@ -51,6 +51,8 @@ fn math_name(op: MathOp) -> &'static str {
         InverseSqrt => "inverseSqrt",
         Mad | Fma => "fma",
         Dot => "dot",
+        DotBytes => "dot4U8Packed",
+        DotSignedBytes => "dot4I8Packed",
         LeadingZeros => "countLeadingZeros",
         PopCount => "countOneBits",
         Any => "any",

@@ -7,7 +7,7 @@ use crate::passes::extract::extract;
 use crate::survey::Form;
 use crate::unit::Unit;
 use crate::{Access, Content, Options, Target};
-use clport_ir::image::ImageShape;
+use clport_ir::image::{ImageAccess, ImageShape};
 use clport_ir::*;
 use clport_source::Diagnostic;
 
@@ -156,11 +156,15 @@ impl Habits {
     }
 
     fn usual_family(&self, kernel: &Kernel) -> Family {
-        let shapes = kernel.params.iter().filter_map(|param| match param.kind {
-            ParameterKind::Image { shape, .. } => Some(shape),
+        let images = kernel.params.iter().filter_map(|param| match param.kind {
+            ParameterKind::Image { shape, access } => Some((shape, access)),
             _ => None,
         });
-        let fits = |shape| !matches!(shape, ImageShape::D1Array | ImageShape::D1Buffer);
+        // WebGPU can both read and write a texture in only three formats.
+        let fits = |(shape, access)| {
+            !matches!(shape, ImageShape::D1Array | ImageShape::D1Buffer)
+                && access != ImageAccess::ReadWrite
+        };
         Family {
             group: match kernel.required_group_size {
                 _ if !self.sees_group => Group::Free,
@@ -169,7 +173,7 @@ impl Habits {
             },
             pooled: Pooled::These(Vec::new()),
             nullable: self.tested.clone(),
-            has_textures: shapes.clone().count() > 0 && shapes.into_iter().all(fits),
+            has_textures: images.clone().count() > 0 && images.into_iter().all(fits),
             is_large: false,
             is_last_resort: false,
         }

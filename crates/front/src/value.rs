@@ -67,13 +67,18 @@ impl Context<'_> {
             return Ok(Value::number(crate::builtins::load_atomic(self, pointer)));
         }
         let mut expr = crate::expr::readable_lanes(value.expr);
+        let is_float = matches!(expr.ty.lane(), Some(Scalar::F32 | Scalar::F64));
         match object.space() {
             _ if !object.is_volatile => {}
             // People write `volatile` to keep a compiler from simplifying their arithmetic.
-            Space::Private if matches!(expr.ty.lane(), Some(Scalar::F32 | Scalar::F64)) => {
+            Space::Private if is_float => expr = Expr::math(MathOp::Opaque, vec![expr]),
+            Space::Generic if is_float => {
+                self.load_afresh(&mut expr, Space::Generic);
                 expr = Expr::math(MathOp::Opaque, vec![expr])
             }
-            space @ (Space::Local | Space::Global) => self.load_afresh(&mut expr, space),
+            space @ (Space::Local | Space::Global | Space::Generic) => {
+                self.load_afresh(&mut expr, space)
+            }
             _ => {}
         }
         Ok(Value { expr, object: None, ..value })

@@ -7,7 +7,7 @@ pub fn unary(op: UnaryOp, scalar: Scalar, a: u64) -> u64 {
         UnaryOp::Negate if scalar.is_float() => a ^ 1 << (scalar.bits() - 1),
         UnaryOp::Negate => a.wrapping_neg() & scalar.mask(),
         UnaryOp::Not => !a & scalar.mask(),
-        UnaryOp::Volatile => a,
+        UnaryOp::Volatile | UnaryOp::Within(_) => a,
     }
 }
 

@@ -1,4 +1,4 @@
-use crate::{FunctionId, GlobalId, TypeId, VarId};
+use crate::{FunctionId, GlobalId, Space, TypeId, VarId};
 use clport_source::Span;
 
 /// A tree without side effects. Some are *places* ([`Expr::is_place`]): they name memory, and are
@@ -74,6 +74,8 @@ pub enum UnaryOp {
     /// A pointer, unchanged. What is loaded through it may have been stored by another work-item since
     /// it was last loaded.
     Volatile,
+    /// A generic pointer, unchanged if it points into this space, and else null.
+    Within(Space),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

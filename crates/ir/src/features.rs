@@ -40,6 +40,7 @@ pub const FEATURES: &[Feature] = &[
     optional("__opencl_c_atomic_scope_device"),
     optional("__opencl_c_fp16"),
     optional("__opencl_c_fp64"),
+    optional("__opencl_c_generic_address_space"),
     optional("__opencl_c_images"),
     Feature { since: 100, ..optional("__opencl_c_int64") },
     Feature { since: 100, ..optional("__opencl_c_integer_dot_product_input_4x8bit") },

@@ -14,6 +14,8 @@ pub enum Space {
     Local,
     Global,
     Constant,
+    /// Of a pointer that may point to private, local or global memory. No object is kept in it.
+    Generic,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -180,7 +182,9 @@ impl Types {
             Type::Void => "void".into(),
             Type::Scalar(scalar) => scalar.name().into(),
             Type::Vector(scalar, lanes) => format!("{}{lanes}", scalar.name()),
-            Type::Pointer(Space::Private, pointee) => format!("{} *", self.name(pointee)),
+            Type::Pointer(Space::Private | Space::Generic, pointee) => {
+                format!("{} *", self.name(pointee))
+            }
             Type::Pointer(space, pointee) => format!("{} {} *", space.name(), self.name(pointee)),
             Type::Array(element, len) => {
                 let mut name = self.name(element);
@@ -194,7 +198,7 @@ impl Types {
 
 impl Space {
     pub const fn name(self) -> &'static str {
-        ["__private", "__local", "__global", "__constant"][self as usize]
+        ["__private", "__local", "__global", "__constant", "__generic"][self as usize]
     }
 }
 

@@ -33,7 +33,7 @@ impl Usage {
                 StmtKind::Barrier(_) => usage.sees_group = true,
                 StmtKind::Atomic { ref pointer, .. } => {
                     let pointee = module.types.pointee(pointer.ty);
-                    usage.sees_group |= matches!(pointee, Some((Space::Local, _)))
+                    usage.sees_group |= matches!(pointee, Some((Space::Local | Space::Generic, _)))
                 }
                 _ => {}
             });

@@ -1,5 +1,6 @@
 //! Everything that a pointer can point into, and what pointers look like.
 
+use crate::memory::Kind;
 use clport_ir::{Space, TypeId};
 use clport_runtime::Image;
 use clport_source::Span;
@@ -55,11 +56,16 @@ impl Object {
     pub fn is_in(&self, space: Space) -> bool {
         matches!(
             (&self.home, space),
-            (Home::Buffer { .. }, Space::Global | Space::Constant)
+            (Home::Buffer { .. }, Space::Global | Space::Constant | Space::Generic)
                 | (Home::Constant(_), Space::Constant)
-                | (Home::Local, Space::Local)
-                | (Home::Private, Space::Private)
+                | (Home::Local, Space::Local | Space::Generic)
+                | (Home::Private, Space::Private | Space::Generic)
         )
+    }
+
+    /// A generic pointer may lead an atomic to private memory, which has none.
+    pub fn allows(&self, kind: Kind) -> bool {
+        self.home != Home::Private || !matches!(kind, Kind::Atomic | Kind::AtomicRead)
     }
 
     /// The built-in library has tables and local memory of its own, which nobody wants to see.

@@ -5,8 +5,8 @@ use super::signature::{Overload, Param, Slot};
 use crate::context::{Context, Failed};
 use crate::types::Ty;
 use crate::value::Value;
-use clport_ir::Scalar;
 use clport_ir::image::ImageAccess;
+use clport_ir::{Scalar, Space};
 use clport_source::{Code, Diagnostic};
 use clport_syntax::ast::Ident;
 
@@ -58,7 +58,8 @@ fn wrong_kind(cx: &Context, name: &Ident, param: &Param, argument: &Value) -> Op
     let (spaces, space) = (param.pointer?.spaces, cx.pointee(argument.ty)?.space());
     let has_other_overload = name.starts_with("async_");
     (!spaces.contains(&space) && !has_other_overload).then(|| {
-        let allowed: Vec<_> = spaces.iter().map(|space| format!("`{}`", space.name())).collect();
+        let named = spaces.iter().filter(|&&space| space != Space::Generic);
+        let allowed: Vec<_> = named.map(|space| format!("`{}`", space.name())).collect();
         let message = format!("`{name}` cannot work on `{}` memory", space.name());
         let hint = format!("this pointer must point to {} memory", allowed.join(" or "));
         Diagnostic::error(Code::AddressSpace, message).at(span).hint(hint)

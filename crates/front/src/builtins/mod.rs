@@ -3,6 +3,7 @@
 //! Each family has a table. A row gives a signature in the specification's notation, a line of
 //! documentation and the lowering; overload resolution, hover text and completion all read it.
 
+mod address_space;
 mod atomic;
 mod atomic_objects;
 mod catalog;
@@ -57,6 +58,7 @@ const TABLES: &[&[Builtin]] = &[
     relational::TABLE,
     conversion::TABLE,
     vector_memory::TABLE,
+    address_space::TABLE,
     atomic::TABLE,
     atomic_objects::TABLE,
     memory_order::TABLE,
@@ -125,6 +127,11 @@ pub(crate) fn call(
     Ok(match expr.ty {
         ty if ty == TypeId::VOID => Value::void(),
         _ if chosen.row.signature.starts_with("event_t") => Value::new(expr, Ty::Event),
+        ty if let Some((space, _)) = call.cx.module.types.pointee(ty)
+            && let Some(pointee) = call.cx.pointee(call.given[0]) =>
+        {
+            Value::new(expr, call.cx.pointer_to(pointee.in_space(space)))
+        }
         _ => Value::number(expr),
     })
 }

@@ -109,7 +109,7 @@ pub fn function_names() -> Vec<Cow<'static, str>> {
 }
 
 /// Features that we do not have, each with its functions. A name that ends in `_` is a prefix.
-const REFUSED: [(&str, &str); 6] = [
+const REFUSED: &[(&str, &str)] = &[
     (
         "OpenCL 2.0's pipes",
         "read_pipe write_pipe reserve_read_pipe reserve_write_pipe commit_read_pipe \
@@ -121,7 +121,6 @@ const REFUSED: [(&str, &str); 6] = [
          retain_event release_event create_user_event is_valid_event set_user_event_status \
          capture_event_",
     ),
-    ("OpenCL 2.0's generic address space", "to_global to_local to_private get_fence"),
     (
         "the sub-group extensions",
         "sub_group_ get_sub_group_ get_max_sub_group_size get_num_sub_groups \
@@ -136,7 +135,7 @@ pub fn refused_feature(name: &str) -> Option<&'static str> {
         let each = |(feature, names): (_, &'static str)| {
             names.split_ascii_whitespace().map(move |name| (name, feature))
         };
-        REFUSED.into_iter().flat_map(each).collect()
+        REFUSED.iter().copied().flat_map(each).collect()
     });
     let fits = |known: &str| name == known || (known.ends_with('_') && name.starts_with(known));
     KNOWN.iter().find(|(known, _)| fits(known)).map(|&(_, feature)| feature)

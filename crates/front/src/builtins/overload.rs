@@ -7,7 +7,7 @@ use crate::context::{Context, Lowered};
 use crate::types::{Qualified, Ty};
 use crate::value::Value;
 use clport_ir::image::ImageAccess;
-use clport_ir::{Scalar, TypeId};
+use clport_ir::{Scalar, Space, TypeId};
 use clport_syntax::ast::Ident;
 
 pub struct Candidate {
@@ -160,6 +160,10 @@ fn candidate(
     for (param, &argument) in overload.params.iter().zip(given) {
         let mut wanted = slot_type(cx, param.slot, gentype, argument, given[0])?;
         let fit = match (param.pointer, cx.pointee(argument)) {
+            (None, Some(pointee)) if param.slot == Slot::Pointer => {
+                wanted = cx.pointer_to(pointee.in_space(Space::Generic));
+                (pointee.space() != Space::Constant).then_some(Fit::Exact)?
+            }
             (None, _) => fit(argument, wanted)?,
             (Some(pointer), Some(pointee)) if pointer.spaces.contains(&pointee.space()) => {
                 let fit = if pointee.ty == wanted { Fit::Exact } else { Fit::OtherPointee };
@@ -199,6 +203,7 @@ fn slot_type(cx: &Context, slot: Slot, gentype: TypeId, argument: Ty, first: Ty)
             return Some(first);
         }
         (Slot::Coordinate(_) | Slot::Image(_), _) => return None,
+        (Slot::Pointer, _) => return argument.is_pointer().then_some(argument),
         (Slot::Event, _) => return Some(Ty::Event),
         (Slot::Sampler, _) => return Some(Ty::Sampler),
     }))

@@ -68,6 +68,8 @@ pub enum Slot {
     /// `maskn`: unsigned lanes of its size, of a width of their own.
     Mask,
     Fixed(TypeId),
+    /// `pointer`: a generic one, to anything.
+    Pointer,
     Size,
     Event,
     Sampler,
@@ -102,9 +104,9 @@ fn param(text: &str) -> Param {
         Some("__global") => &[Global],
         Some("__local") => &[Local],
         Some("__constant") => &[Constant],
-        Some("volatile") => &[Global, Local],
-        _ if is_const => &[Global, Local, Constant, Private],
-        _ => &[Global, Local, Private],
+        Some("volatile") => &[Global, Local, Space::Generic],
+        _ if is_const => &[Global, Local, Constant, Private, Space::Generic],
+        _ => &[Global, Local, Private, Space::Generic],
     };
     let pointer =
         name.is_some_and(|it| it.starts_with('*')).then_some(Pointer { spaces, is_const });
@@ -115,6 +117,7 @@ fn param(text: &str) -> Param {
         "igentype" | "ugentype" => Slot::Integer { is_signed: ty == "igentype" },
         "intn" => Slot::Ints,
         "maskn" => Slot::Mask,
+        "pointer" => Slot::Pointer,
         "size_t" => Slot::Size,
         "event_t" => Slot::Event,
         "sampler_t" => Slot::Sampler,

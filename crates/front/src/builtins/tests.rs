@@ -33,6 +33,7 @@ fn caller(row: &Builtin, lane: Scalar, width: u8, serial: usize) -> Option<Strin
         ("gentype", vector(lane)),
         ("wider", vector(Scalar::integer(lane.size() * 2, lane.is_signed()))),
         ("volatile", "volatile __global".into()),
+        ("pointer p", "int *p".into()),
         ("image_t", format!("image{shape}_t")),
         ("_coord", coordinates.to_string()),
     ];
@@ -47,7 +48,7 @@ fn caller(row: &Builtin, lane: Scalar, width: u8, serial: usize) -> Option<Strin
     let check = format!("_Static_assert(sizeof({call}) == sizeof({result}), \"{signature}\");");
     let body =
         if result == "void" { format!("{call};") } else { format!("{check} return {call};") };
-    (describe(name).is_some() && name != "printf")
+    (describe(name).is_some() && name != "printf" && result != "pointer")
         .then(|| format!("{result} f{serial}({params}) {{ {body} }}\n"))
 }
 

@@ -1,6 +1,6 @@
 //! Explains a pointer that would have to change its address space.
 
-use crate::context::{Context, Failed};
+use crate::context::{ASK_FOR_OPENCL_3, Context, Failed};
 use crate::scope::Declared;
 use crate::types::{Qualified, Ty};
 use crate::value::Value;
@@ -17,9 +17,6 @@ impl Context<'_> {
         to: Ty,
         target: Option<&Declared>,
     ) -> Failed {
-        if self.needs_generic_space(value.ty, to) {
-            return self.generic_space(value.span());
-        }
         let (from, into) = (self.type_name(value.ty), self.type_name(to));
         let error =
             Diagnostic::error(Code::AddressSpace, format!("expected `{into}`, found `{from}`"));
@@ -33,15 +30,24 @@ impl Context<'_> {
                 .label(target.span, format!("declared to point to `{}` memory", wanted.name()));
         }
         error = error.hint(TWO_SPACES);
-        if wanted == Space::Private {
-            error =
-                error.hint("with no address space before the `*`, it points to `__private` memory");
-        }
+        let why = match (found, wanted) {
+            (_, Space::Private) if !self.is_opencl_2() => {
+                Some("with no address space before the `*`, it points to `__private` memory")
+            }
+            (Space::Constant, Space::Generic) => {
+                Some("a generic pointer reaches all memory but `__constant`")
+            }
+            (Space::Generic, Space::Private | Space::Local | Space::Global) => {
+                Some("if it points there, cast it; `to_global` and its kin test that first")
+            }
+            _ => None,
+        };
+        error = why.into_iter().fold(error, Diagnostic::hint);
         if let Some(target) = target {
             let is_const = self.pointee(value.ty).is_some_and(|pointee| pointee.is_const);
             error = self.offer_declarations(error, target, (found, is_const), wanted);
         }
-        self.fail(error)
+        self.fail(self.offer_generic(error, found, wanted))
     }
 
     fn offer_declarations(
@@ -66,7 +72,7 @@ impl Context<'_> {
                 error = error.fix(purpose, target.span, text);
             }
         }
-        if target.is_parameter {
+        if target.is_parameter && wanted != Space::Generic {
             error =
                 error.hint("a function takes pointers to one address space: write one for each");
         }
@@ -74,9 +80,6 @@ impl Context<'_> {
     }
 
     pub(super) fn cast_changes_space(&mut self, value: &Value, to: Ty) -> Failed {
-        if self.needs_generic_space(value.ty, to) {
-            return self.generic_space(value.span());
-        }
         let (found, wanted) = (self.space_of(value.ty), self.space_of(to));
         let message = format!(
             "a cast cannot make a pointer to `{}` memory point to `{}` memory",
@@ -87,15 +90,19 @@ impl Context<'_> {
         let corrected = self.pointing_to(to.into(), found, is_const);
         let hint = format!("keep the address space: `({})`", self.type_name(corrected.ty));
         let copy = "the spaces are separate memories: to move data between them, copy the elements";
-        self.fail(
-            Diagnostic::error(Code::AddressSpace, message).at(value.span()).hint(hint).hint(copy),
-        )
+        let error = Diagnostic::error(Code::AddressSpace, message).at(value.span());
+        self.fail(self.offer_generic(error.hint(hint).hint(copy), found, wanted))
     }
 
-    /// In OpenCL C 2.0, a pointer with no address space may point to any but `__constant`.
-    fn needs_generic_space(&self, from: Ty, to: Ty) -> bool {
-        let spaces = [self.space_of(from), self.space_of(to)];
-        self.is_opencl_2() && spaces.contains(&Space::Private) && !spaces.contains(&Space::Constant)
+    /// Tells of the generic address space, where that would make the conversion right.
+    fn offer_generic(&self, error: Diagnostic, found: Space, wanted: Space) -> Diagnostic {
+        if self.is_opencl_2() || wanted != Space::Private || found == Space::Constant {
+            return error;
+        }
+        error.hint(format!(
+            "or let such a pointer reach `{}` memory too: {ASK_FOR_OPENCL_3}",
+            found.name()
+        ))
     }
 
     fn space_of(&self, pointer: Ty) -> Space {

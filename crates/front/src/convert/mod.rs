@@ -49,7 +49,8 @@ impl Context<'_> {
     /// Converts a loaded value as a cast does.
     pub fn cast(&mut self, value: Value, to: Ty) -> Lowered<Expr> {
         if let (Some(from), Some(into)) = (self.pointee(value.ty), self.pointee(to))
-            && from.space() != into.space()
+            && !from.fits_in(into)
+            && !into.fits_in(from)
             && !self.is_null(&value)
         {
             return Err(self.cast_changes_space(&value, to));
@@ -100,7 +101,7 @@ impl Context<'_> {
     pub fn is_null(&self, value: &Value) -> bool {
         match self.pointee(value.ty) {
             Some(pointee) => {
-                (pointee.ty, pointee.space()) == (Ty::Void, Space::Private)
+                matches!((pointee.ty, pointee.space()), (Ty::Void, Space::Private | Space::Generic))
                     && value.expr.kind == ExprKind::Zero
             }
             None => value.ty.is_integer() && value.expr.as_constant() == Some(0),
@@ -116,7 +117,7 @@ impl Context<'_> {
         let (Some(from), Some(into)) = (self.pointee(value.ty), self.pointee(to)) else {
             return Ok(());
         };
-        if self.spaces_differ(from, into) {
+        if !from.fits_in(into) || self.inner_spaces_differ(from, into) {
             return Err(self.conversion_changes_space(value, to, target));
         }
         let is_void = from.ty == Ty::Void || into.ty == Ty::Void;
@@ -132,9 +133,9 @@ impl Context<'_> {
         Ok(())
     }
 
-    fn spaces_differ(&self, a: Qualified, b: Qualified) -> bool {
+    fn inner_spaces_differ(&self, a: Qualified, b: Qualified) -> bool {
         let deeper = self.pointee(a.ty).zip(self.pointee(b.ty));
-        a.space() != b.space() || deeper.is_some_and(|(a, b)| self.spaces_differ(a, b))
+        deeper.is_some_and(|(a, b)| a.space() != b.space() || self.inner_spaces_differ(a, b))
     }
 
     /// The same type, but for qualifiers and unknown lengths.

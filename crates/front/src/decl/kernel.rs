@@ -87,7 +87,7 @@ impl Context<'_> {
         }
         self.check_buffer_layout(pointee, param.span);
         match pointee.space() {
-            Space::Private => Err(self.private_pointer_parameter(param, pointee)),
+            Space::Private | Space::Generic => Err(self.private_pointer_parameter(param, pointee)),
             Space::Local => Ok(ParameterKind::Local { element }),
             space => Ok(ParameterKind::Buffer {
                 element,
@@ -100,13 +100,13 @@ impl Context<'_> {
         let message =
             "a kernel's pointer must say where it points: `__global`, `__constant` or `__local`";
         let error = Diagnostic::error(Code::AddressSpace, message)
-            .label(param.span, "points to `__private` memory");
+            .label(param.span, format!("points to `{}` memory", pointee.space().name()));
         let pointer =
             Qualified { ty: self.pointer_to(pointee.in_space(Space::Global)), ..param.ty };
         let text = self.declaration_text(pointer, param.name.as_ref().map_or("", |it| &it.name));
         let error = error.hint(format!("for a buffer from the host, write `{text}`"));
         let error = match self.written(param.span) {
-            Some(old) if !old.contains("private") => {
+            Some(old) if !old.contains("private") && !old.contains("generic") => {
                 error.fix("add `__global`", param.span, format!("__global {old}"))
             }
             _ => error,

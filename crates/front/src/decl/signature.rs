@@ -91,13 +91,13 @@ impl Context<'_> {
         let mut ty = match derived.split_last() {
             Some((Derived::Array(_), inner)) => {
                 let element = self.derived_type(base, inner, span)?;
-                self.pointer_to(element).into()
+                self.declared_pointer(element).into()
             }
             _ => self.derived_type(base, derived, span)?,
         };
         let function = matches!(ty.ty, Ty::Function(_)).then_some(ty);
         if let Some(element) = self.element_type(ty).or(function) {
-            ty = self.pointer_to(element).into();
+            ty = self.declared_pointer(element).into();
         }
         let ty = self.with_attributes(ty, &param.specifiers, &param.declarator)?;
         let name = param.declarator.name.clone();

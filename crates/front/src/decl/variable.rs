@@ -63,6 +63,11 @@ impl Context<'_> {
                 Ok(())
             }
             Space::Local => self.local_variable(name, declared, init),
+            Space::Generic => {
+                let error =
+                    Diagnostic::error(Code::AddressSpace, "a variable cannot be `__generic`");
+                Err(self.fail(error.at(declared.span).hint("only what a pointer points to can be")))
+            }
             Space::Global => {
                 let error = Diagnostic::error(
                     Code::AddressSpace,

@@ -15,6 +15,7 @@ use clport_syntax::ast::Ident;
 enum Fit {
     Exact,
     AddsQualifier,
+    BecomesGeneric,
     Promotion,
     Conversion,
     Splat,
@@ -52,7 +53,7 @@ impl Context<'_> {
             };
             let wins = |(id, fits): &&(SignatureId, Vec<Fit>)| {
                 !self.signatures[*id].is_overloadable
-                    || fits.iter().take(deciding).all(|&fit| fit <= Fit::AddsQualifier)
+                    || fits.iter().take(deciding).all(|&fit| fit <= Fit::BecomesGeneric)
             };
             return Ok(best.filter(wins).map(|(id, _)| *id));
         }
@@ -99,9 +100,12 @@ impl Context<'_> {
             _ => {
                 let (from, to) = self.pointee(value.ty).zip(self.pointee(to))?;
                 match (from.ty, to.ty) {
-                    _ if from.space() != to.space() => return None,
+                    _ if !from.fits_in(to) => return None,
                     _ if from.is_const && !to.is_const => Fit::WrongPointer,
-                    _ if self.are_compatible(from.ty, to.ty) => Fit::AddsQualifier,
+                    _ if self.are_compatible(from.ty, to.ty) => match from.space() == to.space() {
+                        true => Fit::AddsQualifier,
+                        false => Fit::BecomesGeneric,
+                    },
                     (Ty::Void, _) | (_, Ty::Void) => Fit::Conversion,
                     _ => Fit::WrongPointer,
                 }

@@ -105,11 +105,16 @@ impl Context<'_> {
             self.type_warning(other.span(), format!("{} are mixed without a cast", names(self)));
             return Ok(pointer.ty);
         };
-        if first.space() != second.space() {
+        if first.fits_in(second) {
+            first = first.in_space(second.space());
+        } else if !second.fits_in(first) {
             let message = format!("{} point to different address spaces", names(self));
             let error = Diagnostic::error(Code::AddressSpace, message).at(a.span().to(b.span()));
-            return Err(self
-                .fail(error.hint("the spaces are separate memories; no pointer can reach both")));
+            let reach_both = [first, second].iter().all(|it| it.space() != Space::Constant);
+            return Err(self.fail(error.hint(match self.is_opencl_2() && reach_both {
+                true => "cast one of them to a generic pointer, which has no address space",
+                false => "the spaces are separate memories; no pointer can reach both",
+            })));
         }
         first.is_const |= second.is_const;
         if !self.are_compatible(first.ty, second.ty) {

@@ -128,6 +128,12 @@ impl Qualified {
         self.written_space.unwrap_or(Space::Private)
     }
 
+    /// Whether a pointer to `other` can reach wherever this is kept.
+    pub fn fits_in(self, other: Qualified) -> bool {
+        self.space() == other.space()
+            || other.space() == Space::Generic && self.space() != Space::Constant
+    }
+
     pub fn in_space(self, space: Space) -> Qualified {
         Qualified { written_space: Some(space), ..self }
     }

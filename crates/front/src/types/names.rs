@@ -22,7 +22,11 @@ impl Context<'_> {
     /// The declaration of `declarator` with this type, as in `__global float *__local rows[4]`.
     pub fn declaration_text(&self, ty: Qualified, declarator: &str) -> String {
         let mut words = Vec::new();
-        words.extend(ty.written_space.filter(|&space| space != Space::Private).map(Space::name));
+        let is_spelt = |space: &Space| match space {
+            Space::Private => self.is_opencl_2() && declarator.starts_with('*'),
+            space => *space != Space::Generic,
+        };
+        words.extend(ty.written_space.filter(is_spelt).map(Space::name));
         words.extend(ty.is_const.then_some("const"));
         words.extend(ty.is_volatile.then_some("volatile"));
         if let (Some(element), Ty::Array(_, len)) = (self.element_type(ty), ty.ty) {

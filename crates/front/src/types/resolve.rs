@@ -26,7 +26,13 @@ impl Context<'_> {
             TypeSpecifier::Named(name) => self.typedef_or_builtin(name)?,
             TypeSpecifier::Record(record) => self.record_type(record)?.into(),
             TypeSpecifier::Enum(definition) => self.enum_type(definition)?.into(),
-            TypeSpecifier::TypeofExpr(expr) => self.unevaluated(expr)?,
+            TypeSpecifier::TypeofExpr(expr) => {
+                let ty = self.unevaluated(expr)?;
+                Qualified {
+                    written_space: ty.written_space.filter(|&it| it != Space::Generic),
+                    ..ty
+                }
+            }
             TypeSpecifier::TypeofType(name) => self.named_type(name)?,
             TypeSpecifier::Error => return Err(Failed),
         };
@@ -145,16 +151,15 @@ impl Context<'_> {
             AddressSpace::Global => Ok(Space::Global),
             AddressSpace::Constant => Ok(Space::Constant),
             AddressSpace::Generic => {
-                self.require_opencl_2("the generic address space", span)?;
-                Err(self.generic_space(span))
+                self.require_opencl_2("the generic address space", span).map(|()| Space::Generic)
             }
         }
     }
 
-    pub fn generic_space(&mut self, span: Span) -> Failed {
-        let message = "the generic address space is part of OpenCL C 2.0";
-        let hint = "say where the pointer points: `__global`, `__local` or `__private`";
-        self.fail(Diagnostic::error(Code::Unsupported, message).at(span).hint(hint))
+    /// A pointer as a declarator spells it: from OpenCL C 2.0 on, one with no address space is generic.
+    pub fn declared_pointer(&mut self, pointee: Qualified) -> Ty {
+        let is_generic = pointee.written_space.is_none() && self.is_opencl_2();
+        self.pointer_to(if is_generic { pointee.in_space(Space::Generic) } else { pointee })
     }
 
     pub fn derived_type(
@@ -184,7 +189,7 @@ impl Context<'_> {
                     ))
                 }
                 (Derived::Pointer(qualifiers), _) => {
-                    let pointer = self.pointer_to(ty).into();
+                    let pointer = self.declared_pointer(ty).into();
                     self.qualify(pointer, *qualifiers, span)
                 }
                 (Derived::Array(len), _) => {

@@ -82,7 +82,7 @@ impl Lowering<'_> {
     fn unary(&mut self, d: Register, op: UnaryOp, inner: &Expr) -> Register {
         let (a, scalar) = (self.value(inner), scalar_of(inner.ty));
         let flipped = match op {
-            UnaryOp::Volatile => return a,
+            UnaryOp::Volatile | UnaryOp::Within(_) => return a,
             UnaryOp::Negate if scalar.is_float() => 1 << (scalar.bits() - 1),
             UnaryOp::Negate => {
                 self.emit(Op::Subtract, d, ZERO, a, 0);

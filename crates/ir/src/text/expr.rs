@@ -29,6 +29,9 @@ impl Text<'_> {
             ExprKind::Unary(UnaryOp::Negate, operand) => format!("-{}", self.operand(operand)),
             ExprKind::Unary(UnaryOp::Not, operand) => format!("!{}", self.operand(operand)),
             ExprKind::Unary(UnaryOp::Volatile, to) => format!("volatile {}", self.operand(to)),
+            ExprKind::Unary(UnaryOp::Within(space), to) => {
+                format!("{} within {}", self.operand(to), space.name())
+            }
             ExprKind::Binary(op, a, b) => {
                 format!("{} {} {}", self.operand(a), symbol(*op), self.operand(b))
             }

@@ -91,7 +91,7 @@ impl Verifier<'_> {
                     && types.record(ty).is_some_and(|it| it.is_union)
             }
             ExprKind::Splat(lane) => ty.lanes() > 1 && self.element(ty) == Some(lane.ty),
-            ExprKind::Unary(UnaryOp::Volatile, pointer) => {
+            ExprKind::Unary(UnaryOp::Volatile | UnaryOp::Within(_), pointer) => {
                 pointer.ty == ty && types.pointee(ty).is_some()
             }
             ExprKind::Unary(op, operand) => {

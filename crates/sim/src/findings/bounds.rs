@@ -23,11 +23,23 @@ pub fn outside(
         return match crate::object::split(finding.address) {
             (0, _) => error(format!("{act} through a null pointer"))
                 .hint("give the argument a buffer, or test the pointer before using it"),
+            _ if let Some((object, _)) = exe.locate(finding.address)
+                && object.is_in(Space::Generic)
+                && space != Space::Constant =>
+            {
+                let (name, space) = (&object.name, space.name());
+                error(format!("{act} `{name}` through a `{space}` pointer, but it is not `{space}`"))
+                    .hint("a cast does not move the data; `to_global` and its kin give null for a pointer to elsewhere")
+            }
             _ => error(format!("{act} through a pointer to nothing in `{}` memory", space.name()))
                 .hint("a pointer made from an integer, or moved very far, has lost its object"),
         };
     };
     let (element, name) = (exe.element_name(finding.address, size), &object.name);
+    if !object.allows(kind) {
+        return error(format!("{act} `{element}`, which is in private memory"))
+            .hint("atomics are for `__global` and `__local` memory");
+    }
     let extent = extent(exe, object);
     let message = match offset {
         ..0 => format!("{act} `{element}`, before the start of `{name}`"),

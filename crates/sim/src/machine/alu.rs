@@ -2,7 +2,7 @@
 //! vectorises; the rest goes through [`eval`], which defines all of it.
 
 use crate::code::Op;
-use crate::object::Objects;
+use crate::object::{Objects, split};
 use clport_ir::{BinaryOp, MathOp, Scalar, UnaryOp, eval};
 
 /// Rows of one length.
@@ -60,6 +60,9 @@ pub fn single_lane(op: Op, [a, b, c]: [u64; 3], objects: &Objects) -> u64 {
 pub fn by_definition(op: Op, operands: [u64; 3], objects: &Objects) -> u64 {
     let [a, b, _] = operands;
     match op {
+        Op::Unary(UnaryOp::Within(space), _) => {
+            if objects.get(split(a).0).is_some_and(|object| object.is_in(space)) { a } else { 0 }
+        }
         Op::Unary(op, scalar) => eval::unary(op, scalar, a),
         Op::Binary(op, scalar) => eval::binary(op, scalar, a, b),
         Op::Convert(from, to) => eval::convert(from, to, a),

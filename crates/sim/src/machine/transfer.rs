@@ -4,7 +4,7 @@ use super::register::Others;
 use super::{Lane, Machine, Stop, Unset};
 use crate::code::{Address, Piece, Reg, Site, Transfer};
 use crate::findings::Decision;
-use crate::memory::{Kind, Request, Update};
+use crate::memory::{Batch, Kind, Request, Update};
 use clport_ir::{AtomicOp, MemoryOrder, Scalar, Space};
 
 impl Machine<'_> {
@@ -26,6 +26,13 @@ impl Machine<'_> {
         Ok(request)
     }
 
+    /// Whether the access that was aimed into `slot` goes to global memory.
+    fn is_global(&self, slot: usize, at: Address) -> bool {
+        let is_buffer = |batch: Batch| self.exe.objects[batch.object].is_in(Space::Global);
+        at.space == Space::Global
+            || at.space == Space::Generic && self.targets[slot].batches().all(is_buffer)
+    }
+
     pub(super) fn load(&mut self, transfer: &Transfer, is_guess: bool) -> Result<(), Stop> {
         let Transfer { at, size, ref values } = *transfer;
         let kind = if is_guess { Kind::Guess } else { Kind::Read };
@@ -44,7 +51,7 @@ impl Machine<'_> {
         for (index, &from) in (0..).zip(values) {
             let from = &self.registers[from];
             self.memory.store(&self.targets[0], whole.part(index * size, size), from)?;
-            if at.space == Space::Global && from.is_tainted() && !self.exe.launch.is_copy() {
+            if from.is_tainted() && self.is_global(0, at) && !self.exe.launch.is_copy() {
                 let unset = from.unset_lanes(&self.lanes.active);
                 escaped
                     .extend(unset.filter(|(_, unset)| unset.bits & crate::bytes::mask(size) != 0));
@@ -68,7 +75,7 @@ impl Machine<'_> {
         for &Piece { offset, size, may_be_unset } in pieces {
             self.memory.load(&self.targets[0], read.part(offset, size), &mut self.carried)?;
             self.memory.store(&self.targets[1], write.part(offset, size), &self.carried)?;
-            if to.space == Space::Global && !may_be_unset {
+            if !may_be_unset && self.is_global(1, to) {
                 escaped.extend(self.carried.unset_lanes(&self.lanes.active));
             }
         }

@@ -56,8 +56,8 @@ impl Targets {
         let (objects, mixes_spaces) = (&memory.shared.exe.objects, memory.shared.exe.mixes_spaces);
         let address = |lane| pointers.get(lane).wrapping_add(at.offset.into());
         let fits = |object: usize, offset: u64| {
-            let object =
-                objects.get(object).filter(|object| object.is_in(at.space) || mixes_spaces);
+            let object = objects.get(object).filter(|it| it.is_in(at.space) || mixes_spaces);
+            let object = object.filter(|it| it.allows(request.kind));
             let last = object.and_then(|object| object.size.checked_sub(request.size));
             last.is_some_and(|last| offset <= last.into())
         };

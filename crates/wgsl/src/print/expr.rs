@@ -266,7 +266,7 @@ impl Printer<'_> {
         out.push(match op {
             UnaryOp::Negate => '-',
             UnaryOp::Not if value.ty.lane() == Some(Scalar::Bool) => '!',
-            UnaryOp::Not | UnaryOp::Volatile => '~',
+            _ => '~',
         });
         let start = out.len();
         enclose_if(self.expr(out, value, false) != Level::Primary, out, start);

@@ -189,6 +189,12 @@ impl Rewriter<'_> {
         mut request: Request,
         function: FunctionId,
     ) -> Done {
+        // A generic pointer may have private targets, where an atomic means nothing.
+        if matches!(request.operation, Operation::Atomic(_))
+            && self.facts.space_of(target) == Space::Private
+        {
+            return nothing(request);
+        }
         let Some((object, storage)) = self.object(target) else {
             let action = match request.operation {
                 Operation::Load => Action::Load,

@@ -2,6 +2,7 @@
 //! is called with; within an instance the order of statements is ignored.
 
 use super::contents::Contents;
+use super::generic::{has_generic_pointers, space_in_source};
 use super::offset::{Base, pointee_size, split_pointer};
 use super::pointees::{Pointees, Target};
 use super::prepare::{fields_keep_their_pointers, without_memory};
@@ -45,6 +46,9 @@ pub struct Facts {
     pub plain: FxHashSet<FunctionId>,
     pub by_key: FxHashMap<(FunctionId, Vec<Pointees>), InstanceId>,
     pub cells: FxHashMap<Cell, Pointees>,
+    /// Of each global, in the source.
+    pub spaces: Vec<Space>,
+    pub has_generic_pointers: bool,
     surveys: FxHashMap<FunctionId, Survey>,
     cell_per_field: bool,
 }
@@ -59,6 +63,8 @@ impl Facts {
             plain: without_memory(unit),
             by_key: FxHashMap::default(),
             cells: FxHashMap::default(),
+            spaces: unit.module.globals.ids().map(|id| space_in_source(unit, id)).collect(),
+            has_generic_pointers: has_generic_pointers(unit),
             surveys: unit.functions().into_iter().collect(),
             cell_per_field: fields_keep_their_pointers(unit, contents),
         }
@@ -96,6 +102,9 @@ impl Facts {
             }
             (ExprKind::Call(function, arguments), _) => {
                 self.returned(module, instance, *function, arguments)
+            }
+            (ExprKind::Unary(UnaryOp::Within(space), pointer), _) => {
+                self.within(*space, self.pointees(module, instance, pointer))
             }
             (ExprKind::Convert(_), _) => kept(self.cell(module, source)).blurred(1),
             _ => kept(self.cell(module, source)),

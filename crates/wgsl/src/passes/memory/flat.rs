@@ -1,6 +1,8 @@
 //! The address of a pointer whose object is known only at run time: a tag in the top bits, and the byte
-//! offset below them. Tag 0 is null. Each address space numbers its own objects.
+//! offset below them. Tag 0 is null. Each address space numbers its own objects, unless generic pointers
+//! must tell them all apart.
 
+use super::generic::{NAMED_SPACES, has_generic_pointers, space_in_source};
 use crate::unit::{Home, Unit};
 use clport_ir::*;
 use clport_source::{Code, Diagnostic};
@@ -21,16 +23,16 @@ impl Tag {
 }
 
 pub fn assign_tags(unit: &mut Unit, objects: &BTreeSet<GlobalId>) -> FxHashMap<GlobalId, Tag> {
-    // A buffer may be given for a `__constant` pointer and a `__global` one.
-    let space = |id: &GlobalId| match unit.private_scratch == Some(*id) {
-        true => Space::Private,
-        false => unit.module.globals[*id].space.min(Space::Global),
-    };
+    let in_space =
+        |space| objects.iter().copied().filter(|&id| space_in_source(unit, id) == space).collect();
+    let mut groups: Vec<Vec<GlobalId>> = NAMED_SPACES.map(in_space).into();
+    if has_generic_pointers(unit) {
+        groups = vec![groups.concat()];
+    }
     let mut tags = FxHashMap::default();
-    for wanted in [Space::Private, Space::Local, Space::Global] {
-        let members: Vec<_> = objects.iter().filter(|id| space(id) == wanted).collect();
+    for members in groups {
         let shift = (members.len() as u32).leading_zeros();
-        tags.extend((1..).zip(members).map(|(number, &id)| (id, Tag { number, shift })));
+        tags.extend((1..).zip(members).map(|(number, id)| (id, Tag { number, shift })));
     }
     for id in objects {
         let (global, room) = (&unit.module.globals[*id], 1u64 << tags[id].shift);

@@ -13,6 +13,7 @@ mod atomics;
 mod coherence;
 mod contents;
 mod flat;
+mod generic;
 mod objects;
 mod offset;
 mod paired;

@@ -86,6 +86,9 @@ impl Rewriter<'_> {
                     let (function, arguments) = self.call(*function, arguments);
                     Expr::new(ExprKind::Call(function, arguments), ty)
                 }
+                (ExprKind::Unary(UnaryOp::Within(space), pointer), _) => {
+                    self.if_within(*space, pointer, form)
+                }
                 (ExprKind::Convert(number), _) => self.value(number).convert(ty),
                 _ => self.read(source).convert(ty),
             };
@@ -94,8 +97,10 @@ impl Rewriter<'_> {
 
     /// Tags mean something only within one launch.
     fn check_provenance(&mut self, source: &Expr, pointees: &Pointees) {
+        let is_buffer = |&target: &Target| self.facts.space_of(target) == Space::Global;
         let in_buffer = matches!(&source.root().kind, ExprKind::Deref(pointer)
-            if matches!(self.unit.module.types.pointee(pointer.ty), Some((Space::Global, _))));
+            if !matches!(self.unit.module.types.pointee(pointer.ty), Some((Space::Constant, _)))
+                && self.facts.pointees(&self.unit.module, self.instance, pointer).targets.iter().any(is_buffer));
         let from_number =
             matches!(&source.kind, ExprKind::Convert(number) if number.as_constant().is_none());
         let hint =

@@ -157,6 +157,13 @@ impl Solver<'_> {
         }
         self.release(&mut pointees);
         let cell = self.facts.cell(self.module, place);
+        for (other, part) in self.facts.kindred_cells(cell, &pointees) {
+            self.fill(other, part);
+        }
+        self.fill(cell, pointees);
+    }
+
+    fn fill(&mut self, cell: Cell, pointees: Pointees) {
         if self.facts.cells.entry(cell).or_default().include(&pointees) {
             self.pending.extend(self.cell_readers.get(&cell).into_iter().flatten());
             self.tag_if_flat(Pointees { null: true, ..pointees });

@@ -4,7 +4,7 @@
 //! ```text
 //! local float tile[20000]; … tile[i] …   →   global float tile[][20000]; … tile[group][i] …
 //! ```
-//! All of it moves or none, since a pointer's tag tells apart only objects of one address space.
+//! All of it moves or none.
 
 use super::{MAX_BUFFER_BYTES, add_scratch, group_number};
 use crate::unit::Unit;

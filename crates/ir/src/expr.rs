@@ -172,7 +172,10 @@ pub enum Query {
     LocalId,
     GroupId,
     GlobalSize,
+    /// Of this group, which may be a smaller last one.
     LocalSize,
+    /// The local size that the launch was given.
+    EnqueuedLocalSize,
     NumGroups,
     GlobalOffset,
     /// The dimension is ignored.

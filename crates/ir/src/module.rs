@@ -92,6 +92,8 @@ pub struct Kernel {
     /// One for each parameter of the function.
     pub params: Vec<Parameter>,
     pub required_group_size: Option<[u32; 3]>,
+    /// The local size need not divide the global size: the last groups are then smaller.
+    pub takes_remainders: bool,
     /// As `CL_KERNEL_ATTRIBUTES` gives them: `reqd_work_group_size(8,1,1) vec_type_hint(float4)`.
     pub attributes: String,
 }

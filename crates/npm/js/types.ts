@@ -52,7 +52,7 @@ export type Binding = { binding: number; name: string; access: "uniform" | "read
 export type Field = { name: string; offset: number } & (
   | { value: "argument"; parameter: number; bytes: number }
   | { value: "widened"; parameter: number; lanes: number; lane_bytes: number; signed: boolean }
-  | { value: "global_offset" | "first_group" | "num_groups" | "work_dim" | "zero" }
+  | { value: "global_offset" | "global_size" | "first_group" | "num_groups" | "work_dim" | "zero" }
 );
 
 /** A compiled source. It keeps the shaders and pipelines of its launches for the next ones. */

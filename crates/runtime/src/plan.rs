@@ -67,7 +67,7 @@ pub struct Launch {
     pub program: usize,
     pub kernel: String,
     pub dimensions: u32,
-    /// A multiple of `local`.
+    /// A multiple of `local`, unless the kernel takes remainders.
     pub global: [u32; 3],
     pub local: [u32; 3],
     /// The job gave no local size, so we chose this one.
@@ -148,7 +148,7 @@ impl Launch {
     }
 
     pub fn groups(&self) -> [u32; 3] {
-        [0, 1, 2].map(|d| self.global[d] / self.local[d])
+        [0, 1, 2].map(|d| self.global[d].div_ceil(self.local[d]))
     }
 
     pub fn work_items(&self) -> u64 {

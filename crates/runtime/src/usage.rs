@@ -67,7 +67,10 @@ impl Usage {
     }
 
     fn note(&mut self, query: Query, dimension: u8) {
-        self.sees_group |= matches!(query, Query::LocalId | Query::GroupId | Query::LocalSize);
+        self.sees_group |= matches!(
+            query,
+            Query::LocalId | Query::GroupId | Query::LocalSize | Query::EnqueuedLocalSize
+        );
         self.sees_range |= matches!(query, Query::GlobalId | Query::GroupId);
         if matches!(query, Query::GlobalId | Query::LocalId | Query::GroupId) {
             self.dimensions = self.dimensions.max(usize::from(dimension) + 1);

@@ -6,6 +6,8 @@ use crate::{Argument, Signature, local_size};
 use clport_source::{Code, Diagnostic};
 
 const MOST_WORK_ITEMS: u64 = 1 << 40;
+const SMALLER_LAST_GROUP: &str =
+    "the last group may be smaller under `-cl-std=CL3.0`, with no `-cl-uniform-work-group-size`";
 
 /// The sizes as a host gave them.
 #[derive(Clone, Copy, Debug)]
@@ -19,7 +21,7 @@ pub struct Sizes<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct WorkSize {
     pub dimensions: u32,
-    /// A multiple of `local`.
+    /// A multiple of `local`, unless the kernel takes remainders.
     pub global: [u32; 3],
     pub local: [u32; 3],
     pub offset: [u32; 3],
@@ -68,10 +70,17 @@ impl Sizes<'_> {
             .map_err(|it| Blame::Global.of(it))?;
         let stated = self.stated_local(kernel).map_err(|it| Blame::Local.of(it))?;
         let local = stated.unwrap_or_else(|| local_size::choose(kernel, global, arguments));
-        match (0..3).find(|&d| !global[d].is_multiple_of(local[d])) {
-            Some(dimension) => Err(self.not_a_multiple(global, local, dimension)),
-            None => Ok(WorkSize { dimensions: dimensions as u32, global, local, offset }),
+        if let Some(dimension) = (0..3).find(|&d| !global[d].is_multiple_of(local[d])) {
+            // Where the kernel is not understood, its driver decides.
+            if kernel.is_some_and(|kernel| !kernel.takes_remainders) {
+                return Err(self.not_a_multiple(global, local, dimension));
+            }
+            let whole = |d: usize| u64::from(global[d]).next_multiple_of(local[d].into());
+            let end = (0..3).map(|d| u64::from(offset[d]) + whole(d)).fold(0, u64::max);
+            check_limit("the launch", end, "as the end of its last group", u32::MAX.into())
+                .map_err(|it| Blame::Global.of(it))?;
         }
+        Ok(WorkSize { dimensions: dimensions as u32, global, local, offset })
     }
 
     /// By the host, or else by the kernel.
@@ -101,7 +110,7 @@ impl Sizes<'_> {
         };
         let round_up = |d: usize| u64::from(global[d]).next_multiple_of(local[d].into());
         Blame::Remainder { rounded: (0..dimensions).map(round_up).collect() }
-            .of(error(message).hint(hint).hint(GUARD_EXTRA_ITEMS))
+            .of(error(message).hint(hint).hint(GUARD_EXTRA_ITEMS).hint(SMALLER_LAST_GROUP))
     }
 }
 

@@ -25,7 +25,8 @@ pub const IN_LIBRARY: Site = 0;
 pub const LOCAL_ID: Reg = 0;
 pub const GROUP_ID: Reg = 3;
 pub const GLOBAL_ID: Reg = 6;
-pub const RESERVED_REGISTERS: usize = 9;
+pub const LOCAL_SIZE: Reg = 9;
+pub const RESERVED_REGISTERS: usize = 12;
 
 /// One kernel with its arguments and sizes in place. It starts at its first instruction.
 pub struct Executable<'a> {
@@ -252,7 +253,13 @@ impl Executable<'_> {
     }
 
     pub fn group_count(&self) -> u64 {
-        self.launch.work_items() / self.group_size() as u64
+        self.launch.groups().map(u64::from).iter().product()
+    }
+
+    /// The local size, or less for a last group.
+    pub fn size_of_group(&self, group: u64) -> [u32; 3] {
+        let (Launch { global, local, .. }, id) = (self.launch, self.group_id(group));
+        [0, 1, 2].map(|d| local[d].min(global[d] - id[d] * local[d]))
     }
 
     pub fn group_id(&self, group: u64) -> [u32; 3] {

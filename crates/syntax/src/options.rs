@@ -21,12 +21,13 @@ pub struct BuildOptions {
     pub fast_relaxed_math: bool,
     pub single_precision_constant: bool,
     pub correctly_rounded_divide_sqrt: bool,
+    pub uniform_work_group_size: bool,
     pub no_warnings: bool,
     pub warnings_are_errors: bool,
 }
 
 /// Each permits something, or asks for something that no result depends on.
-const WITHOUT_EFFECT: [&str; 11] = [
+const WITHOUT_EFFECT: [&str; 10] = [
     "-cl-denorms-are-zero",
     "-cl-finite-math-only",
     "-cl-kernel-arg-info",
@@ -35,7 +36,6 @@ const WITHOUT_EFFECT: [&str; 11] = [
     "-cl-no-subgroup-ifp",
     "-cl-opt-disable",
     "-cl-strict-aliasing",
-    "-cl-uniform-work-group-size",
     "-cl-unsafe-math-optimizations",
     "-g",
 ];
@@ -46,6 +46,7 @@ const TUNING: [&str; 7] =
 
 const FAST_MATH: &str = "-cl-fast-relaxed-math";
 const SINGLE_CONSTANTS: &str = "-cl-single-precision-constant";
+const UNIFORM_GROUPS: &str = "-cl-uniform-work-group-size";
 
 impl BuildOptions {
     pub fn parse(text: &str) -> Result<Self, Diagnostic> {
@@ -111,6 +112,7 @@ impl BuildOptions {
             FAST_MATH => self.fast_relaxed_math = true,
             SINGLE_CONSTANTS => self.single_precision_constant = true,
             "-cl-fp32-correctly-rounded-divide-sqrt" => self.correctly_rounded_divide_sqrt = true,
+            UNIFORM_GROUPS => self.uniform_work_group_size = true,
             "-w" => self.no_warnings = true,
             "-Werror" => self.warnings_are_errors = true,
             _ if WITHOUT_EFFECT.contains(&flag) => {}
@@ -139,7 +141,12 @@ fn standard(name: &str) -> Result<u32, Diagnostic> {
 }
 
 fn unknown(flag: &str) -> Diagnostic {
-    let known = WITHOUT_EFFECT.into_iter().chain([FAST_MATH, SINGLE_CONSTANTS, "-cl-std=CL1.2"]);
+    let known = WITHOUT_EFFECT.into_iter().chain([
+        FAST_MATH,
+        SINGLE_CONSTANTS,
+        UNIFORM_GROUPS,
+        "-cl-std=CL1.2",
+    ]);
     error(format!("`{flag}` is not a build option")).hint(match closest(flag, known) {
         Some(meant) => format!("did you mean `{meant}`?"),
         None => "put a value that holds spaces in quotes, as in `-DT=\"unsigned int\"`".into(),

@@ -17,7 +17,8 @@ impl Manifest {
         target: &Target,
         arguments: &[Argument<B, V>],
     ) -> Vec<Dispatch> {
-        let total = [0, 1, 2].map(|d| launch.global[d] / self.items_per_workgroup[d].max(1));
+        let total =
+            [0, 1, 2].map(|d| launch.global[d].div_ceil(self.items_per_workgroup[d].max(1)));
         let starts = |d: usize| (0..total[d]).step_by(target.max_groups as usize);
         let mut dispatches = Vec::new();
         for z in starts(2) {

@@ -13,6 +13,8 @@ pub struct Family {
     pub nullable: Vec<usize>,
     /// Images are textures, and not buffers.
     pub has_textures: bool,
+    /// The local size need not divide the global size.
+    pub takes_remainders: bool,
     /// Every launch has millions of work-items.
     pub is_large: bool,
     /// It gives up speed to take the greatest ids, and the longest `__local` arrays.

@@ -32,7 +32,7 @@ pub struct Manifest {
     pub entry_point: String,
     /// Its `@workgroup_size`; with `overrides`, their default.
     pub workgroup_size: [u32; 3],
-    /// Dispatch the global size divided by this. For a shader that was made for a launch, it may be more
+    /// Dispatch the global size divided by this, rounded up. For a shader that was made for a launch, it may be more
     /// than `workgroup_size`, where one invocation stands for several work-items. It differs from the
     /// local size where that is too large for the device, or another shape is faster.
     pub items_per_workgroup: [u32; 3],
@@ -121,7 +121,7 @@ pub enum Value {
     FirstGroup,
     /// Three words: the groups of the whole launch.
     NumGroups,
-    /// Three words: the global id of this dispatch's first work-item. This and the next three are only in
+    /// Three words: the global id of this dispatch's first work-item. This, `ItemsLeft` and `Start` are only in
     /// a [`Recipe`](crate::recipe::Recipe) for many launches.
     FirstItem,
     /// Three words: the global size, less the work-items before this dispatch's first.

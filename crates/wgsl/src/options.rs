@@ -41,7 +41,7 @@ impl Options {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Launch {
     pub dimensions: u32,
-    /// A multiple of `local`.
+    /// A multiple of `local`, unless the kernel takes remainders.
     pub global: [u32; 3],
     pub local: [u32; 3],
     pub offset: [u32; 3],
@@ -83,10 +83,11 @@ impl Launch {
     }
 
     pub fn groups(&self) -> [u32; 3] {
-        [0, 1, 2].map(|d| self.global[d] / self.local[d].max(1))
+        [0, 1, 2].map(|d| self.global[d].div_ceil(self.local[d].max(1)))
     }
 
+    /// With a smaller last group counted as a whole one, as the device runs it.
     pub(crate) fn work_items(&self) -> u128 {
-        self.global.iter().copied().map(u128::from).product()
+        self.groups().into_iter().chain(self.local).map(u128::from).product()
     }
 }

@@ -113,6 +113,7 @@ fn identity(name: u32) -> Option<Info> {
         }
         cl::DEVICE_REFERENCE_COUNT => 1u32.into(),
         cl::DEVICE_ENDIAN_LITTLE
+        | cl::DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT
         | cl::DEVICE_COMPILER_AVAILABLE
         | cl::DEVICE_LINKER_AVAILABLE
         | cl::DEVICE_PREFERRED_INTEROP_USER_SYNC => true.into(),
@@ -202,7 +203,6 @@ fn absent(name: u32) -> Option<Info> {
         | cl::DEVICE_MAX_ON_DEVICE_EVENTS
         | cl::DEVICE_MAX_ON_DEVICE_QUEUES
         | cl::DEVICE_MAX_PIPE_ARGS
-        | cl::DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT
         | cl::DEVICE_PARTITION_MAX_SUB_DEVICES
         | cl::DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS
         | cl::DEVICE_PIPE_MAX_PACKET_SIZE

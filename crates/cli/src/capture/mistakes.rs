@@ -41,8 +41,11 @@ pub fn explain(record: &Record, programs: &mut Programs) -> Vec<Diagnostic> {
             failed_launch(&programs.get(&launch.kernel.program), launch, *status)
         }
         Record::Launched { launch, buffers } => {
-            let uneven =
-                uneven_groups(launch).map(|it| Diagnostic { severity: Severity::Warning, ..it });
+            let module = &programs.get(&launch.kernel.program).module;
+            let is_allowed =
+                module.kernel(&launch.kernel.name).is_some_and(|it| it.takes_remainders);
+            let uneven = uneven_groups(launch).filter(|_| !is_allowed);
+            let uneven = uneven.map(|it| Diagnostic { severity: Severity::Warning, ..it });
             uneven.into_iter().chain(overlap(&launch.kernel, buffers)).collect()
         }
         Record::LeftOut { kernel, reason } => vec![left_out(kernel, reason)],

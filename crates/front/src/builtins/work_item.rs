@@ -20,9 +20,10 @@ pub(super) const TABLE: &[Builtin] = &[
     row(FIXED, "size_t get_global_size(uint dim)",
         "The number of work-items in the launch.", |it| along(it, GlobalSize)),
     row(FIXED, "size_t get_local_size(uint dim)",
-        "The number of work-items in a group.", |it| along(it, LocalSize)),
+        "The number of work-items in this group.", |it| along(it, LocalSize)),
     row(FIXED, "size_t get_enqueued_local_size(uint dim)",
-        "The number of work-items in a group.", |it| along(it, LocalSize)),
+        "The launch's local size, which a last group may fall short of.",
+        |it| along(it, EnqueuedLocalSize)),
     row(FIXED, "size_t get_num_groups(uint dim)",
         "The number of groups in the launch.", |it| along(it, NumGroups)),
     row(FIXED, "size_t get_global_offset(uint dim)",
@@ -43,7 +44,8 @@ fn as_size(call: &Call, value: Expr) -> Expr {
 }
 
 fn along(call: &mut Call, asked: Query) -> Expr {
-    let beyond = Expr::u32(matches!(asked, GlobalSize | LocalSize | NumGroups).into());
+    let beyond =
+        Expr::u32(matches!(asked, GlobalSize | LocalSize | EnqueuedLocalSize | NumGroups).into());
     let [dimension] = call.take();
     let value = match call.cx.constant_integer(&dimension) {
         Some(known @ 0..3) => query(asked, known as u8),

@@ -52,6 +52,7 @@ impl Context<'_> {
             function,
             params,
             required_group_size,
+            takes_remainders: self.is_opencl_2() && !self.options.build.uniform_work_group_size,
             attributes,
         });
     }

@@ -75,7 +75,7 @@ function fit(device: GPUDevice, recipe: Recipe, { global, local }: WorkSize, arg
   const [mostItems, most] = [limits.maxComputeInvocationsPerWorkgroup, triple((d) => limits[`maxComputeWorkgroupSize${"XYZ"[d] as "X"}`])];
   const isLocal = overrides.some(({ value }) => value === "group_size");
   const items = recipe.any_group ? freeGroup(global, Math.min(mostItems, MOST_FREE_ITEMS)) : isLocal ? local : recipe.items_per_workgroup;
-  if (!recipe.any_group && global.some((size, d) => size % items[d] !== 0)) return false;
+  if (!recipe.uneven && global.some((size, d) => size % items[d] !== 0)) return false;
   const invocations = triple((d) => (items[d] * recipe.workgroup_size[d]) / recipe.items_per_workgroup[d]);
   if (product(invocations) > mostItems || invocations.some((size, d) => size % 1 !== 0 || size > most[d] || (isLocal && items[d] > MOST_GROUP_SIZE))) {
     return `a work-group of ${local.join(" by ")} is too large for this device\nbuild it with \`--local ${local}\``;

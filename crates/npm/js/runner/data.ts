@@ -21,6 +21,8 @@ export interface Signature {
   name: string;
   parameters: Parameter[];
   required_group_size?: Triple;
+  /** The local size need not divide the global size. */
+  uneven?: boolean;
   /** What its own `__local` arrays suggest for a local size that is chosen: in all, and in each dimension of several. */
   most_items: number;
   most_size: Triple;
@@ -46,6 +48,8 @@ export interface Recipe {
   launch?: unknown;
   local?: Triple;
   any_group?: boolean;
+  /** `takes_remainders`. */
+  uneven?: boolean;
   last_id?: number;
   least_items?: number;
   most_bytes?: number;

@@ -59,7 +59,7 @@ function wordsOf(field: Exclude<Field, { value: "argument" }>, { sizes, items, s
     first_item: triple((d) => offset[d] + first[d] * items[d]),
     items_left: triple((d) => global[d] - first[d] * items[d]),
     first_group: first,
-    num_groups: triple((d) => global[d] / local[d]),
+    num_groups: triple((d) => Math.ceil(global[d] / local[d])),
     work_dim: [dimensions],
     zero: [0],
   }[field.value];

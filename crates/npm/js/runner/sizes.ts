@@ -38,7 +38,7 @@ export function resolveSizes(signature: Signature, stated: Stated, args: Given[]
   const local = stated.local ? triple((d) => stated.local?.[d] ?? 1) : (required ?? chooseLocal(signature, global, args));
   if (required && String(required) !== String(local)) throw wrong(`the kernel's \`reqd_work_group_size\` is [${required}], not [${local}]`);
   const at = global.findIndex((size, d) => size % local[d] !== 0);
-  if (at < 0) return { dimensions, global, local, offset };
+  if (at < 0 || signature.uneven) return { dimensions, global, local, offset };
   throw wrong(`the global size ${global[at]} is not a multiple of the local size ${local[at]}`);
 }
 

@@ -2,7 +2,7 @@
 
 use super::Compiler;
 use super::place::{Place, Purpose};
-use crate::code::{GLOBAL_ID, GROUP_ID, Instr, LOCAL_ID, Label, Op, Reg};
+use crate::code::{GLOBAL_ID, GROUP_ID, Instr, LOCAL_ID, LOCAL_SIZE, Label, Op, Reg};
 use clport_ir::{BinaryOp, Expr, ExprKind, Query, Scalar, TypeId, UnaryOp};
 
 impl Compiler<'_> {
@@ -112,8 +112,9 @@ impl Compiler<'_> {
             Query::LocalId => return LOCAL_ID + dimension,
             Query::GroupId => return GROUP_ID + dimension,
             Query::GlobalId => return GLOBAL_ID + dimension,
+            Query::LocalSize => return LOCAL_SIZE + dimension,
             Query::GlobalSize => launch.global[dimension],
-            Query::LocalSize => launch.local[dimension],
+            Query::EnqueuedLocalSize => launch.local[dimension],
             Query::NumGroups => launch.groups()[dimension],
             Query::GlobalOffset => launch.offset[dimension],
             Query::WorkDim => launch.dimensions,

@@ -7,7 +7,7 @@ use clport_source::{Code, Diagnostic};
 pub fn describe(exe: &Executable, finding: &Finding, arrived: usize) -> Diagnostic {
     let (group, absent) =
         (exe.group_name(finding.group), exe.item_name(finding.group, finding.lane));
-    let all = exe.group_size();
+    let all: u32 = exe.size_of_group(finding.group).iter().product();
     let message =
         format!("this barrier is reached by only {arrived} of the {all} work-items of {group}");
     Diagnostic::error(Code::BarrierDivergence, message)

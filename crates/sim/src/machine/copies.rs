@@ -60,10 +60,8 @@ impl<'a> Machine<'a> {
             active.iter().copied().find(|&lane| values.get(lane) != values.get(active[0]))
         });
         let misuse = match self.lanes.absent() {
-            Some(absent) if active.len() < self.exe.group_size() => {
-                Some((Misuse::Divergent, absent))
-            }
-            _ => unlike.map(|lane| (Misuse::Unlike, lane)),
+            Some(absent) => Some((Misuse::Divergent, absent)),
+            None => unlike.map(|lane| (Misuse::Unlike, lane)),
         };
         if let Some((misuse, lane)) = misuse {
             self.memory.checker.raise(Fault::Copy(misuse), site, 0, lane);

@@ -13,24 +13,32 @@ pub struct Lanes {
     /// Entries of `waiting` below this belong to callers.
     floor: usize,
     spare: Vec<Vec<Lane>>,
-    count: Lane,
+    /// All of the group. A smaller last group keeps the places that a whole one has.
+    members: Vec<Lane>,
 }
 
 impl Lanes {
-    pub fn new(count: usize) -> Self {
-        let (active, waiting, spare) = Default::default();
-        Lanes { active, meeting: usize::MAX, waiting, floor: 0, spare, count: count as Lane }
+    pub fn new() -> Self {
+        let (active, waiting, spare, members) = Default::default();
+        Lanes { active, meeting: usize::MAX, waiting, floor: 0, spare, members }
     }
 
-    pub fn start_all(&mut self) {
-        self.active.clear();
-        self.active.extend(0..self.count);
+    /// Starts a group of `size`, in a launch whose local size is `whole`.
+    pub fn start(&mut self, size: [u32; 3], whole: [u32; 3]) {
+        self.members.clear();
+        for row in (0..size[2]).flat_map(|z| (0..size[1]).map(move |y| z * whole[1] + y)) {
+            self.members.extend(row * whole[0]..row * whole[0] + size[0]);
+        }
+        self.active.clone_from(&self.members);
     }
 
-    /// The first lane that is not active.
+    /// The first lane of the group that is not active.
     pub fn absent(&self) -> Option<Lane> {
-        let gap = (0..).zip(&self.active).position(|(expected, &lane)| lane != expected);
-        Some(gap.unwrap_or(self.active.len()) as Lane).filter(|&lane| lane < self.count)
+        if self.active.len() == self.members.len() {
+            return None;
+        }
+        let gap = self.members.iter().zip(&self.active).position(|(member, lane)| member != lane);
+        self.members.get(gap.unwrap_or(self.active.len())).copied()
     }
 
     /// Sends all active lanes to `target`, and gives the instruction to run next.
@@ -78,8 +86,8 @@ impl Lanes {
             self.active.append(&mut lanes);
             self.spare.push(lanes);
         }
-        if self.active.len() == self.count as usize {
-            self.start_all();
+        if self.active.len() == self.members.len() {
+            self.active.clone_from(&self.members);
         } else {
             self.active.sort();
         }

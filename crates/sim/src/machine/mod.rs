@@ -106,7 +106,7 @@ impl<'a> Machine<'a> {
             exe,
             shared,
             registers,
-            lanes: Lanes::new(width),
+            lanes: Lanes::new(),
             frames: Vec::new(),
             memory: Memory::new(shared, is_alone),
             targets: Default::default(),
@@ -133,7 +133,7 @@ impl<'a> Machine<'a> {
         self.start(variation.map_or(group, |it| it.turn(group, self.exe.group_count())));
         let mut ending = self.execute(poll);
         if ending == Err(Stop::Abandon) {
-            (self.lanes, ending) = (Lanes::new(self.exe.group_size()), Ok(()));
+            (self.lanes, ending) = (Lanes::new(), Ok(()));
             self.frames.clear();
             self.tally().abandoned += 1;
         }
@@ -150,7 +150,8 @@ impl<'a> Machine<'a> {
     fn start(&mut self, group: u64) {
         self.next_poll = self.next_poll.saturating_sub(self.steps);
         (self.group, self.steps) = (group, 0);
-        self.lanes.start_all();
+        let size = self.exe.size_of_group(group);
+        self.lanes.start(size, self.exe.launch.local);
         self.copies.clear();
         self.recorder = self
             .shared
@@ -162,6 +163,7 @@ impl<'a> Machine<'a> {
         let (id, first) = (self.exe.group_id(group), self.exe.global_id(group, 0));
         for dimension in 0..3 {
             self.registers[code::GROUP_ID + dimension].set_uniform(id[dimension].into());
+            self.registers[code::LOCAL_SIZE + dimension].set_uniform(size[dimension].into());
             let (global, others) = Others::split(&mut self.registers, code::GLOBAL_ID + dimension);
             let local = others.get(code::LOCAL_ID + dimension);
             if local.uniform().is_some() {
@@ -308,9 +310,8 @@ impl<'a> Machine<'a> {
 
     fn barrier(&mut self, fences: Fences, site: Site) -> Result<(), Stop> {
         let site = self.blame(site);
-        if self.lanes.active.len() < self.exe.group_size() {
+        if let Some(absent) = self.lanes.absent() {
             let fault = Fault::Divergence { arrived: self.lanes.active.len() };
-            let absent = self.lanes.absent().unwrap_or_default();
             self.memory.checker.raise(fault, site, 0, absent);
         }
         if let Some(recorder) = &mut self.recorder {

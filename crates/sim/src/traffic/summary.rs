@@ -11,7 +11,7 @@ use clport_source::Sources;
 const NOTABLE_REUSE: f64 = 3.0;
 
 pub fn summarize(exe: &Executable, launch: usize, round: &Round, sources: &Sources) -> Traffic {
-    let work_items = round.tally.groups * exe.group_size() as u64;
+    let work_items = (round.tally.groups * exe.group_size() as u64).min(exe.launch.work_items());
     let kernel = exe.launch.kernel.clone();
     let mut traffic =
         Traffic { launch, kernel, work_items, objects: Vec::new(), remarks: Vec::new() };

@@ -17,6 +17,7 @@ pub fn signature(module: &Module, kernel: &Kernel) -> Value {
         json!({
             "name": kernel.name,
             "required_group_size": kernel.required_group_size,
+            "uneven": kernel.takes_remainders,
             "most_items": most_items,
             "most_size": most_size,
         }),
@@ -112,8 +113,16 @@ pub fn formats(module: &Module) -> Value {
 /// All but its `wgsl`.
 pub fn recipe(recipe: &Recipe) -> Value {
     let Recipe { shader, textures, constants, local_bytes, unwritten, assumes, .. } = recipe;
-    let Assumptions { launch, local, any_group, last_id, least_items, most_bytes, nullable } =
-        assumes;
+    let Assumptions {
+        launch,
+        local,
+        any_group,
+        takes_remainders,
+        last_id,
+        least_items,
+        most_bytes,
+        nullable,
+    } = assumes;
     let mut bindings = json!(shader.manifest.bindings);
     for binding in bindings.as_array_mut().into_iter().flatten() {
         forget_name(binding);
@@ -125,7 +134,7 @@ pub fn recipe(recipe: &Recipe) -> Value {
         "workgroup_size": shader.manifest.workgroup_size,
         "items_per_workgroup": shader.manifest.items_per_workgroup,
         "textures": textures, "constants": constants, "local_bytes": local_bytes, "unwritten": unwritten,
-        "launch": launch.as_ref().map(shape), "local": local, "any_group": any_group,
+        "launch": launch.as_ref().map(shape), "local": local, "any_group": any_group, "uneven": takes_remainders,
         "last_id": last_id, "least_items": least_items, "most_bytes": most_bytes,
     });
     let nullable = nullable.as_ref().map(|nullable| ("nullable", json!(nullable)));

@@ -108,10 +108,11 @@ fn likely_writer(launch: &Launch, element: u64, len: u64) -> u64 {
     };
     item = item.min(items - 1);
     let (mut group, mut stride) = (0, 1);
-    for (groups, local) in launch.groups().into_iter().zip(launch.local) {
-        let (groups, local) = (u64::from(groups), u64::from(local));
-        group += item / local % groups * stride;
-        (item, stride) = (item / (groups * local), stride * groups);
+    for d in 0..3 {
+        let [global, local, groups] =
+            [launch.global, launch.local, launch.groups()].map(|it| u64::from(it[d]));
+        group += item % global / local * stride;
+        (item, stride) = (item / global, stride * groups);
     }
     group
 }

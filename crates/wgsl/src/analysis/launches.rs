@@ -74,7 +74,7 @@ impl Launches {
             Query::LocalId => Interval::new(0, local.high - 1),
             Query::GroupId => Interval::new(0, groups.high - 1),
             Query::GlobalSize => global,
-            Query::LocalSize => local,
+            Query::LocalSize | Query::EnqueuedLocalSize => local,
             Query::NumGroups => groups,
             Query::GlobalOffset => offset,
             Query::WorkDim => Interval::new(1, 3),

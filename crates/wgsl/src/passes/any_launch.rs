@@ -58,7 +58,7 @@ fn answer(unit: &mut Unit, query: Query, d: u8) -> Expr {
         Query::GlobalId => builtin(query, d).binary(Add, given(unit, Value::FirstItem).lane(d)),
         Query::GroupId => builtin(query, d).binary(Add, given(unit, Value::FirstGroup).lane(d)),
         Query::LocalId => builtin(query, d),
-        Query::LocalSize => extent(unit, d.into()),
+        Query::LocalSize | Query::EnqueuedLocalSize => extent(unit, d.into()),
         Query::GlobalSize => given(unit, Value::GlobalSize).lane(d),
         Query::NumGroups => given(unit, Value::NumGroups).lane(d),
         Query::GlobalOffset => given(unit, Value::GlobalOffset).lane(d),

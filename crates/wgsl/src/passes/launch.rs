@@ -87,7 +87,7 @@ fn in_any_launch(unit: &mut Unit, query: Query, dimension: u8) -> Expr {
     }
     let local = extent(unit, dimension.into());
     match query {
-        Query::LocalSize => local,
+        Query::LocalSize | Query::EnqueuedLocalSize => local,
         Query::GlobalSize => builtin(Query::NumGroups, dimension).binary(Multiply, local),
         Query::GlobalOffset => Expr::u32(0),
         Query::WorkDim => unit.value("work_dim", TypeId::U32, Value::WorkDim),
@@ -106,7 +106,7 @@ fn in_launch(
     let builtin = |query| builtin(query, dimension);
     let answer = |unit: &mut Unit, query| in_launch(unit, launch, max_groups, query, dimension);
     let (local, on_device) = (launch.local[d], unit.group_size[d].size);
-    let split = launch.global[d] / on_device.max(1) > max_groups;
+    let split = launch.global[d].div_ceil(on_device.max(1)) > max_groups;
     let given = |unit: &mut Unit, name, value| {
         unit.value(name, TypeId::vector(Scalar::U32, 3), value).lane(dimension)
     };
@@ -121,7 +121,7 @@ fn in_launch(
     let has_offset = launch.offset[d] != 0;
     match query {
         Query::WorkDim => Expr::u32(launch.dimensions),
-        Query::LocalSize => Expr::u32(local),
+        Query::LocalSize | Query::EnqueuedLocalSize => Expr::u32(local),
         Query::GlobalOffset if has_offset => given(unit, "global_offset", Value::GlobalOffset),
         Query::GlobalOffset => Expr::u32(0),
         Query::GlobalId => item(unit).binary(Add, answer(unit, Query::GlobalOffset)),

@@ -28,6 +28,7 @@ mod peephole;
 pub mod pipeline;
 mod printf;
 mod regroup;
+mod remainders;
 mod rows;
 mod simplify;
 mod spill;

@@ -128,7 +128,8 @@ impl Habits {
         unit.for_each_expr(|expr| match &expr.kind {
             ExprKind::WorkItem(query, dimension) => {
                 use Query::*;
-                sees_group |= matches!(query, LocalId | GroupId | LocalSize | NumGroups);
+                sees_group |=
+                    matches!(query, LocalId | GroupId | LocalSize | EnqueuedLocalSize | NumGroups);
                 dimensions = dimensions.max(usize::from(*dimension) + 1);
             }
             ExprKind::Unary(UnaryOp::Volatile, _) => sees_group = true,
@@ -174,6 +175,7 @@ impl Habits {
             pooled: Pooled::These(Vec::new()),
             nullable: self.tested.clone(),
             has_textures: images.clone().count() > 0 && images.into_iter().all(fits),
+            takes_remainders: false,
             is_large: false,
             is_last_resort: false,
         }
@@ -213,9 +215,15 @@ impl Habits {
                 pooled: Pooled::All,
                 nullable: if self.sees_addresses { buffers.clone() } else { Vec::new() },
                 has_textures,
+                takes_remainders: false,
                 is_large: false,
                 is_last_resort: true,
             }));
+        }
+        if kernel.takes_remainders && usual.group != Group::Free {
+            // Their barriers must wait for invocations that have left, so they come last.
+            let even = groups.iter().map(|&group| with(group)).chain(after.clone());
+            after.extend(even.map(|it| Family { takes_remainders: true, ..it }));
         }
         (before, after)
     }

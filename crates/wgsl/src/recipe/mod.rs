@@ -85,8 +85,10 @@ pub struct Assumptions {
     /// The one launch that it was fitted to.
     pub launch: Option<Launch>,
     pub local: Option<[u32; 3]>,
-    /// The runner shapes the groups as it likes, and they may reach past the global size.
+    /// The runner shapes the groups as it likes.
     pub any_group: bool,
+    /// The groups may reach past the global size, since it guards against that.
+    pub takes_remainders: bool,
     /// Of an offset plus a global size, less one.
     pub last_id: Option<u32>,
     /// It is tuned for so many work-items, and for a device that compiles long code quickly.
@@ -107,6 +109,7 @@ impl Recipe {
         let mut recipe = Recipe::new(module, kernel, options, None)?;
         recipe.assumes = Assumptions {
             launch: options.launch.clone(),
+            takes_remainders: kernel.takes_remainders,
             least_items: (options.effort() == Effort::Tuned).then_some(LARGE_LAUNCH_ITEMS as u64),
             ..Assumptions::default()
         };
@@ -125,6 +128,7 @@ impl Recipe {
         let assumes = family.map_or_else(Assumptions::default, |family| Assumptions {
             local: family.local(),
             any_group: family.group == Group::Free,
+            takes_remainders: family.takes_remainders || family.group == Group::Free,
             last_id: Some(family.last_id()),
             least_items: family.is_large.then_some(if unit.gang.is_some() {
                 PLENTY_OF_ITEMS

@@ -76,7 +76,7 @@ impl Observer for Recorder<'_> {
         let Launch { mut global, mut local, mut offset, .. } = *self.launch;
         if pass.gives >= Level::Launched {
             (local, offset) = (unit.workgroup_size(), [0; 3]);
-            global = [0, 1, 2].map(|d| global[d] / unit.group_size[d].size * local[d]);
+            global = [0, 1, 2].map(|d| global[d].div_ceil(unit.group_size[d].size) * local[d]);
         }
         let (module, inputs) = runnable(unit, kernel, pass.gives).unzip();
         let text = format!(
@@ -133,6 +133,7 @@ fn runnable(unit: &Unit, kernel: &Kernel, level: Level) -> Option<(Module, Vec<I
         function,
         params,
         required_group_size: None,
+        takes_remainders: true,
         attributes: String::new(),
     }];
     Some((module, inputs))

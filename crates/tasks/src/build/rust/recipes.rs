@@ -15,8 +15,8 @@ pub fn kernel(linked: &Linked, at: usize) -> String {
         port.recipes.iter().zip(&linked.uses[at]).map(|(it, chunks)| recipe(it, chunks)).collect();
     format!(
         "Kernel {{\n        name: {:?}, parameters: &{parameters:?}, required_group_size: {:?}, \
-         most_items: {most_items}, most_size: {most_size:?},\n        recipes: &[\n{recipes}        ],\n    }}",
-        port.kernel.name, port.kernel.required_group_size
+         takes_remainders: {}, most_items: {most_items}, most_size: {most_size:?},\n        recipes: &[\n{recipes}        ],\n    }}",
+        port.kernel.name, port.kernel.required_group_size, port.kernel.takes_remainders
     )
 }
 
@@ -35,7 +35,16 @@ fn list(items: impl Iterator<Item = String>) -> String {
 
 fn recipe(recipe: &Recipe, chunks: &BTreeSet<usize>) -> String {
     let Recipe { shader, textures, constants, local_bytes, unwritten, assumes, .. } = recipe;
-    let Assumptions { local, any_group, last_id, least_items, most_bytes, nullable, .. } = assumes;
+    let Assumptions {
+        local,
+        any_group,
+        takes_remainders,
+        last_id,
+        least_items,
+        most_bytes,
+        nullable,
+        ..
+    } = assumes;
     let manifest = &shader.manifest;
     let entries = [
         ("wgsl", list(chunks.iter().map(|at| format!("WGSL_{at}")))),
@@ -54,6 +63,7 @@ fn recipe(recipe: &Recipe, chunks: &BTreeSet<usize>) -> String {
         ("unwritten", format!("&{unwritten:?}")),
         ("local", format!("{local:?}")),
         ("any_group", any_group.to_string()),
+        ("takes_remainders", takes_remainders.to_string()),
         ("last_id", last_id.unwrap_or(u32::MAX).to_string()),
         ("least_items", least_items.unwrap_or(0).to_string()),
         ("most_bytes", most_bytes.unwrap_or(u64::MAX).to_string()),

@@ -138,7 +138,7 @@ impl Memory<'_> {
             Field::FirstItem => u32::pack(&[0, 1, 2].map(|d| offset[d] + before(d))),
             Field::ItemsLeft => u32::pack(&[0, 1, 2].map(|d| global[d] - before(d))),
             Field::FirstGroup => u32::pack(&first),
-            Field::NumGroups => u32::pack(&[0, 1, 2].map(|d| global[d] / local[d])),
+            Field::NumGroups => u32::pack(&[0, 1, 2].map(|d| global[d].div_ceil(local[d]))),
             Field::WorkDim => u32::pack(&[dimensions]),
             Field::Zero => u32::pack(&[0]),
         }

@@ -4,6 +4,8 @@ pub struct Kernel {
     name: &'static str,
     parameters: &'static [&'static str],
     required_group_size: Option<[u32; 3]>,
+    /// The local size need not divide the global size.
+    takes_remainders: bool,
     /// What its own `__local` arrays suggest for a local size that is chosen.
     most_items: u32,
     most_size: [u32; 3],
@@ -23,6 +25,7 @@ struct Recipe {
     unwritten: &'static [usize],
     local: Option<[u32; 3]>,
     any_group: bool,
+    takes_remainders: bool,
     last_id: u64,
     least_items: u64,
     most_bytes: u64,
@@ -121,7 +124,10 @@ impl Kernel {
         require(local == required, || {
             format!("the kernel's `reqd_work_group_size` is {required:?}, not {local:?}")
         })?;
-        require((0..3).all(|d| global[d].checked_rem(local[d]) == Some(0)), || {
+        let divides = |d: usize| {
+            global[d].checked_rem(local[d]).is_some_and(|rest| rest == 0 || self.takes_remainders)
+        };
+        require((0..3).all(divides), || {
             format!("the global size {global:?} is not a multiple of the local size {local:?}")
         })?;
         Ok(Sizes { dimensions: N as u32, global, local, offset })
@@ -175,7 +181,7 @@ impl Recipe {
         self.local.is_none_or(|wanted| wanted == local)
             && (0..3).all(|d| u64::from(offset[d]) + u64::from(global[d]) - 1 <= self.last_id)
             && !(is_tuned && (compiles_slowly || product(global) < self.least_items))
-            && (self.any_group || (0..3).all(|d| global[d] % self.items(sizes)[d] == 0))
+            && (self.takes_remainders || (0..3).all(|d| global[d] % self.items(sizes)[d] == 0))
             && (0..args.len())
                 .all(|at| !matches!(args[at], Given::Buffer(Buffer(None), _)) || may_be_null(at))
             && (0..args.len()).all(|a| (0..a).all(|b| self.keeps_apart(args, a, b)))

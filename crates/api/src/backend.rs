@@ -41,6 +41,8 @@ pub enum Built {
     Done {
         units: Vec<Program>,
         kernels: Vec<Signature>,
+        /// Of the variables of the program.
+        variable_bytes: u64,
     },
     Failed {
         log: String,

@@ -198,7 +198,7 @@ functions! {
     clGetHostTimer Status no_timers([u64; 2]);
     clCreateProgramWithIL Object no_intermediate_language([u64; 3]);
     clSetProgramSpecializationConstant Status no_intermediate_language([u64; 4]);
-    clSetProgramReleaseCallback Status no_program_variables([u64; 3]);
+    clSetProgramReleaseCallback Status no_destructors([u64; 3]);
     clCreateFromGLBuffer Object no_graphics([u64; 3]);
     clCreateFromGLTexture Object no_graphics([u64; 5]);
     clCreateFromGLTexture2D Object no_graphics([u64; 5]);

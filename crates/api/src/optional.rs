@@ -24,6 +24,6 @@ lacking! {
     no_sub_groups INVALID_OPERATION "sub-groups";
     no_timers INVALID_OPERATION "timers that the host can read";
     no_intermediate_language INVALID_OPERATION "intermediate language, so give it the source";
-    no_program_variables INVALID_OPERATION "variables of a program, and so no destructors for them";
+    no_destructors INVALID_OPERATION "destructors for the variables of a program";
     no_graphics INVALID_CONTEXT "objects shared with OpenGL";
 }

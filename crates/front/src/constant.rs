@@ -7,7 +7,7 @@ use clport_source::{Code, Diagnostic};
 use clport_syntax::ast;
 
 impl Context<'_> {
-    /// `expr` folded to numbers and addresses of `__constant` variables, if it is a constant.
+    /// `expr` folded to numbers and addresses of variables that outlast a launch, if it is a constant.
     pub fn constant(&self, expr: &Expr) -> Option<Expr> {
         use ExprKind::*;
         let operand = |operand: &Expr| self.constant(operand).map(Box::new);
@@ -57,6 +57,7 @@ impl Context<'_> {
     fn stored_constant(&self, place: &Expr) -> Option<&Expr> {
         let (whole, index) = match &place.kind {
             ExprKind::Var(var) => return self.body.constants.get(var),
+            ExprKind::Global(global) if self.writable.contains(global) => return None,
             ExprKind::Global(global) => return self.module.globals[*global].init.as_ref(),
             ExprKind::Field(record, index) => (self.stored_constant(record)?, *index as usize),
             ExprKind::Index(array, index) if array.ty.lane().is_none() => {
@@ -73,7 +74,9 @@ impl Context<'_> {
     fn constant_place(&self, place: &Expr) -> Option<Expr> {
         let base = |base: &Expr| self.constant_place(base).map(Box::new);
         let kind = match &place.kind {
-            ExprKind::Global(id) if self.module.globals[*id].space == Space::Constant => {
+            ExprKind::Global(id)
+                if matches!(self.module.globals[*id].space, Space::Constant | Space::Global) =>
+            {
                 ExprKind::Global(*id)
             }
             ExprKind::Field(record, index) => ExprKind::Field(base(record)?, *index),

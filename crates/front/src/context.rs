@@ -45,6 +45,8 @@ pub struct Context<'a> {
     implied_values: u64,
     pub initialized_bytes: u64,
     pub table_depths: FxHashMap<GlobalId, u32>,
+    /// The variables of the program that are not `const`, so that their first values are no constants.
+    pub writable: FxHashSet<GlobalId>,
     pub body: Body,
 }
 
@@ -125,6 +127,7 @@ impl<'a> Context<'a> {
             implied_values: 0,
             initialized_bytes: 0,
             table_depths: FxHashMap::default(),
+            writable: FxHashSet::default(),
             body: Body::new(None),
         }
     }
@@ -161,7 +164,8 @@ impl<'a> Context<'a> {
             return Ok(());
         }
         let message = format!("{what} needs OpenCL C 2.0 or later");
-        Err(self.fail(Diagnostic::error(Code::Type, message).at(span).hint(ASK_FOR_OPENCL_3)))
+        Err(self
+            .fail(Diagnostic::error(Code::Unsupported, message).at(span).hint(ASK_FOR_OPENCL_3)))
     }
 
     /// Reports an error.

@@ -97,6 +97,7 @@ fn lower(
         lower_units(units, address_bits, predefined, sources, |cx| {
             cx.join_units(is_whole);
             cx.check_calls(is_whole);
+            cx.list_variables();
         });
     module.fast_math = is_fast;
     (module, diagnostics)

@@ -16,6 +16,9 @@ pub const MEMBERS: u32 = 1 << 18;
 /// The back end spells them out.
 pub const INITIALIZED_BYTES: u64 = 4 << 20;
 
+/// Bytes in all the variables of a program, which share one binding.
+pub const VARIABLE_BYTES: u64 = 128 << 20;
+
 /// Elements that designators skip or repeat, values in `case` ranges and bytes of strings, in all
 /// of one source.
 pub const IMPLIED_VALUES: u64 = 1 << 20;

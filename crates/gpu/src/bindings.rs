@@ -26,6 +26,8 @@ pub(crate) struct Filling<'a> {
     /// Each dispatch finds its values at a place of its own in this.
     pub values: &'a Buffer,
     pub reports: &'a mut Reports,
+    /// The buffer of the program's variables, once a launch has needed it.
+    pub variables: &'a mut Option<Buffer>,
 }
 
 /// A buffer that shares its binding with others, and so is copied in and out.
@@ -116,6 +118,12 @@ impl Filling<'_> {
         pooled: &mut Vec<Pooled>,
     ) -> Result<Buffer, Diagnostic> {
         let zeros = |bytes: u64| transfer::storage(&gpu.device, bytes.max(slot.min_bytes.into()));
+        let starting_with = |words: &[u32], bytes: u64| {
+            let buffer = zeros(bytes);
+            let content: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+            transfer::upload(&gpu.queue, &buffer, 0, &content);
+            buffer
+        };
         Ok(match &slot.content {
             Content::Values { .. } => self.values.clone(),
             Content::Buffer { parameter } => {
@@ -124,11 +132,13 @@ impl Filling<'_> {
             Content::Printf => self.reports.printf(gpu),
             Content::Status => self.reports.status(gpu),
             Content::Tables { words } => {
-                let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
-                fault::check_size(&gpu.device, "the kernel's tables", bytes.len() as u64)?;
-                let tables = zeros(bytes.len() as u64);
-                transfer::upload(&gpu.queue, &tables, 0, &bytes);
-                tables
+                let bytes = 4 * words.len() as u64;
+                fault::check_size(&gpu.device, "the kernel's tables", bytes)?;
+                starting_with(words, bytes)
+            }
+            Content::Variables { words, bytes } => {
+                fault::check_size(&gpu.device, "the variables of the program", *bytes)?;
+                self.variables.get_or_insert_with(|| starting_with(words, *bytes)).clone()
             }
             Content::Pool { parts, bytes } => {
                 let what = format!("the binding that {} buffers share", parts.len());

@@ -27,6 +27,7 @@ impl BoundKernel {
         manifest: &Manifest,
         shape: &Launch,
         arguments: &[Argument],
+        variables: &mut Option<wgpu::Buffer>,
     ) -> Result<Self, Diagnostic> {
         let (mut bytes, mut reports) = (Vec::new(), Reports::default());
         let dispatches = manifest.dispatches(shape, &gpu.target(false), arguments).into_iter();
@@ -35,7 +36,8 @@ impl BoundKernel {
         let values = &values_buffer(gpu, bytes.len());
         transfer::upload(&gpu.queue, values, 0, &bytes);
         let buffers: Vec<_> = arguments.iter().map(|it| it.buffer().copied()).collect();
-        let filling = Filling { shape, buffers: &buffers, values, reports: &mut reports };
+        let filling =
+            Filling { shape, buffers: &buffers, values, reports: &mut reports, variables };
         let bindings = Bindings::new(gpu, pipeline, manifest, filling)?;
         Ok(BoundKernel { bindings, dispatches, reports, marker: Marker::new(gpu) })
     }

@@ -12,7 +12,7 @@ use clport_wgsl as wgsl;
 #[derive(Clone, Copy, Debug)]
 pub struct Call<'a> {
     pub kernel: &'a str,
-    /// One to three sizes, each a multiple of its `local` size.
+    /// One to three sizes, each a multiple of its `local` size unless the source is OpenCL C 2.0 or later.
     pub global: &'a [u32],
     pub local: &'a [u32],
     pub arguments: &'a [Argument<'a>],
@@ -28,6 +28,7 @@ pub type Argument<'a> = clport_runtime::Argument<&'a wgpu::Buffer, &'a [u8]>;
 
 impl Gpu {
     /// Translates a kernel of `module` for this device and this call, and binds its arguments.
+    /// The kernels of one module share its variables, which keep their values on this device.
     pub async fn bind(
         &mut self,
         module: &Module,
@@ -51,7 +52,9 @@ impl Gpu {
         let loops = if shader.loops_are_finite { Loops::Trusted } else { Loops::Counted };
         let pipeline = self.pipelines.get(&self.device, &shader, loops).await?;
         let watch = Watch::start(&self.device);
-        let bound = BoundKernel::new(self, &pipeline, &shader.manifest, &shape, call.arguments);
+        let bound = self.variables.with(module, |variables| {
+            BoundKernel::new(self, &pipeline, &shader.manifest, &shape, call.arguments, variables)
+        });
         watch.finish(bound).await
     }
 }

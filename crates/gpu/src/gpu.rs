@@ -1,6 +1,7 @@
 //! An open device.
 
 use crate::pipeline::Pipelines;
+use crate::variables::Variables;
 use crate::{adapter, target};
 use clport_runtime::Missing;
 use clport_wgsl::Target;
@@ -13,6 +14,7 @@ pub struct Gpu {
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
     pub(crate) pipelines: Pipelines,
+    pub(crate) variables: Variables,
     /// The pipeline that every marker uses.
     pub(crate) marker: Arc<OnceLock<wgpu::ComputePipeline>>,
     /// The driver's reason, once the device is lost.
@@ -48,8 +50,8 @@ impl Gpu {
     /// Uses the caller's device, with the features and limits that it was given.
     pub async fn with_device(device: wgpu::Device, queue: wgpu::Queue) -> Gpu {
         let target = target::of(&device, &queue).await;
-        let (pipelines, marker, lost) = Default::default();
-        Gpu { device, queue, target, pipelines, marker, lost }
+        let (pipelines, variables, marker, lost) = Default::default();
+        Gpu { device, queue, target, pipelines, variables, marker, lost }
     }
 
     pub fn name(&self) -> String {

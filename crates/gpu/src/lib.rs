@@ -17,6 +17,7 @@ mod reports;
 mod run;
 mod target;
 mod transfer;
+mod variables;
 
 pub use adapter::adapters;
 pub use bound::BoundKernel;

@@ -45,6 +45,7 @@ pub const FEATURES: &[Feature] = &[
     Feature { since: 100, ..optional("__opencl_c_int64") },
     Feature { since: 100, ..optional("__opencl_c_integer_dot_product_input_4x8bit") },
     Feature { since: 100, ..optional("__opencl_c_integer_dot_product_input_4x8bit_packed") },
+    optional("__opencl_c_program_scope_global_variables"),
     optional("__opencl_c_read_write_images"),
     optional("__opencl_c_work_group_collective_functions"),
 ];

@@ -16,6 +16,9 @@ pub struct Module {
     pub globals: Arena<Global>,
     pub functions: Arena<Function>,
     pub kernels: Vec<Kernel>,
+    /// The globals in `Space::Global`: they keep their values from one launch to the next, and all kernels
+    /// share them. Clones of a module share the list, by which a device knows them for one program.
+    pub variables: Arc<[GlobalId]>,
     pub formats: Vec<Format>,
     /// `-cl-fast-relaxed-math` was given.
     pub fast_math: bool,
@@ -45,13 +48,13 @@ pub struct NamedConstant {
     pub bits: u64,
 }
 
-/// A `__constant` or `__local` variable, wherever it was declared. String literals too.
+/// A `__constant`, `__global` or `__local` variable, wherever it was declared. String literals too.
 #[derive(Clone, Debug)]
 pub struct Global {
     pub name: String,
     pub space: Space,
     pub ty: TypeId,
-    /// For a `__constant`: a folded expression, which may hold addresses of other globals.
+    /// A folded expression, which may hold addresses of other globals. With none, a `__global` starts as zeros.
     pub init: Option<Expr>,
     pub span: Span,
 }
@@ -148,6 +151,7 @@ impl Module {
             globals: Arena::default(),
             functions: Arena::default(),
             kernels: Vec::new(),
+            variables: Arc::new([]),
             formats: Vec::new(),
             fast_math: false,
             group_copies: Vec::new(),

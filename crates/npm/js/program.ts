@@ -5,6 +5,7 @@ import { argumentShapes, isRegion, shapeOf } from "./runner/arguments.js";
 import type { Source } from "./runner/bound.js";
 import { images } from "./runner/clport-images.js";
 import { printf } from "./runner/clport-printf.js";
+import { variables } from "./runner/clport-variables.js";
 import type { Recipe, Signature } from "./runner/data.js";
 import { failure, kindOf } from "./runner/error.js";
 import { launcher } from "./runner/launcher.js";
@@ -17,6 +18,7 @@ export function open(source: string, options: string): Program {
   const compiled = lasting(() => new compiler.Program(source, options));
   const ask = (question: (program: compiler.Program) => string) => JSON.parse(call(() => question(compiled())));
   const print = printf(ask((program) => program.formats()));
+  const [bufferOfVariables, resetVariables] = variables();
 
   const kept = new Map<string, Recipe[]>();
   function recipes(key: string, question: (program: compiler.Program) => string): Recipe[] {
@@ -34,6 +36,7 @@ export function open(source: string, options: string): Program {
       signature,
       images,
       printf: print,
+      variables: bufferOfVariables,
       sizes: (stated, args) => ask((program) => program.sizes(name, JSON.stringify(stated), JSON.stringify(argumentShapes(args)))),
       // Textures, and different ranges of one buffer, need a shader for any launch.
       *recipes(device, sizes, args) {
@@ -45,7 +48,7 @@ export function open(source: string, options: string): Program {
     };
   }
 
-  return { diagnostics: ask((program) => program.diagnostics()), ...launcher(sourceOf, "kernel") };
+  return { diagnostics: ask((program) => program.diagnostics()), resetVariables, ...launcher(sourceOf, "kernel") };
 }
 
 /** As `Adapter` of `clport-wgsl` reads it. */

@@ -45,6 +45,7 @@ export type Binding = { binding: number; name: string; access: "uniform" | "read
   | { content: "buffer"; parameter: number }
   | { content: "pool"; parts: { parameter: number; offset: number }[]; bytes: number }
   | { content: "tables"; words: number[] }
+  | { content: "variables"; words: number[]; bytes: number }
   | { content: "values"; fields: Field[] }
   | { content: "printf" | "status" }
 );
@@ -63,6 +64,8 @@ export interface Program {
   run(device: GPUDevice, launch: Launch): Promise<Output>;
   /** Makes the launch ready for command encoders of your own. */
   bind(device: GPUDevice, launch: Launch): Promise<BoundKernel>;
+  /** Gives the variables of the program their first values again, after all that has been submitted. */
+  resetVariables(device: GPUDevice): void;
 }
 
 export interface Launch extends Sizes {

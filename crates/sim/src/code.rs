@@ -40,6 +40,10 @@ pub struct Executable<'a> {
     pub registers: usize,
     pub constants: Vec<(u64, Reg)>,
     pub objects: Objects,
+    /// So many of the first objects are the same in every launch of the program.
+    pub lasting_objects: usize,
+    /// Of each variable of the program, if they are new.
+    pub first_values: Vec<Vec<u8>>,
     pub features: Features,
     pub forgives_fences: bool,
     pub variation: Option<Variation>,

@@ -17,13 +17,15 @@ pub struct SimDevice {
     options: Options,
     programs: HashMap<usize, Loaded>,
     memories: HashMap<usize, (Contents<'static>, Option<Image>)>,
+    /// By program, once it has run.
+    variables: HashMap<usize, Vec<Contents<'static>>>,
     launches: Vec<Ended>,
 }
 
 impl SimDevice {
     pub fn new(options: Options) -> SimDevice {
-        let (programs, memories, launches) = Default::default();
-        SimDevice { options, programs, memories, launches }
+        let (programs, memories, variables, launches) = Default::default();
+        SimDevice { options, programs, memories, variables, launches }
     }
 
     /// The memory at `at`, and where `bytes` of it lie.
@@ -53,7 +55,10 @@ impl SimDevice {
                 self.memories.insert(memory, (contents, image));
             }
             Command::Release { memory } => drop(self.memories.remove(&memory)),
-            Command::Unload { program } => drop(self.programs.remove(&program)),
+            Command::Unload { program } => {
+                self.programs.remove(&program);
+                self.variables.remove(&program);
+            }
             Command::Write { to, bytes } => self.set(to, bytes.len() as u64, &bytes)?,
             Command::Fill { to, bytes, pattern } => self.set(to, bytes, &pattern)?,
             Command::Copy { from, to, bytes } => {
@@ -89,14 +94,16 @@ impl SimDevice {
             )
         };
         let buffers = contents.iter().zip(&images).map(describe).collect();
+        contents.extend(self.variables.remove(&launch.program).into_iter().flatten());
         // A host program's barriers often lack a flag, and no native driver minds.
         let plan =
             Plan { buffers, launches: vec![alone], forgives_fences: true, ..Plan::default() };
         let (started, modules) = (Instant::now(), std::slice::from_ref(&*code.module));
         let session = Session::over(contents, &plan, modules, &code.sources, &self.options);
         let (simulation, contents) = session.run_in_place(&mut |_| true);
-        let contents = contents.into_iter().map(Contents::into_owned);
-        self.memories.extend(taken.into_iter().zip(contents.zip(images)));
+        let mut contents: Vec<_> = contents.into_iter().map(Contents::into_owned).collect();
+        self.variables.insert(launch.program, contents.split_off(taken.len()));
+        self.memories.extend(taken.into_iter().zip(contents.into_iter().zip(images)));
         self.launches.push(Ended {
             ms: started.elapsed().as_secs_f64() * 1e3,
             is_cut_short: simulation.outcome.buffers.is_none(),

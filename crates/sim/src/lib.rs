@@ -22,6 +22,7 @@ mod session;
 mod tally;
 mod trace;
 mod traffic;
+mod variables;
 mod variation;
 
 pub use device::SimDevice;

@@ -8,11 +8,13 @@ use crate::machine::Stop;
 use crate::memory::Contents;
 use crate::names::id;
 use crate::object::{Home, Object};
+use crate::variables::{Variables, spoil_stale_pointers};
 use crate::{Excerpt, Group, Options, Progress, Simulation, Watcher, compile, traffic};
 use clport_ir::Module;
 use clport_runtime::words::counted;
 use clport_runtime::{Access, Argument, Launch, Plan, Printed};
 use clport_source::{Code, Diagnostic, Severity, Sources};
+use rustc_hash::FxHashMap;
 
 pub const DEVICE: &str = "checking interpreter";
 /// However much those before it took, each launch has its share of one part in this many of the
@@ -26,8 +28,11 @@ pub struct Session<'a> {
     options: &'a Options,
     /// Only the trace is wanted, so only what leads up to it is run.
     is_trace_only: bool,
+    /// The plan's, and then the variables of its programs.
     buffers: Vec<Contents<'a>>,
-    /// By buffer.
+    /// By program: where its variables are among the buffers, once it has run.
+    variables: FxHashMap<usize, usize>,
+    /// By buffer of the plan.
     outputs: Vec<Output>,
     reports: Reports<'a>,
     simulation: Simulation,
@@ -64,7 +69,7 @@ impl<'a> Session<'a> {
         Session { is_trace_only, ..Session::over(buffers, plan, modules, sources, options) }
     }
 
-    /// `buffers` stand in for the bytes of the plan's own.
+    /// `buffers` stand in for the bytes of the plan's own. Any more are the variables of its first program.
     pub fn over(
         buffers: Vec<Contents<'a>>,
         plan: &'a Plan,
@@ -86,6 +91,11 @@ impl<'a> Session<'a> {
             sources,
             options,
             is_trace_only: false,
+            variables: (buffers.len() > plan.buffers.len())
+                .then_some((0, plan.buffers.len()))
+                .into_iter()
+                .collect(),
+            uncomputed: vec![false; buffers.len()],
             buffers,
             outputs: plan.buffers.iter().map(|buffer| output(buffer.has_content)).collect(),
             reports: Reports::new(sources),
@@ -93,7 +103,6 @@ impl<'a> Session<'a> {
             progress: Progress { done: 0, total },
             spare_steps: options.budget,
             is_sample: false,
-            uncomputed: vec![false; plan.buffers.len()],
             abandoned: 0,
             printed_bytes: 0,
             dropped_prints: 0,
@@ -101,9 +110,10 @@ impl<'a> Session<'a> {
     }
 
     pub fn run(self, watcher: Watcher) -> Simulation {
+        let count = self.plan.buffers.len();
         let (mut simulation, buffers) = self.run_in_place(watcher);
         if let Some(results) = &mut simulation.outcome.buffers {
-            results.extend(buffers.into_iter().map(Contents::into_bytes));
+            results.extend(buffers.into_iter().take(count).map(Contents::into_bytes));
         }
         simulation
     }
@@ -150,7 +160,8 @@ impl<'a> Session<'a> {
         let pulse = &mut |done| watcher(Progress { done, total });
         let Round { tally, ending, sampled, .. } =
             launch::run(&exe, &task, &mut strategy, &mut self.buffers, pulse);
-        let patches = sampled.iter().flat_map(|(at, it)| it.patches(*at, self.buffers[*at].header));
+        let own = sampled.iter().filter(|(at, _)| *at < self.plan.buffers.len());
+        let patches = own.flat_map(|(at, it)| it.patches(*at, self.buffers[*at].header));
         let (patches, steps, longest_group) = (patches.collect(), tally.steps, tally.longest_group);
         (ending == Ending::Complete).then_some(Excerpt { patches, steps, longest_group })
     }
@@ -188,6 +199,7 @@ impl<'a> Session<'a> {
                     return Ok(());
                 }
             }
+            spoil_stale_pointers(&exe, &mut self.buffers[self.variables[&launch.program]..]);
         }
         match self.is_sample {
             true => Err(findings::describe_sample(self.progress, self.abandoned)),
@@ -198,7 +210,10 @@ impl<'a> Session<'a> {
     /// Where `sim` may do less than all, it may also do nothing.
     fn compile(&mut self, launch: &'a Launch) -> Result<Option<Executable<'a>>, Diagnostic> {
         let module = &self.modules[launch.program];
-        match compile::compile(self.plan, launch, module, self.options) {
+        let known = self.variables.get(&launch.program).copied();
+        let first = known.unwrap_or(self.buffers.len());
+        let variables = Variables { first, are_new: known.is_none() };
+        match compile::compile(self.plan, launch, module, self.options, variables) {
             Err(refusal) if refusal.code == Code::Limit && self.options.budget.is_some() => {
                 self.reports.add(Diagnostic { severity: Severity::Note, ..refusal });
                 for argument in &launch.arguments {
@@ -210,7 +225,14 @@ impl<'a> Session<'a> {
                 self.is_sample = true;
                 Ok(None)
             }
-            compiled => compiled.map(Some),
+            Err(error) => Err(error),
+            Ok(mut exe) => {
+                self.variables.insert(launch.program, first);
+                self.buffers.extend(exe.first_values.drain(..).map(Contents::of));
+                // A launch that was left out may have changed them.
+                self.uncomputed.resize(self.buffers.len(), self.is_sample);
+                Ok(Some(exe))
+            }
         }
     }
 
@@ -312,8 +334,8 @@ impl<'a> Session<'a> {
                 let access = || Access::of(exe.module, kernel, position);
                 *argument == Argument::Buffer(index) && (access().writes || access().is_atomic)
             };
-            let others_may_write =
-                !is_whole && exe.launch.arguments.iter().enumerate().any(may_write);
+            let others_may_write = !is_whole
+                && (!object.is_argument || exe.launch.arguments.iter().enumerate().any(may_write));
             if usage.first_write.is_some() || others_may_write {
                 self.uncomputed[index] = true;
                 if !is_whole {
@@ -326,7 +348,7 @@ impl<'a> Session<'a> {
     fn note_outputs(&mut self, exe: &Executable, round: &Round) {
         for (object, usage) in exe.objects.iter().zip(&round.tally.usage) {
             let Home::Buffer { index, is_const, .. } = object.home else { continue };
-            let output = &mut self.outputs[index];
+            let Some(output) = self.outputs.get_mut(index) else { continue };
             if usage.first_write.is_some() || usage.first_read.is_some() {
                 *output = Output::Settled;
             } else if !is_const && matches!(output, Output::Unseen) {

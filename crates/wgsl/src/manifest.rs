@@ -79,6 +79,9 @@ pub enum Content {
     Pool { parts: Vec<PoolPart>, bytes: u64 },
     /// The kernel's large `__constant` tables. The host fills it with these words.
     Tables { words: Vec<u32> },
+    /// The variables of the program. The host makes one buffer of so many `bytes` for all its kernels,
+    /// which starts with these words and then zeros, and keeps it from one launch to the next.
+    Variables { words: Vec<u32>, bytes: u64 },
     /// Arguments passed by value and facts about the launch; see [`Manifest::dispatches`].
     Values { fields: Vec<ValueField> },
     /// Zeroed by the host. Word 0 counts the words that calls asked for, dropped ones too, and word 1

@@ -172,7 +172,9 @@ fn limit(name: u32) -> Option<Info> {
         cl::DEVICE_MEM_BASE_ADDR_ALIGN => (8 * BASE_ALIGN as u32).into(),
         cl::DEVICE_MIN_DATA_TYPE_ALIGN_SIZE => (BASE_ALIGN as u32).into(),
         cl::DEVICE_PROFILING_TIMER_RESOLUTION => 1000u64.into(),
-        cl::DEVICE_PRINTF_BUFFER_SIZE => (1u64 << 20).into(),
+        cl::DEVICE_PRINTF_BUFFER_SIZE
+        | cl::DEVICE_MAX_GLOBAL_VARIABLE_SIZE
+        | cl::DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE => (1u64 << 20).into(),
         _ => return None,
     })
 }
@@ -185,8 +187,6 @@ fn absent(name: u32) -> Option<Info> {
         | cl::DEVICE_ILS_WITH_VERSION
         | cl::DEVICE_PARTITION_TYPE => Info::words(&[]),
         cl::DEVICE_GLOBAL_MEM_CACHE_SIZE
-        | cl::DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE
-        | cl::DEVICE_MAX_GLOBAL_VARIABLE_SIZE
         | cl::DEVICE_PARENT_DEVICE
         | cl::DEVICE_PARTITION_AFFINITY_DOMAIN
         | cl::DEVICE_PARTITION_PROPERTIES

@@ -195,10 +195,11 @@ impl Call<'_> {
         let replaced = program.executable.take().map(|executable| executable.number);
         program.binary.take_if(|_| program.source.is_some());
         let (log, result) = match built {
-            Built::Done { units, kernels } => {
+            Built::Done { units, kernels, variable_bytes } => {
                 program.binary = Some(Binary { kind: step.kind, units });
                 let kernels = kernels.into_iter().map(Arc::new).collect();
-                program.executable = number.map(|number| Executable { number, kernels });
+                program.executable =
+                    number.map(|number| Executable { number, kernels, variable_bytes });
                 (None, Ok(()))
             }
             Built::Failed { log } => (Some(log), Err(Fault::quiet(step.failure))),

@@ -33,6 +33,7 @@ pub(crate) struct Executable {
     pub number: usize,
     /// Each kernel object holds its own too.
     pub kernels: Vec<Arc<Signature>>,
+    pub variable_bytes: u64,
 }
 
 impl Program {
@@ -150,7 +151,7 @@ impl Call<'_> {
     ) -> Result<()> {
         self.get::<Program>(program)?;
         self.check_device(device).await?;
-        let Program { attempt, binary, .. } = self.get(program)?;
+        let Program { attempt, binary, executable, .. } = self.get(program)?;
         let log = attempt.as_ref().map(|attempt| attempt.log.as_deref());
         let info = match question.name {
             cl::PROGRAM_BUILD_STATUS => match log {
@@ -163,7 +164,9 @@ impl Call<'_> {
             cl::PROGRAM_BINARY_TYPE => {
                 binary.as_ref().map_or(cl::PROGRAM_BINARY_TYPE_NONE, |it| it.kind).into()
             }
-            cl::PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE => 0u64.into(),
+            cl::PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE => {
+                executable.as_ref().map_or(0, |it| it.variable_bytes).into()
+            }
             _ => return Err(question.unknown()),
         };
         self.answer(question, info)

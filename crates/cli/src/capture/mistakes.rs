@@ -5,6 +5,7 @@ use super::program::{Compiled, Programs};
 use clport_api::cl::error_name;
 use clport_api::mistakes::{self, Given, Slot, failed, unwritten};
 use clport_capture::{Kernel, Launch, LeftOut, Passed, Program, Record, Snapshot};
+use clport_ir::Module;
 use clport_ir::{ExprKind, walk_exprs};
 use clport_job::number::{counted, grouped};
 use clport_runtime::Signature;
@@ -46,7 +47,8 @@ pub fn explain(record: &Record, programs: &mut Programs) -> Vec<Diagnostic> {
                 module.kernel(&launch.kernel.name).is_some_and(|it| it.takes_remainders);
             let uneven = uneven_groups(launch).filter(|_| !is_allowed);
             let uneven = uneven.map(|it| Diagnostic { severity: Severity::Warning, ..it });
-            uneven.into_iter().chain(overlap(&launch.kernel, buffers)).collect()
+            let found = uneven.into_iter().chain(overlap(&launch.kernel, buffers));
+            found.chain(unrecorded_variables(module)).collect()
         }
         Record::LeftOut { kernel, reason } => vec![left_out(kernel, reason)],
         Record::ReadUnwritten { bytes, given_to } => {
@@ -57,6 +59,14 @@ pub fn explain(record: &Record, programs: &mut Programs) -> Vec<Diagnostic> {
         }
         Record::Failed { function, status } => vec![failed(function, *status)],
     }
+}
+
+fn unrecorded_variables(module: &Module) -> Option<Diagnostic> {
+    let first = &module.globals[*module.variables.first()?];
+    let message = "a job starts with the first values of the program's variables";
+    let hint =
+        "what earlier launches left in them is not recorded: capture those too, with `--sequence`";
+    Some(Diagnostic::warning(Code::Unsupported, message).at(first.span).hint(hint))
 }
 
 /// Our own diagnostics teach more than a driver's log, but the driver has the last word.

@@ -6,6 +6,7 @@ mod function;
 mod given;
 mod initializer;
 mod kernel;
+mod lasting;
 mod private;
 mod signature;
 mod variable;

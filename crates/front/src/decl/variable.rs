@@ -1,6 +1,6 @@
 //! Where a variable is kept, and those that are not private.
 
-use crate::context::{Context, Lowered};
+use crate::context::{ASK_FOR_OPENCL_3, Context, Lowered};
 use crate::limits;
 use crate::scope::{Declared, Symbol};
 use crate::types::{Qualified, Ty};
@@ -55,8 +55,8 @@ impl Context<'_> {
         }
         match declared.ty.space() {
             Space::Private => self.private_variable(name, declared, init),
-            Space::Constant => {
-                let id = self.constant_variable(name, declared, init)?;
+            space @ (Space::Constant | Space::Global) if is_lasting || space == Space::Constant => {
+                let id = self.constant_or_global(name, declared, init)?;
                 if self.at_file_scope() && !self.in_library() {
                     self.define_variable(id, storage == Some(Storage::Static));
                 }
@@ -68,26 +68,36 @@ impl Context<'_> {
                     Diagnostic::error(Code::AddressSpace, "a variable cannot be `__generic`");
                 Err(self.fail(error.at(declared.span).hint("only what a pointer points to can be")))
             }
-            Space::Global => {
+            _ => {
                 let error = Diagnostic::error(
                     Code::AddressSpace,
                     "a variable cannot be kept in `__global` memory",
                 );
-                let hint =
-                    "global memory comes from the host, through a `__global` pointer parameter";
+                let hint = match self.is_opencl_2() {
+                    true => "only one that is `static`, or outside any function, can",
+                    false => {
+                        "global memory comes from the host, through a `__global` pointer parameter"
+                    }
+                };
                 Err(self.fail(error.at(declared.span).hint(hint)))
             }
         }
     }
 
-    /// The type of a variable that outlasts a call, which must be `__constant`.
+    /// The type of a variable that outlasts a call, which before OpenCL C 2.0 must be `__constant`.
     fn lasting_type(&mut self, declared: &Declared) -> Lowered<Qualified> {
         let (ty, constant) = (declared.ty, declared.ty.in_space(Space::Constant));
         if ty.space() == Space::Constant || ty.space() == Space::Local && !self.at_file_scope() {
             return Ok(ty);
         }
+        if self.is_of_program(ty) {
+            return Ok(ty.in_space(Space::Global));
+        }
         let place = if self.at_file_scope() { "outside a function" } else { "that is `static`" };
-        let message = format!("a variable {place} must be `__constant`");
+        let message = format!(
+            "a variable {place} must be {}",
+            if self.is_opencl_2() { "`__global` or `__constant`" } else { "`__constant`" }
+        );
         let name = declared.name.as_ref().map_or("", |name| &name.name);
         let text = self.declaration_text(constant, name);
         if ty.is_const && ty.written_space.is_none() {
@@ -99,10 +109,6 @@ impl Context<'_> {
                 warning.at(declared.span).hint(format!("drivers for OpenCL C 1.2 need `{text}`")),
             );
             return Ok(constant);
-        }
-        if self.is_opencl_2() && ty.space() != Space::Local {
-            let message = format!("a writable variable {place} is part of OpenCL C 2.0");
-            return Err(self.error(Code::Unsupported, declared.span, message));
         }
         let pointee = self.pointee(self.innermost_element(ty).ty);
         let is_kernels =
@@ -118,8 +124,16 @@ impl Context<'_> {
         Err(self.fail(match ty.space() {
             _ if is_kernels && ty.space() != Space::Local => error,
             Space::Local => error.hint("declare it in the kernel, and pass a `__local` pointer to the functions that need it"),
-            _ => error.hint(format!("if it never changes, write `{text}`")).hint("if it does, keep it in a buffer that the host passes"),
+            _ if self.is_opencl_2() => error,
+            _ => error
+                .hint(format!("if it never changes, write `{text}`"))
+                .hint(format!("if it does, keep it in a buffer that the host passes, or {ASK_FOR_OPENCL_3}")),
         }))
+    }
+
+    /// Whether a variable of this type that outlasts a call is a variable of the program.
+    fn is_of_program(&self, ty: Qualified) -> bool {
+        self.is_opencl_2() && matches!(ty.written_space, None | Some(Space::Global))
     }
 
     /// What a declaration of this type says, in words.
@@ -153,8 +167,12 @@ impl Context<'_> {
                 let hint = "to size local memory at the launch, give the kernel a `__local` pointer parameter";
                 return Err(self.fail(error.at(name.span).hint(hint)));
             }
-            None if ty.space() == Space::Constant || ty.is_const && ty.written_space.is_none() => {
-                declared.ty = ty.in_space(Space::Constant);
+            None if ty.space() == Space::Constant
+                || self.is_of_program(ty)
+                || ty.is_const && ty.written_space.is_none() =>
+            {
+                let space = if self.is_of_program(ty) { Space::Global } else { Space::Constant };
+                declared.ty = ty.in_space(space);
                 let id = self.declare_global(name, declared, None);
                 self.linkage.awaited.push((id, self.linkage.unit));
             }
@@ -163,15 +181,23 @@ impl Context<'_> {
         Ok(())
     }
 
-    fn constant_variable(
+    fn constant_or_global(
         &mut self,
         name: &Ident,
         mut declared: Declared,
         init: Option<&Initializer>,
     ) -> Lowered<GlobalId> {
-        let init = init.ok_or_else(|| {
-            self.type_error(name.span, "a `__constant` variable needs an initial value")
-        })?;
+        let init = match init {
+            Some(init) => init,
+            None if declared.ty.space() == Space::Global => {
+                return Ok(self.declare_global(name, declared, None));
+            }
+            None => {
+                return Err(
+                    self.type_error(name.span, "a `__constant` variable needs an initial value")
+                );
+            }
+        };
         let (effects, value) = self.capture(|cx| cx.initial_value(&declared, init));
         let value = value?;
         let Some(init) = self.constant(&value.expr).filter(|_| effects.is_empty()) else {
@@ -188,10 +214,8 @@ impl Context<'_> {
         });
         let id = self.declare_global(name, declared, Some(init));
         if depth > limits::TABLE_DEPTH {
-            let message = format!(
-                "`__constant` variables point to one another more than {} deep",
-                limits::TABLE_DEPTH
-            );
+            let message =
+                format!("variables point to one another more than {} deep", limits::TABLE_DEPTH);
             return Err(self.error(Code::Limit, name.span, message));
         }
         self.table_depths.insert(id, depth);
@@ -241,6 +265,9 @@ impl Context<'_> {
             init,
             span: name.span,
         });
+        if space == Space::Global && (!declared.ty.is_const || declared.ty.is_volatile) {
+            self.writable.insert(global);
+        }
         let symbol = Symbol::Object(Rc::new(declared), Expr::new(ExprKind::Global(global), ty));
         match self.lookup_here(&name.name) {
             Some((Symbol::Object(_, place), _)) if self.linkage.awaits(&place) => {

@@ -138,7 +138,7 @@ impl Context<'_> {
                 (Type::Array(a, 0), Type::Array(b, _)) => (a, b),
                 _ => (declared.ty, defined.ty),
             };
-            match same.unify(types, [pair], false) {
+            match declared.space == defined.space && same.unify(types, [pair], false) {
                 true => drop(joined.insert(id, found)),
                 false => self.other_type(&declared.name, declared.span, defined.span),
             }
@@ -207,9 +207,8 @@ impl Context<'_> {
         }
         if let Some(&id) = level.first() {
             let limit = limits::TABLE_DEPTH;
-            let message = format!(
-                "`__constant` variables point to one another in a ring, or more than {limit} deep"
-            );
+            let message =
+                format!("variables point to one another in a ring, or more than {limit} deep");
             self.error(Code::Limit, self.module.globals[id].span, message);
         }
     }

@@ -24,6 +24,8 @@ pub(super) struct Launcher {
     translator: Translator,
     untrusted: bool,
     programs: HashMap<usize, Loaded>,
+    /// By program.
+    variables: HashMap<usize, Option<wgpu::Buffer>>,
     shapes: HashMap<(usize, String, wgsl::Launch), Rc<Shape>>,
     shapes_made: usize,
     /// By the shape's number and the launch's buffers.
@@ -48,6 +50,7 @@ impl Launcher {
             translator,
             untrusted,
             programs: HashMap::new(),
+            variables: HashMap::new(),
             shapes: HashMap::new(),
             shapes_made: 0,
             bindings: HashMap::new(),
@@ -61,6 +64,7 @@ impl Launcher {
 
     pub fn unload(&mut self, program: usize) {
         self.programs.remove(&program);
+        self.variables.remove(&program);
         self.shapes.retain(|key, _| key.0 != program);
     }
 
@@ -172,6 +176,7 @@ impl Launcher {
             buffers: &buffers,
             values: &batches.values,
             reports: &mut self.reports,
+            variables: self.variables.entry(launch.program).or_default(),
         };
         Bindings::new(&batches.gpu, &shape.pipeline, manifest, filling)
     }

@@ -3,7 +3,7 @@
 import type { BoundKernel, Output } from "./api.js";
 import { checkArguments, type Given, type Images } from "./arguments.js";
 import { choose } from "./choice.js";
-import type { Recipe, Signature, WorkSize } from "./data.js";
+import type { Recipe, Signature, Variables, WorkSize } from "./data.js";
 import { drain, pipelineFor, type Pipelines } from "./device.js";
 import { type Dispatch, dispatchesOf, type Plan } from "./dispatches.js";
 import { failure, wholeNumber } from "./error.js";
@@ -19,6 +19,7 @@ export interface Source {
   /** The better ones first. */
   recipes(device: GPUDevice, sizes: WorkSize, args: Given[]): Iterable<Recipe>;
   images?: Images;
+  variables?: Variables;
   /** Makes text of the words of a `printf` binding. */
   printf?: (words: Uint32Array) => Output;
 }
@@ -34,7 +35,7 @@ export function bindAll(store: Store, pipelines: Pipelines, source: Source, stat
   const planFor = (args: Given[]): Plan => {
     const sizes = source.sizes(stated, args);
     const choice = choose(device, source.recipes(device, sizes, args), sizes, args);
-    const [memory, pipeline] = [placeAll(store, choice.recipe, args), pipelineFor(device, pipelines, choice)];
+    const [memory, pipeline] = [placeAll(store, choice.recipe, args, source.variables), pipelineFor(device, pipelines, choice)];
     const views = choice.recipe.textures?.map(({ binding }, at) => ({ binding, resource: choice.textures[at].view() })) ?? [];
     return { ...choice, ...memory, sizes, pipeline, layout: pipeline.getBindGroupLayout(0), views };
   };

@@ -9,7 +9,7 @@ export type * from "./api.js";
 export { checkKeys, ClportError, failure, isBuffer, isObject, kindOf, wholeNumber } from "./error.js";
 export { isFloat, sizeOf, viewOf, write } from "./values.js";
 
-export function kernel(signature: Signature, recipes: Recipe[], more?: Pick<Source, "images" | "printf">): Launcher {
+export function kernel(signature: Signature, recipes: Recipe[], more?: Pick<Source, "images" | "printf" | "variables">): Launcher {
   const source: Source = { signature, sizes: (stated, args) => resolveSizes(signature, stated, args), recipes: () => recipes, ...more };
   return launcher(() => source);
 }

@@ -62,9 +62,13 @@ export type Binding = { binding: number; access: "uniform" | "read" | "read_writ
   // With 0 `bytes`, the runner places the parts itself.
   | { content: "pool"; parts: { parameter: number; offset: number }[]; bytes: number }
   | { content: "tables"; words: number[] }
+  | { content: "variables"; words: number[]; bytes: number }
   | { content: "values"; fields: Field[] }
   | { content: "printf" | "status" }
 );
+
+/** Gives the buffer that all kernels of a program share on a device. */
+export type Variables = (device: GPUDevice, binding: { words: number[]; bytes: number }) => GPUBuffer;
 
 export type Field = { offset: number } & (
   | { value: "argument"; parameter: number; bytes: number }

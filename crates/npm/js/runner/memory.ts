@@ -2,7 +2,7 @@
 
 import { type Given, isRegion, type Region } from "./arguments.js";
 import { parametersOf } from "./choice.js";
-import type { Binding, Recipe } from "./data.js";
+import type { Binding, Recipe, Variables } from "./data.js";
 import { Usage } from "./device.js";
 import { failure } from "./error.js";
 import { ALIGN, roundUp, type Store } from "./store.js";
@@ -25,12 +25,13 @@ const HEADER_BYTES = 32;
 /** As `clport_wgsl::PRINTF_BYTES`. */
 const PRINTF_BYTES = 4 << 20;
 
-export function placeAll(store: Store, recipe: Recipe, args: Given[]): Memory {
+export function placeAll(store: Store, recipe: Recipe, args: Given[], variables?: Variables): Memory {
   const memory: Memory = { resources: [], starts: [], copiesIn: [], copiesOut: [] };
   memory.resources = recipe.bindings.map((binding) => {
     const { content, min_bytes } = binding;
     if (content === "values") return undefined;
     if (content === "tables") return { buffer: store.buffer(binding, Math.max(4 * binding.words.length, min_bytes), binding.words) };
+    if (content === "variables") return { buffer: (variables as Variables)(store.device, binding) };
     if (content === "printf" || content === "status") return { buffer: store.buffer(content, content === "printf" ? PRINTF_BYTES : 4) };
     return place(store, recipe, binding, args, memory);
   });

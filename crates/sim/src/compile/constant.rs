@@ -1,11 +1,37 @@
-//! `__local` and `__constant` variables, and the bytes of the latter.
+//! The variables that are not private, and the bytes that they start with.
 
 use super::Compiler;
 use crate::object::{Home, pointer};
 use crate::parts::constructed_parts;
+use crate::variables::Variables;
 use clport_ir::{Expr, ExprKind, GlobalId, Space, eval};
 
 impl Compiler<'_> {
+    /// Makes the first objects: the variables of the program, and all that they point to at first.
+    pub(super) fn variables(&mut self, Variables { first, are_new }: Variables) {
+        let module = self.exe.module;
+        for (index, &id) in (first..).zip(module.variables.iter()) {
+            let (global, home) =
+                (&module.globals[id], Home::Buffer { index, is_const: false, image: None });
+            let object = self.add_object(&global.name, home, global.ty, global.span);
+            self.globals.insert(id, object);
+        }
+        for &id in module.variables.iter() {
+            if let Some(init) = &module.globals[id].init {
+                init.walk(&mut |node| {
+                    if let ExprKind::Global(other) = node.kind {
+                        self.global(other);
+                    }
+                });
+            }
+        }
+        self.exe.lasting_objects = self.exe.objects.len();
+        if are_new {
+            self.exe.first_values =
+                module.variables.iter().map(|&id| self.first_value(id)).collect();
+        }
+    }
+
     /// Its object, made when it is first named.
     pub(super) fn global(&mut self, id: GlobalId) -> usize {
         if let Some(&object) = self.globals.get(&id) {
@@ -15,13 +41,17 @@ impl Compiler<'_> {
         let home = if global.space == Space::Local { Home::Local } else { Home::Constant(vec![]) };
         let object = self.add_object(&global.name, home, global.ty, global.span);
         self.globals.insert(id, object);
-        let size = self.types.size(global.ty);
         if global.space != Space::Local {
-            let mut bytes = vec![0; size as usize];
-            global.init.iter().for_each(|init| self.lay_out(init, &mut bytes));
-            *self.exe.objects.home_mut(object) = Home::Constant(bytes);
+            *self.exe.objects.home_mut(object) = Home::Constant(self.first_value(id));
         }
         object
+    }
+
+    fn first_value(&mut self, id: GlobalId) -> Vec<u8> {
+        let global = &self.exe.module.globals[id];
+        let mut bytes = vec![0; self.types.size(global.ty) as usize];
+        global.init.iter().for_each(|init| self.lay_out(init, &mut bytes));
+        bytes
     }
 
     fn lay_out(&mut self, expr: &Expr, bytes: &mut [u8]) {

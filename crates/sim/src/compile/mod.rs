@@ -22,6 +22,7 @@ use crate::code::{
     Executable, Features, IN_LIBRARY, Instr, Label, Op, RESERVED_REGISTERS, Reg, Site,
 };
 use crate::object::{Home, Object, Objects, pointer};
+use crate::variables::Variables;
 use clport_ir::{FunctionId, GlobalId, Module, Type, TypeId, Types};
 use clport_runtime::{Launch, Plan};
 use clport_source::{Diagnostic, Span};
@@ -33,6 +34,7 @@ pub fn compile<'a>(
     launch: &'a Launch,
     module: &'a Module,
     options: &Options,
+    variables: Variables,
 ) -> Result<Executable<'a>, Diagnostic> {
     let exe = Executable {
         module,
@@ -44,6 +46,8 @@ pub fn compile<'a>(
         registers: RESERVED_REGISTERS,
         constants: Vec::new(),
         objects: Objects::default(),
+        lasting_objects: 0,
+        first_values: Vec::new(),
         features: Features::default(),
         forgives_fences: plan.forgives_fences,
         variation: options.variation,
@@ -61,6 +65,7 @@ pub fn compile<'a>(
         frame: Frame::default(),
         may_misalign: !options.mixes_spaces && rules::may_misalign(module),
     };
+    compiler.variables(variables);
     compiler.entry(plan)?;
     while let Some(function) = compiler.pending.pop() {
         compiler.function(function);

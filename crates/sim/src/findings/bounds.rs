@@ -32,7 +32,7 @@ pub fn outside(
                     .hint("a cast does not move the data; `to_global` and its kin give null for a pointer to elsewhere")
             }
             _ => error(format!("{act} through a pointer to nothing in `{}` memory", space.name()))
-                .hint("a pointer made from an integer, or moved very far, has lost its object"),
+                .hint("a pointer that is made from an integer, moved very far or kept from an earlier launch has lost its object"),
         };
     };
     let (element, name) = (exe.element_name(finding.address, size), &object.name);
@@ -62,7 +62,7 @@ pub fn outside(
         Home::Buffer { image: Some(_), .. } => {
             "compare the coordinates with `get_image_dim` first, or read with a sampler that clamps"
         }
-        Home::Buffer { .. } => return overrun::diagnose(exe, finding, object, offset as u64, error),
+        Home::Buffer { .. } if object.is_argument => return overrun::diagnose(exe, finding, object, offset as u64, error),
         Home::Local => return overrun::of_local(exe, finding, object, error),
         _ => "on a real device this meets whatever lies beside it; the last index is the length less one",
     })

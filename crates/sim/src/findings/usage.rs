@@ -11,7 +11,7 @@ use clport_source::{Code, Diagnostic};
 pub fn wasted(exe: &Executable, plan: &Plan, round: &Round) -> Vec<Diagnostic> {
     let judge = |(id, object): (usize, &Object)| match object.home {
         Home::Local if !object.is_ours() => local_never_read(exe, round, id),
-        Home::Buffer { index, image: None, .. } => {
+        Home::Buffer { index, image: None, .. } if object.is_argument => {
             same_elements(exe, round, id, &plan.buffers[index])
         }
         _ => None,
@@ -24,7 +24,7 @@ fn missing_dimension(exe: &Executable, round: &Round) -> Option<Diagnostic> {
     let (dimension, items) = (exe.launch.dimensions as usize, exe.launch.work_items());
     let outputs = exe.objects.iter().zip(&round.tally.usage);
     let mut outputs = outputs.filter(|(object, it)| {
-        matches!(object.home, Home::Buffer { .. }) && it.first_write.is_some()
+        matches!(object.home, Home::Buffer { .. }) && object.is_argument && it.first_write.is_some()
     });
     let (output, _) = outputs.clone().next()?;
     let are_single_rows = outputs.all(|(object, usage)| {

@@ -31,6 +31,10 @@ impl<'a> Contents<'a> {
         contents
     }
 
+    pub fn of(bytes: Vec<u8>) -> Self {
+        Contents { bytes: bytes.into(), unset: Vec::new(), header: 0 }
+    }
+
     /// Zeros that nobody has set, or `None` if there is no room for them.
     pub fn unset(header: &[u8], bytes: usize) -> Option<Contents<'static>> {
         Vec::<u8>::new().try_reserve_exact(header.len() + bytes).ok()?;

@@ -1,7 +1,7 @@
 //! `FILE.d.ts`.
 
 use super::Linked;
-use super::javascript::{Exports, NOTICE, exported, json};
+use super::javascript::{Exports, NOTICE, exported, json, reset_name};
 use super::names::comment_line;
 use clport_ir::{Kernel, Parameter, ParameterKind, Record, Scalar, Type, TypeId, Types};
 
@@ -15,6 +15,10 @@ pub fn write(linked: &Linked, exports: &Exports) -> String {
     let mut text = format!("{NOTICE}\nimport type * as clport from \"./clport-runner.js\";\n");
     for (&id, name) in &exports.records {
         text += &writer.record(&writer.types.records[id], name);
+    }
+    if let Some(name) = reset_name(linked.module) {
+        text += "\n/** Gives the variables of the program their first values again, after all that has been submitted. */\n";
+        text += &format!("export declare function {name}(device: GPUDevice): void;\n");
     }
     for (port, name) in linked.ports.iter().zip(&exports.kernels) {
         let comment = documentation(&linked.module.functions[port.kernel.function].comment, "");

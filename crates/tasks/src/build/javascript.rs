@@ -2,17 +2,18 @@
 
 use super::names::Identifiers;
 use super::{BuiltFile, Linked, Port, data, declarations};
-use clport_ir::{ParameterKind, RecordId};
+use clport_ir::{Module, ParameterKind, RecordId};
 use clport_wgsl::Content;
 use serde_json::Value;
 use std::collections::{BTreeMap, HashMap};
 
 /// `npm run runner` makes these of the TypeScript in `crates/npm/js/runner`, and `npm run lint` checks them.
-pub const RUNNER: [(&str, &str); 4] = [
+pub const RUNNER: [(&str, &str); 5] = [
     ("clport-runner.js", include_str!("generated/clport-runner.js")),
     ("clport-images.js", include_str!("generated/clport-images.js")),
     ("clport-structs.js", include_str!("generated/clport-structs.js")),
     ("clport-printf.js", include_str!("generated/clport-printf.js")),
+    ("clport-variables.js", include_str!("generated/clport-variables.js")),
 ];
 const RUNNER_TYPES: &str = include_str!("generated/clport-runner.d.ts");
 
@@ -23,7 +24,7 @@ pub const NOTICE: &str =
 const RESERVED: &str = "arguments await break case catch class const continue debugger default delete do else enum eval \
     export extends false finally for function if implements import in instanceof interface let new null package private \
     protected public return static super switch this throw true try typeof undefined var void while with yield \
-    any bigint boolean never number object string symbol unknown clport GPUTexture";
+    any bigint boolean never number object string symbol unknown clport GPUDevice GPUTexture resetVariables";
 
 /// What a module exports. Each has a name within the module, and the one that it is exported under.
 pub struct Exports {
@@ -41,6 +42,16 @@ fn exports(linked: &Linked, names: &mut Identifiers) -> Exports {
     let records =
         linked.records().into_iter().map(|(id, (_, name))| (id, names.claim(name))).collect();
     Exports { kernels, records }
+}
+
+/// The name of the function that resets the program's variables, if it has any.
+pub fn reset_name(module: &Module) -> Option<&'static str> {
+    let is_taken = module.kernel("resetVariables").is_some();
+    (!module.variables.is_empty()).then_some(if is_taken {
+        "$resetVariables"
+    } else {
+        "resetVariables"
+    })
 }
 
 /// `head` is the declaration of `name`, which is exported as `exported`.
@@ -71,7 +82,10 @@ pub fn write(linked: &Linked, stem: &str) -> Vec<BuiltFile> {
     let mut names = Identifiers::new(RESERVED);
     let exports = exports(linked, &mut names);
     let mut writer = Writer { linked, names, shared: HashMap::new(), constants: String::new() };
-    let mut body = String::new();
+    let (mut body, reset) = (String::new(), reset_name(linked.module));
+    if let Some(name) = reset {
+        body += &format!("\nconst [$variables, {name}] = $keep();\nexport {{ {name} }};\n");
+    }
     for (id, (ty, _)) in linked.records() {
         let layout = json(&data::layout(&linked.module.types, ty));
         body += &format!(
@@ -87,10 +101,20 @@ pub fn write(linked: &Linked, stem: &str) -> Vec<BuiltFile> {
     }
 
     let prints = linked.ports.iter().any(prints);
-    let needs =
-        [true, linked.ports.iter().any(has_images), prints || !exports.records.is_empty(), prints];
-    let imports =
-        ["* as clport", "{ images as $images }", "{ struct as $struct }", "{ printf as $printf }"];
+    let needs = [
+        true,
+        linked.ports.iter().any(has_images),
+        prints || !exports.records.is_empty(),
+        prints,
+        reset.is_some(),
+    ];
+    let imports = [
+        "* as clport",
+        "{ images as $images }",
+        "{ struct as $struct }",
+        "{ printf as $printf }",
+        "{ variables as $keep }",
+    ];
     let runner =
         RUNNER.iter().zip(imports).zip(needs).filter_map(|(it, is_needed)| is_needed.then_some(it));
     let imports: String = runner
@@ -156,6 +180,7 @@ impl Writer<'_> {
             recipes += &format!("  {{\"wgsl\":[{wgsl}],\"bindings\":[{bindings}],{rest},\n");
         }
         let mut more = Vec::from_iter(has_images(port).then(|| "images: $images".to_owned()));
+        more.extend(reset_name(module).map(|_| "variables: $variables".to_owned()));
         if prints(port) {
             more.push(format!(
                 "printf: /* @__PURE__ */ $printf({})",

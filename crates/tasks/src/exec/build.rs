@@ -96,7 +96,11 @@ impl Session {
             diagnostics.iter().map(|it| Reported::new(it, &Sources::default(), &sources)).collect(),
         );
         let Some(module) = module else { return Built::Failed { log } };
-        let Some(program) = program else { return Built::Done { units, kernels: Vec::new() } };
+        let sizes = module.variables.iter().map(|&id| module.types.size(module.globals[id].ty));
+        let variable_bytes = sizes.map(u64::from).sum();
+        let Some(program) = program else {
+            return Built::Done { units, kernels: Vec::new(), variable_bytes };
+        };
 
         let kernels: Vec<_> =
             module.kernels.iter().map(|kernel| Signature::of(&module, kernel)).collect();
@@ -107,7 +111,7 @@ impl Session {
             program,
             Rc::new(Code { loaded, kernels: kernels.clone(), causes: RefCell::default() }),
         );
-        Built::Done { units, kernels }
+        Built::Done { units, kernels, variable_bytes }
     }
 
     fn unit(&mut self, text: &[u8], options: &str) -> Result<Program, Diagnostic> {

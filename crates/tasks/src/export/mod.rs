@@ -42,7 +42,7 @@ pub fn export_with_warnings(
     let mut fitter = Fitter { plan, optimize, warnings: Vec::new(), fitted: Vec::new() };
     // The page reads results with the runner's own code, whatever the kernels need of it.
     let mut built = Vec::from(RUNNER.map(|(name, text)| BuiltFile::new(name, text)));
-    let (mut imports, mut modules) = (String::new(), Vec::new());
+    let (mut imports, mut modules, mut resets) = (String::new(), Vec::new(), Vec::new());
     for (program, module) in compiled.modules.iter().enumerate() {
         let stem = folder.names.claim("kernels");
         let mut files =
@@ -50,6 +50,7 @@ pub fn export_with_warnings(
         files.retain(|file| built.iter().all(|other| other.name != file.name));
         built.extend(files);
         imports += &format!("import * as {stem} from \"./{stem}.js\";\n");
+        resets.extend(javascript::reset_name(module).map(|name| format!("{stem}.{name}")));
         modules.push(stem);
     }
     let Fitter { mut warnings, fitted, .. } = fitter;
@@ -63,6 +64,7 @@ pub fn export_with_warnings(
         .import(&imports)
         .set("title", &js::string(title))
         .set("buffers", &buffers)
+        .set("resets", &js::list(resets))
         .set("launches", &launches::all(plan, &compiled.modules, &modules));
     let page = Script::new(include_str!("page/page.js"))
         .set("expectations", &checks::expectations(prepared, &mut folder))

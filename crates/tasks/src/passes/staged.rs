@@ -56,9 +56,18 @@ impl Staged {
             buffer.bytes.resize(buffer.bytes.len().next_multiple_of(GRANULE), 0);
             (buffer.element, buffer.len) = (Element::scalar(Scalar::U8), buffer.bytes.len());
         }
+        let mut variables = HashMap::new();
         for (launch, &shader) in plan.launches.iter_mut().zip(&self.chosen) {
             let Stage { global, local, offset, .. } = *stages[shader];
-            let given = |input| argument(input, source, launch, &mut plan.buffers);
+            let given = |input: &Input| {
+                let mut make = || argument(input, source, launch, &mut plan.buffers);
+                match input {
+                    Input::Variables { .. } => {
+                        variables.entry(launch.program).or_insert_with(make).clone()
+                    }
+                    _ => make(),
+                }
+            };
             let arguments = stages[shader].inputs.iter().map(given).collect();
             *launch =
                 Launch { program: shader, global, local, offset, arguments, ..launch.clone() };
@@ -73,7 +82,7 @@ fn argument(input: &Input, plan: &Plan, launch: &Launch, buffers: &mut Vec<Buffe
         Input::Value(value) => {
             Argument::Value(Input::value(*value, &shape_of(plan, launch), &launch.arguments))
         }
-        Input::Buffer { words, bytes: size } => {
+        Input::Buffer { words, bytes: size } | Input::Variables { words, bytes: size } => {
             let mut bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
             bytes.resize(bytes.len().max(*size as usize).next_multiple_of(GRANULE), 0);
             buffers.push(Buffer {

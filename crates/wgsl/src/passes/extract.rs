@@ -21,6 +21,7 @@ pub fn extract(source: &Module, kernel: &Kernel) -> (Module, Kernel) {
     };
     let kernel = copier.kernel(kernel);
     copier.copy_functions();
+    copier.copy_variables();
     copier.finish_records();
     (copier.module, kernel)
 }
@@ -55,6 +56,14 @@ impl Copier<'_> {
             let mut function = self.source.functions[id].clone();
             self.renumber_function(&mut function);
             self.module.functions.add(function);
+        }
+    }
+
+    /// All or none, since every kernel must lay them out alike.
+    fn copy_variables(&mut self) {
+        let variables = &self.source.variables;
+        if variables.iter().any(|id| self.globals.contains_key(id)) {
+            self.module.variables = variables.iter().map(|&id| self.global(id)).collect();
         }
     }
 

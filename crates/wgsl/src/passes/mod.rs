@@ -37,5 +37,6 @@ mod tables;
 pub mod textures;
 mod tidy;
 mod unroll;
+pub mod variables;
 mod watchdog;
 pub mod weights;

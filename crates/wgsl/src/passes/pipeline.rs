@@ -70,6 +70,7 @@ const fn keeps(name: &'static str, level: Level, run: Run) -> Pass {
 
 #[rustfmt::skip]
 pub const PIPELINE: &[Pass] = &[
+    keeps("variables", Source, |unit, it| variables::run(unit, it.has_runner())),
     keeps("remainders", Source, |unit, it| remainders::run(unit, it.kernel, it.launch, it.family)),
     keeps("rows", Source, |unit, it| rows::run(unit, &it.launches())),
     keeps("narrow", Source, |unit, it| narrow::run(unit, &it.launches())),

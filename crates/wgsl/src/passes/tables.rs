@@ -52,10 +52,15 @@ pub fn run(unit: &mut Unit, has_launch: bool) {
         let hint = "fill it with the `words` of its binding, which `translate --json` gives";
         unit.report(Diagnostic::warning(Code::DeviceLimit, message).at(*span).hint(hint));
     }
+    move_into(unit, buffer, &starts);
+}
+
+/// Turns each use of these globals to the byte of `buffer` at which it starts.
+pub fn move_into(unit: &mut Unit, buffer: GlobalId, starts: &FxHashMap<GlobalId, u64>) {
     let redirect = |unit: &mut Unit, expr: &mut Expr| {
         let ExprKind::Global(id) = expr.kind else { return };
         let Some(&start) = starts.get(&id) else { return };
-        let pointer = unit.module.types.pointer(Space::Constant, expr.ty);
+        let pointer = unit.module.types.pointer(unit.module.globals[id].space, expr.ty);
         *expr =
             pointer_into(unit, buffer, start, pointer).wrap(expr.ty, ExprKind::Deref).at(expr.span);
     };

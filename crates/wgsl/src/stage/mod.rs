@@ -9,10 +9,11 @@ use crate::interface::Interface;
 use crate::level::Level;
 use crate::lower::{Observer, lower};
 use crate::passes::pipeline::Pass;
+use crate::passes::variables::hold_pointers;
 use crate::unit::{Home, Unit};
 use crate::{Content, Launch, Options, Value};
 use clport_ir::*;
-use clport_source::{Diagnostic, Span};
+use clport_source::{Code, Diagnostic, Span};
 
 /// A stage's buffers are the launch's own, and so are never pooled.
 const BINDINGS: u32 = 1 << 16;
@@ -37,6 +38,8 @@ pub enum Input {
     Parameter(usize),
     /// A buffer that starts with these words, and has zeros after them.
     Buffer { words: Vec<u32>, bytes: u64 },
+    /// The same, but one for all launches of the program.
+    Variables { words: Vec<u32>, bytes: u64 },
     /// A value, whose bytes [`Input::value`] gives.
     Value(Value),
 }
@@ -55,6 +58,11 @@ pub fn stages(
     options: &Options,
     launch: &Launch,
 ) -> Result<Vec<Stage>, Diagnostic> {
+    if hold_pointers(module, &module.variables) {
+        let message =
+            "the passes cannot be followed where a variable of the program holds a pointer";
+        return Err(Diagnostic::error(Code::Unsupported, message));
+    }
     let mut options = Options { launch: Some(launch.clone()), ..options.clone() };
     options.target.max_storage_buffers = BINDINGS;
     let mut recorder = Recorder { launch, stages: Vec::new(), last: String::new() };
@@ -202,6 +210,9 @@ impl Start {
             Some(Home::Storage { content, bytes }) => match content {
                 Content::Buffer { parameter } => Input::Parameter(*parameter),
                 Content::Tables { words } => Input::Buffer { words: words.clone(), bytes: 0 },
+                Content::Variables { words, bytes } => {
+                    Input::Variables { words: words.clone(), bytes: *bytes }
+                }
                 _ => Input::Buffer {
                     words: Vec::new(),
                     bytes: bytes.unwrap_or(natives::REPORT_BYTES),

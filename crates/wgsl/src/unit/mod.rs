@@ -41,6 +41,8 @@ pub struct Unit {
     pub gang: Option<Gang>,
     /// The buffer that stands in for large private variables.
     pub private_scratch: Option<GlobalId>,
+    /// The buffer of the program's variables, if those hold pointers.
+    pub lasting_pointers: Option<GlobalId>,
     /// The function that tells whether a condition holds for any work-item.
     pub vote: Option<FunctionId>,
     /// The word of local memory by which work-items take turns at 64-bit atomics.
@@ -101,6 +103,7 @@ impl Unit {
             planned_gang: None,
             gang: None,
             private_scratch: None,
+            lasting_pointers: None,
             vote: None,
             turn: None,
             piece_stores: Default::default(),

@@ -82,6 +82,7 @@ fn binding(Binding { binding, access, min_bytes, content, .. }: &Binding) -> Str
             format!("Pool({})", list(parts.iter().map(|it| it.parameter.to_string())))
         }
         Content::Tables { words } => format!("Tables(&{words:?})"),
+        Content::Variables { words, bytes } => format!("Variables(&{words:?}, {bytes})"),
         Content::Values { fields } => {
             format!(
                 "Values({})",

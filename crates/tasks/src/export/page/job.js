@@ -13,6 +13,9 @@ export const buffers = []; // buffers
 /** @type {Launch[]} */
 const launches = []; // launches
 
+/** Each run starts with the first values of the programs' variables. @type {((device: GPUDevice) => void)[]} */
+const resets = []; // resets
+
 const LIMITS = /** @type {const} */ ([
   "maxBufferSize",
   "maxStorageBufferBindingSize",
@@ -52,6 +55,7 @@ export async function run(given = {}) {
   let memory = [];
   try {
     await watched(device, () => (memory = buffers.map((it, at) => upload(device, it, contents[at]))));
+    for (const reset of resets) reset(device);
     let printf = "";
     for (const { kernel, repeat, args, ...sizes } of launches) {
       const bound = await kernel.bind(device, { ...sizes, args: args.map((it) => argument(it, memory, values)) });

@@ -1,5 +1,6 @@
 //! The address of a pointer whose object is known only at run time: a tag in the top bits, and the byte
-//! offset below them. Tag 0 is null. Each address space numbers its own objects, unless generic pointers
+//! offset below them. Tag 0 is null, and the variables of the program if they hold pointers.
+//! Each address space numbers its own objects, unless generic pointers
 //! must tell them all apart.
 
 use super::generic::{NAMED_SPACES, has_generic_pointers, space_in_source};
@@ -30,8 +31,10 @@ pub fn assign_tags(unit: &mut Unit, objects: &BTreeSet<GlobalId>) -> FxHashMap<G
         groups = vec![groups.concat()];
     }
     let mut tags = FxHashMap::default();
-    for members in groups {
+    for mut members in groups {
         let shift = (members.len() as u32).leading_zeros();
+        let lasting = members.extract_if(.., |id| unit.lasting_pointers == Some(*id));
+        tags.extend(lasting.map(|id| (id, Tag { number: 0, shift })));
         tags.extend((1..).zip(members).map(|(number, id)| (id, Tag { number, shift })));
     }
     for id in objects {

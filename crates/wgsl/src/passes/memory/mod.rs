@@ -14,6 +14,7 @@ mod coherence;
 mod contents;
 mod flat;
 mod generic;
+mod lasting;
 mod objects;
 mod offset;
 mod paired;
@@ -31,7 +32,7 @@ mod types;
 mod wide;
 mod words;
 
-pub use tables::constant_bytes;
+pub use tables::{constant_address, constant_bytes};
 
 use crate::Target;
 use crate::unit::Unit;

@@ -1,6 +1,5 @@
 //! The objects of a kernel: what is done to each, and how it is then declared.
 
-use super::offset::{Base, split_pointer};
 use super::pointees::Target;
 use super::rewrite::Rewriter;
 use super::storage::{Access, Action, Object, Storage};
@@ -157,13 +156,8 @@ impl Rewriter<'_> {
     fn content(&self, id: GlobalId, ty: TypeId) -> Option<Expr> {
         let module = &self.unit.module;
         let global = Some(&module.globals[id]).filter(|global| global.space == Space::Constant)?;
-
-        let address = |pointer: &Expr| match split_pointer(module, pointer) {
-            (Base::Global(id), offset) => {
-                (self.base_of(Target::Global(id)) + offset.constant) as u64
-            }
-            _ => 0,
-        };
+        let base = |id| self.base_of(Target::Global(id));
+        let address = |pointer: &Expr| tables::constant_address(module, pointer, &base);
         let bytes = tables::constant_bytes(&module.types, global, &address);
         Some(tables::read(&module.types, ty, &bytes))
     }

@@ -5,7 +5,6 @@ use super::pointees::{Form, Pointees, Target};
 use super::rewrite::Rewriter;
 use crate::ir_ext::{by, not};
 use clport_ir::{BinaryOp::*, *};
-use clport_source::{Code, Diagnostic};
 
 pub struct Address {
     pub origin: Origin,
@@ -93,34 +92,6 @@ impl Rewriter<'_> {
                 _ => self.read(source).convert(ty),
             };
         value.at(source.span)
-    }
-
-    /// Tags mean something only within one launch.
-    fn check_provenance(&mut self, source: &Expr, pointees: &Pointees) {
-        let is_buffer = |&target: &Target| self.facts.space_of(target) == Space::Global;
-        let in_buffer = matches!(&source.root().kind, ExprKind::Deref(pointer)
-            if !matches!(self.unit.module.types.pointee(pointer.ty), Some((Space::Constant, _)))
-                && self.facts.pointees(&self.unit.module, self.instance, pointer).targets.iter().any(is_buffer));
-        let from_number =
-            matches!(&source.kind, ExprKind::Convert(number) if number.as_constant().is_none());
-        let hint =
-            "WebGPU has no addresses that outlive a launch: keep an index into the buffer instead";
-        let diagnostic = match (in_buffer, pointees.targets.is_empty()) {
-            (true, false) => Diagnostic::warning(
-                Code::Unsupported,
-                "a pointer kept in a buffer is valid only in the launch that stored it",
-            ),
-            (true, true) => Diagnostic::error(
-                Code::Unsupported,
-                "a pointer that is read from a buffer, and that this kernel did not store",
-            ),
-            (false, true) if from_number => Diagnostic::error(
-                Code::Unsupported,
-                "a pointer made from a number that came from no pointer",
-            ),
-            _ => return,
-        };
-        self.unit.report(diagnostic.at(source.span).hint(hint));
     }
 
     /// The integer for `pointer` in `form`, if that has one.

@@ -233,6 +233,7 @@ impl<'a> Rewriter<'a> {
         let kind = match &stmt.kind {
             StmtKind::Declare(var, value) => return self.declare(*var, value.as_ref(), stmt, out),
             StmtKind::Assign(place, value) if self.is_in_object(place) => {
+                self.check_kept(place, value);
                 let (address, value) = (self.place(place), self.value(value));
                 return self.store(address, value, stmt.span, out);
             }

@@ -3,6 +3,7 @@
 
 use super::analysis::{Cell, ENTRY, Facts, Instance, InstanceId, key};
 use super::contents::Contents;
+use super::lasting::left_by_others;
 use super::pointees::{Pointees, Target};
 use super::readers::{Fact, Readers};
 use crate::unit::Unit;
@@ -29,6 +30,7 @@ pub fn analyze(unit: &Unit, contents: &Contents) -> Facts {
         lenders: FxHashMap::default(),
     };
     solver.start(ENTRY);
+    left_by_others(unit).into_iter().for_each(|(cell, pointees)| solver.fill(cell, pointees));
     for init in module.globals.iter().filter_map(|(_, global)| global.init.as_ref()) {
         solver.store(init, init);
         init.walk(&mut |node| solver.node(node));

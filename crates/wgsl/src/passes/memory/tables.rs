@@ -1,5 +1,6 @@
 //! The content of `__constant` data, as bytes and back, so that it can be declared with any type.
 
+use super::offset::{Base, split_pointer};
 use crate::passes::legalize::lacks_literal;
 use clport_ir::*;
 
@@ -8,6 +9,14 @@ pub fn constant_bytes(types: &Types, global: &Global, address: &dyn Fn(&Expr) ->
     let mut bytes = vec![0; types.size(global.ty) as usize];
     global.init.iter().for_each(|init| write(types, init, &mut bytes, address));
     bytes
+}
+
+/// The bits of a constant `pointer`, given those of each object's `start`.
+pub fn constant_address(module: &Module, pointer: &Expr, start: &dyn Fn(GlobalId) -> i64) -> u64 {
+    match split_pointer(module, pointer) {
+        (Base::Global(id), offset) => (start(id) + offset.constant) as u64,
+        _ => 0,
+    }
 }
 
 /// Writes a folded initialiser over zeroed `bytes`.

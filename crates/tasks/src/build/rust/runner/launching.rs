@@ -1,12 +1,14 @@
 // Pipelines, and launches that are ready to encode.
 
-/// Launches this module's kernels on one device. It keeps its pipelines, so make one and keep it.
+/// Launches this module's kernels on one device. It keeps its pipelines and the variables of the
+/// program, so make one and keep it.
 #[derive(Debug)]
 pub struct Kernels {
     device: wgpu::Device,
     /// A software adapter may take minutes over the long shaders that suit a GPU.
     compiles_slowly: bool,
     pipelines: std::collections::HashMap<PipelineKey, wgpu::ComputePipeline>,
+    variables: Option<Range>,
 }
 
 /// An entry point, whose name is its own in the module; its `override`s; and its layout.
@@ -30,7 +32,12 @@ enum Resource {
 impl Kernels {
     pub fn new(device: &wgpu::Device) -> Kernels {
         let compiles_slowly = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
-        Kernels { device: device.clone(), compiles_slowly, pipelines: Default::default() }
+        Kernels {
+            device: device.clone(),
+            compiles_slowly,
+            pipelines: Default::default(),
+            variables: None,
+        }
     }
 
     /// Submits the launch to the device's queue.
@@ -96,6 +103,10 @@ impl Kernels {
                         binding.min_bytes.max(4 * words.len() as u64),
                         &u32::pack(words),
                     )),
+                    (&Content::Variables(words, bytes), _) => {
+                        let make = || memory.allocate(bytes, &u32::pack(words));
+                        Resource::Buffer(self.variables.get_or_insert_with(make).clone())
+                    }
                     (Content::Printf, _) => Resource::Buffer(memory.allocate(8, &[])),
                     _ => Resource::Buffer(memory.place(binding)?),
                 },

@@ -45,6 +45,8 @@ enum Content {
     /// These parameters, each from the start that a field gives.
     Pool(&'static [usize]),
     Tables(&'static [u32]),
+    /// The first words of the program's variables, and their bytes.
+    Variables(&'static [u32], u64),
     /// Each with its offset.
     Values(&'static [(usize, Field)]),
     /// With the kinds of pixel that the kernel can take.

@@ -3,6 +3,7 @@
 use crate::decl::Signature;
 use crate::flow::Labels;
 use crate::linkage::Linkage;
+use crate::refusals::Refusals;
 use crate::scope::{FileScope, Locals};
 use crate::stmt::{CommentCursor, Enclosing};
 use crate::types::{Ty, TypeTable};
@@ -30,7 +31,8 @@ pub struct Context<'a> {
     pub diagnostics: Vec<Diagnostic>,
     /// The warnings that a result may differ from a driver's, which `-w` does not hide.
     pub caveats: Vec<Diagnostic>,
-    error_count: usize,
+    pub refusals: Refusals,
+    pub error_count: usize,
     warning_count: usize,
     /// The parser dropped text, so what seems to be missing may have been there.
     pub has_syntax_errors: bool,
@@ -115,6 +117,7 @@ impl<'a> Context<'a> {
             host: host::State::default(),
             diagnostics: Vec::new(),
             caveats: Vec::new(),
+            refusals: Refusals::default(),
             error_count: 0,
             warning_count: 0,
             has_syntax_errors: false,
@@ -221,7 +224,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn has_errors(&self) -> bool {
-        self.error_count > 0 || self.has_syntax_errors
+        self.error_count > 0 || self.has_syntax_errors || self.refusals.applies()
     }
 
     /// Accounts for values that a short text stands for.

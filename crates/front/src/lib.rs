@@ -19,6 +19,7 @@ mod linkage;
 mod lint;
 mod named_constants;
 mod order;
+mod refusals;
 mod scope;
 mod stmt;
 mod types;
@@ -48,7 +49,8 @@ pub struct Unit<'a> {
 }
 
 /// Compiles `text`, and adds the files that it read to `sources`, its own first.
-/// There is a module unless one of the diagnostics is an error.
+/// There is a module unless one of the diagnostics is an error. What we lack is no error here: the
+/// module lists the kernels that are [refused](Module::refused) for it.
 pub fn compile(
     name: &str,
     text: &str,
@@ -98,6 +100,7 @@ fn lower(
             cx.join_units(is_whole);
             cx.check_calls(is_whole);
             cx.list_variables();
+            cx.list_refused();
         });
     module.fast_math = is_fast;
     (module, diagnostics)
@@ -127,10 +130,10 @@ fn lower_units<T>(
         cx.options = options;
         cx.begin_unit(index);
         // Each tree is lowered while it is in the cache, and its memory serves the next.
-        let (unit, mut found) = tokens.parse(sources, &mut |item| cx.item(&item));
+        let (unit, mut found) = tokens.parse(sources, &mut |item| cx.item_apart(&item));
         cx.has_syntax_errors |= found.iter().any(Diagnostic::is_error);
         cx.skipped_names = unit.skipped_names.into_iter().collect();
-        unit.items.into_iter().for_each(|item| cx.item(&item));
+        unit.items.into_iter().for_each(|item| cx.item_apart(&item));
         found.append(&mut cx.diagnostics);
         apply_options(&mut found, std::mem::take(&mut cx.caveats), &options.build);
         diagnostics.append(&mut found);

@@ -129,7 +129,20 @@ impl Context<'_> {
     /// As [`Self::lookup`], but loads nothing from the library.
     pub fn lookup_declared(&self, name: &str) -> Option<Symbol> {
         let binding = self.scopes().find_map(|scope| scope.symbols.visible.get(name))?;
+        self.note_use(name, binding.depth);
         Some(binding.meaning.clone())
+    }
+
+    fn note_use(&self, name: &str, depth: u32) {
+        if depth == 0 && !self.in_library() {
+            self.refusals.note_use(name);
+        }
+    }
+
+    fn note_declared(&mut self, name: &Ident) {
+        if !self.in_library() {
+            self.refusals.note_declared(&name.name);
+        }
     }
 
     /// The meaning of `name` in the innermost scope alone, and where it got it.
@@ -148,11 +161,16 @@ impl Context<'_> {
     }
 
     pub fn bind(&mut self, name: &Ident, symbol: Symbol) {
-        let (scope, depth) = self.innermost();
-        scope.symbols.bind(name, symbol, depth);
+        match self.body.locals.depth {
+            0 => self.bind_in_file(name, symbol),
+            depth => self.body.locals.scope.symbols.bind(name, symbol, depth),
+        }
     }
 
     pub fn bind_in_file(&mut self, name: &Ident, symbol: Symbol) {
+        if !matches!(symbol, Symbol::Functions(_)) {
+            self.note_declared(name);
+        }
         self.files.entry(self.body.library_file).or_default().symbols.bind(name, symbol, 0);
     }
 
@@ -162,7 +180,9 @@ impl Context<'_> {
     }
 
     pub fn lookup_tag(&self, name: &str) -> Option<Tag> {
-        self.scopes().find_map(|scope| scope.tags.visible.get(name)).map(|it| it.meaning)
+        let binding = self.scopes().find_map(|scope| scope.tags.visible.get(name))?;
+        self.note_use(name, binding.depth);
+        Some(binding.meaning)
     }
 
     pub fn lookup_tag_here(&mut self, name: &str) -> Option<(Tag, Span)> {
@@ -171,6 +191,9 @@ impl Context<'_> {
     }
 
     pub fn bind_tag(&mut self, name: &Ident, tag: Tag) {
+        if self.at_file_scope() {
+            self.note_declared(name);
+        }
         let (scope, depth) = self.innermost();
         scope.tags.bind(name, tag, depth);
     }

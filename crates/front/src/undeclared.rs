@@ -13,6 +13,7 @@ impl Context<'_> {
     /// Reports a name that is used as a value or called, and silences its further uses.
     pub fn undeclared(&mut self, name: &Ident, is_called: bool) -> Failed {
         self.bind(name, Symbol::Poisoned);
+        self.refusals.note_undeclared(&name.name);
         if self.skipped_names.contains(&name.name) || self.is_silent() {
             return Failed;
         }
@@ -45,13 +46,14 @@ impl Context<'_> {
         if self.lookup_declared(&name.name).is_some() {
             return self.type_error(name.span, format!("`{}` is not a type", name.name));
         }
+        if !self.is_host() && is_opencl_2_type(&name.name) {
+            let message = format!("the type `{}` is not supported", name.name);
+            return self.error(Code::Unsupported, name.span, message);
+        }
         self.bind_in_file(name, Symbol::Poisoned);
+        self.refusals.note_undeclared(&name.name);
         if self.skipped_names.contains(&name.name) || self.is_silent() {
             return Failed;
-        }
-        if !self.is_host() && is_opencl_2_type(&name.name) {
-            let message = format!("`{}` is not part of OpenCL C 1.2", name.name);
-            return self.error(Code::Unsupported, name.span, message);
         }
         let message = format!("`{}` is not a type", name.name);
         let error = Diagnostic::error(Code::Undeclared, message).at(name.span);

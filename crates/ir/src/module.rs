@@ -1,6 +1,6 @@
 use crate::image::{ImageAccess, ImageShape};
 use crate::{Arena, Block, Expr, ExprKind, Format, Id, Space, StmtKind, TypeId, Types, walk_stmts};
-use clport_source::{FileId, Span};
+use clport_source::{Diagnostic, FileId, Span};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -16,6 +16,8 @@ pub struct Module {
     pub globals: Arena<Global>,
     pub functions: Arena<Function>,
     pub kernels: Vec<Kernel>,
+    /// One whose parameters are understood is among `kernels` too, for a native driver to run.
+    pub refused: Vec<Refused>,
     /// The globals in `Space::Global`: they keep their values from one launch to the next, and all kernels
     /// share them. Clones of a module share the list, by which a device knows them for one program.
     pub variables: Arc<[GlobalId]>,
@@ -30,6 +32,13 @@ pub struct Module {
     /// By where a name starts in the source. `None` for a macro that is no constant. Each kernel's copy of
     /// the module shares it.
     pub named_constants: Arc<FxHashMap<(FileId, u32), Option<NamedConstant>>>,
+}
+
+/// A kernel that needs something which we lack.
+#[derive(Clone, Debug)]
+pub struct Refused {
+    pub kernel: String,
+    pub error: Diagnostic,
 }
 
 /// A call of `async_work_group_copy`.
@@ -151,6 +160,7 @@ impl Module {
             globals: Arena::default(),
             functions: Arena::default(),
             kernels: Vec::new(),
+            refused: Vec::new(),
             variables: Arc::new([]),
             formats: Vec::new(),
             fast_math: false,
@@ -163,6 +173,18 @@ impl Module {
 
     pub fn kernel(&self, name: &str) -> Option<&Kernel> {
         self.kernels.iter().find(|kernel| kernel.name == name)
+    }
+
+    /// Fails with the reason if the kernel of this name is refused.
+    pub fn check_supported(&self, kernel: &str) -> Result<(), Diagnostic> {
+        let refused = self.refused.iter().find(|it| it.kernel == kernel);
+        refused.map_or(Ok(()), |it| Err(it.error.clone()))
+    }
+
+    /// Whether some kernel is refused, and none is left.
+    pub fn is_all_refused(&self) -> bool {
+        !self.refused.is_empty()
+            && self.kernels.iter().all(|it| self.check_supported(&it.name).is_err())
     }
 
     /// Where a place is; `None` for a value.

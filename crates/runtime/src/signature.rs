@@ -55,8 +55,10 @@ pub struct Type {
     pub bytes: u32,
 }
 
+/// One that can be translated and interpreted.
 pub fn find_kernel<'a>(module: &'a Module, name: &str) -> Result<&'a Kernel, Diagnostic> {
     let unknown = || Diagnostic::error(Code::Job, format!("there is no kernel `{name}`"));
+    module.check_supported(name)?;
     module.kernel(name).ok_or_else(unknown)
 }
 

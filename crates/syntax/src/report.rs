@@ -31,6 +31,15 @@ impl Report {
         }
     }
 
+    /// If one of the diagnostics after the first `kept` is `unsupported`, gives it, and forgets them all.
+    pub fn withdraw_unsupported(&mut self, kept: usize) -> Option<Diagnostic> {
+        let is_it = |it: &Diagnostic| it.is_error() && it.code == Code::Unsupported;
+        let at = self.diagnostics[kept..].iter().position(is_it).filter(|_| !self.halted)?;
+        let mut withdrawn = self.diagnostics.split_off(kept);
+        self.errors -= withdrawn.iter().filter(|it| it.is_error()).count();
+        Some(withdrawn.swap_remove(at))
+    }
+
     pub fn has_errors(&self) -> bool {
         self.errors > 0 || self.halted
     }

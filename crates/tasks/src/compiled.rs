@@ -1,10 +1,10 @@
 //! Programs through the front end.
 
 use clport_front::{BuildOptions, Includes};
-use clport_ir::Module;
+use clport_ir::{Module, Refused};
 use clport_job::files::{check_sources, unreadable};
-use clport_job::{Files, Include, Program, text};
-use clport_source::{Code, Diagnostic, Sources};
+use clport_job::{Files, Include, Job, Program, text};
+use clport_source::{Code, Diagnostic, Severity, Sources};
 
 /// Some programs, compiled for one address width.
 #[derive(Clone, Debug)]
@@ -58,6 +58,19 @@ impl Compiled {
         compiled
     }
 
+    /// Makes an error of each refused kernel that `job` launches.
+    pub(crate) fn for_job(mut self, job: &Job) -> Compiled {
+        for launch in &job.launches {
+            let module = self.modules.get(launch.program);
+            if let Some(Err(error)) =
+                module.zip(launch.kernel.as_ref()).map(|(it, name)| it.check_supported(name))
+            {
+                add_once(&mut self.diagnostics, error);
+            }
+        }
+        self
+    }
+
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error())
     }
@@ -84,6 +97,12 @@ impl Compiled {
         let (module, diagnostics) =
             clport_front::compile(name, source, &options, includes, &mut self.sources);
         self.diagnostics.extend(diagnostics);
+        for module in module.iter().filter(|module| module.is_all_refused()) {
+            module
+                .refused
+                .iter()
+                .for_each(|refused| add_once(&mut self.diagnostics, refused.error.clone()));
+        }
         self.modules.push(
             module.unwrap_or_else(|| clport_front::signatures(name, source, &options, includes)),
         );
@@ -95,6 +114,18 @@ pub(crate) fn check_address_bits(bits: u32) -> Result<(), Diagnostic> {
         32 | 64 => Ok(()),
         _ => Err(Diagnostic::error(Code::Job, format!("addresses have 32 or 64 bits, not {bits}"))),
     }
+}
+
+fn add_once(diagnostics: &mut Vec<Diagnostic>, new: Diagnostic) {
+    if !diagnostics.contains(&new) {
+        diagnostics.push(new);
+    }
+}
+
+/// The warning for a kernel that is refused while others are not.
+pub(crate) fn left_out(Refused { kernel, error }: &Refused) -> Diagnostic {
+    let message = format!("`{kernel}` is left out: {}", error.message);
+    Diagnostic { severity: Severity::Warning, message, ..error.clone() }
 }
 
 fn is_limit(diagnostic: &Diagnostic) -> bool {

@@ -83,7 +83,7 @@ impl Prepared {
     ) -> Result<Prepared, Box<Report>> {
         let mut job_file = Sources::default();
         job_file.add(name, text);
-        let (plan, checks, narrow) = Default::default();
+        let ((plan, checks, narrow), native) = (Default::default(), native.for_job(&job));
         let mut prepared = Prepared {
             job,
             plan,
@@ -124,7 +124,9 @@ impl Prepared {
     pub fn compiled(&self, address_bits: u32) -> &Compiled {
         match address_bits {
             NATIVE_BITS => &self.native,
-            _ => self.narrow.get_or_init(|| Compiled::new(&self.plan.programs, address_bits)),
+            _ => self.narrow.get_or_init(|| {
+                Compiled::new(&self.plan.programs, address_bits).for_job(&self.job)
+            }),
         }
     }
 

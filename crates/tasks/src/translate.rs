@@ -79,9 +79,12 @@ pub fn translate(
         Ok(kernels) => kernels,
         Err(error) => return translation.with([error]),
     };
-    let TranslateOptions { target, optimize, .. } = *options;
-    let options = clport_wgsl::Options { target, optimize, ..Default::default() };
-    let mut diagnostics = Vec::new();
+    let (TranslateOptions { target, optimize, .. }, is_all) =
+        (options, options.kernels == Kernels::All);
+    let options =
+        clport_wgsl::Options { target: *target, optimize: *optimize, ..Default::default() };
+    let unread = module.refused.iter().filter(|it| is_all && module.kernel(&it.kernel).is_none());
+    let mut diagnostics: Vec<_> = unread.map(|it| it.error.clone()).collect();
     for kernel in kernels {
         match clport_wgsl::translate(module, kernel, &options) {
             Ok(shader) => {

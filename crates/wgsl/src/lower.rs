@@ -34,6 +34,7 @@ pub fn lower<O: Observer>(
     family: Option<&Family>,
     observer: &mut O,
 ) -> Result<Unit, Diagnostic> {
+    module.check_supported(&kernel.name)?;
     let attempt = |effort, variable_bytes, observer: &mut O| {
         let (module, kernel) = extract(module, kernel);
         let Options { target, launch, loop_budget, .. } = options;

@@ -98,9 +98,14 @@ pub(crate) fn exists(name: &str) -> bool {
     names::find(name).is_some() || names::refused_feature(name).is_some()
 }
 
-/// Whether it [`exists`] only to be refused.
-pub(crate) fn is_refused(name: &str) -> bool {
-    names::find(name).is_none() && names::refused_feature(name).is_some()
+/// Whether the source's version of the language has a built-in of this name that takes these arguments.
+pub(crate) fn takes(cx: &mut Context, name: &Ident, arguments: &[Value]) -> bool {
+    let found =
+        names::find(&name.name).filter(|_| cx.is_opencl_2() || !names::is_later(&name.name));
+    let given: Vec<_> = arguments.iter().map(|argument| argument.ty).collect();
+    found.is_some_and(|(overloads, suffixes)| {
+        !overload::candidates(cx, overloads, suffixes, &given).is_empty()
+    })
 }
 
 /// Lowers a call to a built-in that [`exists`]. The arguments are loaded, and not yet converted.

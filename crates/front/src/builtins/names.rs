@@ -117,7 +117,7 @@ const REFUSED: &[(&str, &str)] = &[
     ),
     (
         "OpenCL 2.0's device-side enqueue",
-        "enqueue_kernel enqueue_marker get_default_queue get_kernel_work_group_size ndrange_ \
+        "enqueue_kernel enqueue_marker get_default_queue get_kernel_ ndrange_ \
          retain_event release_event create_user_event is_valid_event set_user_event_status \
          capture_event_",
     ),
@@ -127,8 +127,26 @@ const REFUSED: &[(&str, &str)] = &[
          get_enqueued_num_sub_groups intel_sub_group_",
     ),
     ("an image extension", "get_image_num_mip_levels get_image_num_samples"),
-    ("one vendor's extensions", "amd_ arm_dot arm_dot_ __builtin_amdgcn_ __nvvm_"),
+    (
+        "an extension that clport lacks",
+        "bitfield_insert bitfield_extract_ bit_reverse async_work_group_copy_ clock_read_",
+    ),
+    ("one vendor's extensions", "amd_ arm_dot arm_dot_ intel_ qcom_ __builtin_amdgcn_ __nvvm_"),
 ];
+
+/// The functions that came after OpenCL C 1.2, spelt likewise.
+const LATER: &str = "ctz get_enqueued_local_size get_global_linear_id get_local_linear_id work_group_ \
+    to_global to_local to_private get_fence atomic_init atomic_load atomic_store atomic_exchange \
+    atomic_compare_exchange_ atomic_fetch_ atomic_flag_ atomic_work_item_fence";
+
+fn fits(name: &str, known: &str) -> bool {
+    let name = name.strip_suffix("_explicit").unwrap_or(name);
+    name == known || (known.ends_with('_') && name.starts_with(known))
+}
+
+pub fn is_later(name: &str) -> bool {
+    LATER.split_ascii_whitespace().any(|known| fits(name, known))
+}
 
 pub fn refused_feature(name: &str) -> Option<&'static str> {
     static KNOWN: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
@@ -137,6 +155,5 @@ pub fn refused_feature(name: &str) -> Option<&'static str> {
         };
         REFUSED.iter().copied().flat_map(each).collect()
     });
-    let fits = |known: &str| name == known || (known.ends_with('_') && name.starts_with(known));
-    KNOWN.iter().find(|(known, _)| fits(known)).map(|&(_, feature)| feature)
+    KNOWN.iter().find(|(known, _)| fits(name, known)).map(|&(_, feature)| feature)
 }

@@ -106,7 +106,7 @@ fn best(mut all: Vec<Candidate>) -> Result<Candidate, Vec<Candidate>> {
     if all.len() == 1 { Ok(all.swap_remove(0)) } else { Err(all) }
 }
 
-fn candidates(
+pub fn candidates(
     cx: &mut Context,
     overloads: &'static [Overload],
     suffixes: Suffixes,

@@ -24,6 +24,7 @@ impl Context<'_> {
             Item::Function(function) => self.function_definition(function),
             Item::Declaration(declaration) => self.declaration(declaration),
             Item::StaticAssert(assertion) => drop(self.static_assert(assertion)),
+            Item::Unsupported(unsupported) => _ = self.fail(unsupported.error.clone()),
         }
         self.body.block.clear();
     }

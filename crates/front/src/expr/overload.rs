@@ -45,9 +45,9 @@ impl Context<'_> {
         let best =
             viable.iter().find(|a| viable.iter().all(|b| a.0 == b.0 || no_worse(&a.1, &b.1)));
         if builtins::exists(&name.name) {
-            // An atomic follows its pointer, and a function that we refuse is no rival.
+            // An atomic follows its pointer, and a built-in that cannot be called is no rival.
             let deciding = match &*name.name {
-                name if builtins::is_refused(name) => 0,
+                _ if !builtins::takes(self, name, arguments) => 0,
                 name if name.starts_with("atom") => 1,
                 _ => arguments.len(),
             };

@@ -38,6 +38,7 @@ impl Context<'_> {
     pub fn begin_unit(&mut self, index: usize) {
         self.linkage.unit = index;
         self.files.remove(&None);
+        self.refusals.begin_unit();
     }
 
     pub fn define_variable(&mut self, id: GlobalId, is_static: bool) {

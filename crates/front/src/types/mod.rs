@@ -74,6 +74,13 @@ pub struct TypeTable {
     records: FxHashMap<RecordId, members::Members>,
 }
 
+impl TypeTable {
+    /// Makes incomplete again each record that had an error in a member.
+    pub fn forget_faulty_records(&mut self) {
+        self.records.retain(|_, members| !members.is_poisoned);
+    }
+}
+
 impl Ty {
     pub const BOOL: Ty = Ty::scalar(Scalar::Bool);
 

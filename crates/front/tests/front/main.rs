@@ -23,11 +23,12 @@ fn compile(text: &str, address_bits: u32) -> Compiled {
     let options =
         Options { build: BuildOptions::parse(flags.unwrap_or("")).unwrap(), address_bits };
     let mut sources = Sources::default();
-    let (module, diagnostics) =
+    let (module, mut diagnostics) =
         clport_front::compile("test.cl", text, &options, &mut NoIncludes, &mut sources);
     if let Some(Err(fault)) = module.as_ref().map(clport_ir::verify) {
         panic!("{fault}");
     }
+    diagnostics.extend(module.iter().flat_map(|it| &it.refused).map(|it| it.error.clone()));
     Compiled { module, diagnostics, sources }
 }
 

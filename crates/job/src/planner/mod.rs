@@ -179,19 +179,27 @@ pub fn choose_kernel<'a>(
     how: &str,
 ) -> Result<&'a Kernel, Diagnostic> {
     let error = |message: String| Diagnostic::error(Code::Job, message);
-    let names = || module.kernels.iter().map(|kernel| kernel.name.as_str());
-    match (name, &module.kernels[..]) {
-        (_, []) => Err(Diagnostic::error(Code::Undeclared, "the source has no kernel")
-            .hint("a kernel is declared as `__kernel void name(…)`, and not hidden by an `#if`")),
-        (None, [only]) => Ok(only),
+    let unread =
+        module.refused.iter().map(|it| &it.kernel).filter(|it| module.kernel(it).is_none());
+    let names: Vec<_> =
+        module.kernels.iter().map(|it| &it.name).chain(unread).map(String::as_str).collect();
+    let name = match (name, &names[..]) {
+        (_, []) => {
+            let hint =
+                "a kernel is declared as `__kernel void name(…)`, and not hidden by an `#if`";
+            return Err(Diagnostic::error(Code::Undeclared, "the source has no kernel").hint(hint));
+        }
+        (Some(name), _) | (None, &[name]) => name,
         (None, all) => {
             let message = format!("the source has {} kernels: name one with {how}", all.len());
-            Err(error(message).hint(alternatives("", names())))
+            return Err(error(message).hint(alternatives("", names)));
         }
-        (Some(name), _) => module.kernel(name).ok_or_else(|| {
-            error(format!("the source has no kernel `{name}`")).hint(alternatives(name, names()))
-        }),
-    }
+    };
+    module.kernel(name).ok_or_else(|| {
+        let unknown =
+            || error(format!("the source has no kernel `{name}`")).hint(alternatives(name, names));
+        module.check_supported(name).err().unwrap_or_else(unknown)
+    })
 }
 
 /// Every value, or the first errors.

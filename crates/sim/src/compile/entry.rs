@@ -6,15 +6,12 @@ use crate::code::{IN_LIBRARY, Instr};
 use crate::object::{Home, Object};
 use clport_ir::{Parameter, ParameterKind, Space, TypeId, image};
 use clport_runtime::{Argument, Plan};
-use clport_source::{Code, Diagnostic};
+use clport_source::Diagnostic;
 
 impl Compiler<'_> {
     pub(super) fn entry(&mut self, plan: &Plan) -> Result<(), Diagnostic> {
         let (module, launch) = (self.exe.module, self.exe.launch);
-        let Some(kernel) = module.kernel(&launch.kernel) else {
-            let message = format!("there is no kernel `{}`", launch.kernel);
-            return Err(Diagnostic::error(Code::Job, message).at(launch.span));
-        };
+        let kernel = launch.kernel_in(module)?;
         let function = &module.functions[kernel.function];
         let signature = self.signature(kernel.function);
         for (index, (parameter, argument)) in

@@ -11,7 +11,7 @@ pub use declaration::*;
 pub use expr::*;
 pub use stmt::*;
 
-use clport_source::Span;
+use clport_source::{Diagnostic, Span};
 
 /// Interned: a clone allocates nothing.
 pub type Name = std::sync::Arc<str>;
@@ -36,6 +36,19 @@ pub enum Item {
     /// Variables, typedefs, prototypes and tags.
     Declaration(Declaration),
     StaticAssert(StaticAssert),
+    Unsupported(Box<Unsupported>),
+}
+
+/// An item with syntax that we lack. Its error is not among the unit's, since it may concern only some kernels.
+#[derive(Clone, Debug)]
+pub struct Unsupported {
+    pub error: Diagnostic,
+    /// As much as could be parsed.
+    pub item: Option<Item>,
+    /// Its name, if it is a kernel.
+    pub kernel: Option<Name>,
+    /// It may have declared any of these.
+    pub words: Vec<Name>,
 }
 
 #[derive(Clone, Debug)]

@@ -18,8 +18,8 @@ impl Parser<'_> {
                 if !self.eat(Kind::RBrace) {
                     self.skip_statement(start);
                 }
-            } else if let Ok(item) = self.item() {
-                is_lost &= !matches!(item, Item::Function(_));
+            } else if let Ok(item) = self.item_or_unsupported() {
+                is_lost &= !matches!(item, Item::Function(_) | Item::Unsupported(_));
                 // Only now is it certain that no stray `}` cut the one before short.
                 if let Some(take) = take.as_mut().filter(|_| !self.report.has_errors()) {
                     items.drain(..).for_each(take);
@@ -34,7 +34,7 @@ impl Parser<'_> {
     }
 
     /// `static-assert | declaration | specifiers declarator block`
-    fn item(&mut self) -> Parsed<Item> {
+    pub(super) fn item(&mut self) -> Parsed<Item> {
         self.refuse_foreign()?;
         if self.kind() == Kind::StaticAssert {
             return self.static_assert().map(Item::StaticAssert);

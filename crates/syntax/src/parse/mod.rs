@@ -14,6 +14,7 @@ mod scope;
 mod specifiers;
 mod stmt;
 mod tagged;
+mod unsupported;
 
 use crate::ast::{Ident, Item, Name, Unit};
 use crate::lex::{Kind, Symbols, Token};

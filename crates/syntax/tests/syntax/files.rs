@@ -1,5 +1,6 @@
 //! Each file in the two folders is a test.
 
+use clport_syntax::ast::Item;
 use std::{fs, path::Path};
 
 fn each_file(folder: &str, check: impl Fn(&str) -> Vec<String>) {
@@ -16,7 +17,11 @@ fn each_file(folder: &str, check: impl Fn(&str) -> Vec<String>) {
 #[test]
 fn sources_give_the_marked_diagnostics() {
     each_file("sources", |text| {
-        let (_, diagnostics, sources) = crate::parse(text);
+        let (unit, mut diagnostics, sources) = crate::parse(text);
+        diagnostics.extend(unit.items.into_iter().filter_map(|item| match item {
+            Item::Unsupported(unsupported) => Some(unsupported.error),
+            _ => None,
+        }));
         let marks = text
             .lines()
             .zip(1..)

@@ -10,7 +10,8 @@ mod rust;
 pub(crate) use linked::{Linked, Port};
 
 use crate::Compiled;
-use clport_ir::{Kernel, Module, ParameterKind};
+use crate::compiled::left_out;
+use clport_ir::{Kernel, Module, ParameterKind, Refused};
 use clport_job::files::file_name;
 use clport_job::text::alternatives;
 use clport_job::{Files, Report, Reported, choose_kernel};
@@ -85,7 +86,16 @@ pub fn build(
     let (module, mut said, mut ports) =
         (&compiled.modules[0], compiled.diagnostics.clone(), Vec::new());
     let wrong_call = |error| Report::unreadable(name, vec![Reported::unplaced(&error)]);
-    for (kernel, wanted) in wishes(module, options).map_err(wrong_call)? {
+    // A kernel that was not asked for by name does not stop the others.
+    let mut refused = if options.kernels.is_empty() { module.refused.clone() } else { Vec::new() };
+    said.extend(options.kernels.iter().filter_map(|name| module.check_supported(name).err()));
+    let wishes = match said.iter().any(Diagnostic::is_error) {
+        true => Vec::new(),
+        false => wishes(module, options).map_err(wrong_call)?,
+    };
+    for (kernel, wanted) in
+        wishes.into_iter().filter(|(it, _)| module.check_supported(&it.name).is_ok())
+    {
         match recipes(module, kernel, &wanted) {
             Ok((recipes, usual)) => {
                 said.extend_from_slice(&recipes[usual].shader.warnings);
@@ -95,9 +105,15 @@ pub fn build(
                 }
                 ports.push(port);
             }
+            Err(error) if error.code == Code::Unsupported && options.kernels.is_empty() => {
+                refused.push(Refused { kernel: kernel.name.clone(), error })
+            }
             Err(error) => said.push(error),
         }
     }
+    said.extend(
+        refused.iter().map(|it| if ports.is_empty() { it.error.clone() } else { left_out(it) }),
+    );
     let mut warnings = Vec::new();
     for diagnostic in &said {
         Reported::new(diagnostic, &Sources::default(), &compiled.sources).add_to(&mut warnings);

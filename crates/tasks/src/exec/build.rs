@@ -2,6 +2,7 @@
 
 use super::Session;
 use crate::Compiled;
+use crate::compiled::left_out;
 use clport_api::mistakes::explain_cuts;
 use clport_api::{Build, Built, Input};
 use clport_front::{BuildOptions, Unit};
@@ -89,9 +90,17 @@ impl Session {
             header.map(|(_, bytes)| bytes.clone()).or_else(|| self.files.read(path).ok())
         };
         let mut sources = Compiled::empty().sources;
-        let (module, mut diagnostics) =
+        let (mut module, mut diagnostics) =
             link(&mut units, &read_anew, program.is_some(), &mut sources);
         explain_cuts(&mut diagnostics);
+        // A native driver has what we lack.
+        if self.engines.iter().any(|(engine, _)| *engine != Engine::Opencl) {
+            match module.take_if(|module| module.is_all_refused()) {
+                Some(module) => diagnostics.extend(module.refused.into_iter().map(|it| it.error)),
+                None => diagnostics.extend(module.iter().flat_map(|it| &it.refused).map(left_out)),
+            }
+            diagnostics.dedup();
+        }
         let log = self.log(
             diagnostics.iter().map(|it| Reported::new(it, &Sources::default(), &sources)).collect(),
         );

@@ -14,9 +14,8 @@ void named(void) {
 }
 template <typename T> T twice(T x) { return x + x; } //~ syntax: C++
 void reference(float &x) { x = 1; } //~ syntax: no references
-kernel void piped(read_only pipe int in) { //~ unsupported: pipes
-    asm("nop"); //~ unsupported: assembly
-    int (^block)(void); //~ unsupported: blocks
-}
+kernel void piped(read_only pipe int in) {} //~ unsupported: pipes
+void assembled(void) { asm("nop"); } //~ unsupported: assembly
+int (^block)(int) = ^(int x) { return x; }; //~ unsupported: blocks
 void parted(void); //~ syntax: parts the function from its body
 { return; }

@@ -16,7 +16,7 @@ type Cause = usize;
 #[derive(Default)]
 pub struct Refusals {
     causes: Vec<Diagnostic>,
-    /// All the errors of the items that were set aside.
+    /// The errors of the items that were set aside, but for those that follow from another item.
     withheld: Vec<Diagnostic>,
     /// Why the item at hand is set aside.
     current: Cell<Option<Cause>>,
@@ -75,12 +75,15 @@ impl Context<'_> {
         }
         let (reported, errors) = (self.diagnostics.len(), self.error_count);
         parsed.into_iter().for_each(|item| self.item(item));
+        let declared = std::mem::take(&mut self.refusals.declared);
         let is_cause = |it: &&Diagnostic| it.is_error() && it.code == Code::Unsupported;
         let own = self.diagnostics[reported..].iter().find(is_cause).filter(|_| !self.is_host());
-        let cause = self.refusals.current.take().or_else(|| Some(self.refusals.add(own?.clone())));
-        let declared = std::mem::take(&mut self.refusals.declared);
-        let Some(cause) = cause else { return };
-        self.refusals.withheld.extend(self.diagnostics.extract_if(reported.., |it| it.is_error()));
+        let earlier = self.refusals.current.take();
+        let Some(cause) = earlier.or_else(|| Some(self.refusals.add(own?.clone()))) else { return };
+        let found = self.diagnostics.extract_if(reported.., |it| it.is_error());
+        self.refusals
+            .withheld
+            .extend(found.filter(|it| earlier.is_none() || it.code == Code::Unsupported));
         self.error_count = errors;
         self.refusals.names.extend(declared.into_iter().map(|name| (name, cause)));
         self.types.forget_faulty_records();

@@ -112,7 +112,7 @@ pub(crate) fn takes(cx: &mut Context, name: &Ident, arguments: &[Value]) -> bool
 pub(crate) fn call(
     cx: &mut Context,
     name: &Ident,
-    arguments: Vec<Value>,
+    arguments: Lowered<Vec<Value>>,
     span: Span,
 ) -> Lowered<Value> {
     let Some((overloads, suffixes)) = names::find(&name.name) else {
@@ -120,6 +120,7 @@ pub(crate) fn call(
         let message = format!("`{}` is not supported: it belongs to {feature}", name.name);
         return Err(cx.fail(Diagnostic::error(Code::Unsupported, message).at(name.span)));
     };
+    let arguments = arguments?;
     let chosen = overload::resolve(cx, name, overloads, suffixes, &arguments)?;
     let given = arguments.iter().map(|argument| argument.ty).collect();
     let mut params = chosen.params.into_iter();

@@ -49,7 +49,7 @@ impl Context<'_> {
         match chosen {
             Some(signature) => self.call_declared(signature, arguments?, span),
             None => {
-                let value = builtins::call(self, name, arguments?, span)?;
+                let value = builtins::call(self, name, arguments, span)?;
                 Ok(Value { width: Width::of_builtin(&name.name), ..value })
             }
         }

@@ -3,6 +3,7 @@ mod ir;
 mod library;
 mod limits;
 mod link;
+mod refusals;
 mod transit;
 
 use clport_front::{BuildOptions, NoIncludes, Options};

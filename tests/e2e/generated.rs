@@ -1,6 +1,6 @@
 //! A fixed batch of random kernels, on which the GPU and the interpreter must agree.
 
-use clport_fuzz::{Judge, Program, Verdict, formulas, generate};
+use clport_fuzz::{Judge, Program, Verdict, formulas, generate, modern};
 use std::ops::Range;
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
@@ -8,6 +8,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         tuned_shaders_agree_with_sim,
         portable_shaders_agree_with_sim,
         plain_shaders_agree_with_sim_within_a_browsers_limits,
+        modern_kernels_agree_with_sim,
         formulas_agree_with_sim,
     ]
 }
@@ -22,6 +23,10 @@ fn portable_shaders_agree_with_sim() {
 
 fn plain_shaders_agree_with_sim_within_a_browsers_limits() {
     agree(generate, 150..190, &["--plain", "--portable"], false);
+}
+
+fn modern_kernels_agree_with_sim() {
+    agree(modern, 0..30, &[], true);
 }
 
 fn formulas_agree_with_sim() {

@@ -7,6 +7,6 @@ mod judge;
 mod program;
 
 pub use formulas::formulas;
-pub use generate::generate;
+pub use generate::{generate, modern};
 pub use judge::{Judge, Verdict};
 pub use program::Program;

@@ -1,7 +1,7 @@
 //! Long runs of random kernels, on all cores.
 
 use clap::Parser;
-use clport_fuzz::{Judge, Program, Verdict, formulas, generate};
+use clport_fuzz::{Judge, Program, Verdict, formulas, generate, modern};
 use rayon::prelude::*;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -22,6 +22,9 @@ struct Arguments {
     /// Make kernels of short formulas, with floats too, in place of whole programs
     #[arg(long)]
     formulas: bool,
+    /// Use the optional features of OpenCL C 3.0, which a native driver may lack
+    #[arg(long, conflicts_with = "formulas")]
+    modern: bool,
     /// Also show the portable shaders to the `tint` command
     #[arg(long)]
     tint: bool,
@@ -60,7 +63,11 @@ impl Arguments {
             vulkan_driver: None,
             tint: self.tint,
         };
-        let make = if self.formulas { formulas } else { generate };
+        let make = match self {
+            Arguments { formulas: true, .. } => formulas,
+            Arguments { modern: true, .. } => modern,
+            _ => generate,
+        };
         let programs: Vec<Program> = seeds.iter().copied().map(make).collect();
         let mut worst = vec![Verdict::Agreed; seeds.len()];
         for judge in if self.usual { vec![judge] } else { judge.for_each_form() } {

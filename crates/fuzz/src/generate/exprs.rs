@@ -22,6 +22,7 @@ impl Generator {
             10 if ty.lanes == 1 => format!("(({ty}){})", self.through_float(depth)),
             11 => self.pure_call(ty, depth).unwrap_or_else(|| self.leaf(ty, depth)),
             12 => self.rare_builtin(ty, depth),
+            13 if self.is_modern && ty.lanes == 1 => format!("(({ty}){})", self.dot_product(depth)),
             _ => self.leaf(ty, depth),
         }
     }
@@ -145,6 +146,21 @@ impl Generator {
             }
             _ => format!("mad_sat({a}, {b}, {c})"),
         }
+    }
+
+    fn dot_product(&mut self, depth: u32) -> String {
+        let (signs, [a, b]) =
+            (self.pick(&["uu", "ss", "us", "su"]), [(); 2].map(|_| self.expr(UINT, depth)));
+        let result = UINT.with_sign(signs != "uu");
+        let (name, sum) = match self.one_in(2) {
+            true => ("dot", String::new()),
+            false => ("dot_acc_sat", format!(", {}", self.leaf(result, 0))),
+        };
+        if self.one_in(2) {
+            return format!("{name}_4x8packed_{signs}_{result}({a}, {b}{sum})");
+        }
+        let [x, y] = [&signs[..1], &signs[1..]].map(|sign| sign.replace('s', "") + "char4");
+        format!("{name}(as_{x}({a}), as_{y}({b}){sum})")
     }
 
     fn comparison(&mut self, ty: Int, depth: u32) -> String {

@@ -96,6 +96,14 @@ impl Generator {
                 head.take(ty.declare(&array), format!("\"{array}\""));
                 (format!("{array} + LANE % 2 * {SLICE}"), false)
             }
+            "__global" if self.is_modern && self.one_in(3) => {
+                let first = Type::Array(Box::new(ty.element.clone()), SLICE);
+                let values = format!(" = {};", self.initializer_of(&first, Self::constant));
+                let end = self.pick(&[";", &values]);
+                head.lines
+                    .push(format!("static {}", declare(group * GROUPS * SLICE).replace(';', end)));
+                (format!("{array} + ITEM * {SLICE}"), false)
+            }
             _ => {
                 self.slices_buffer(&array, &ty.element, group * GROUPS);
                 head.take(ty.declare(&array), format!("\"{array}\""));

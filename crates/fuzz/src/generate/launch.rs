@@ -22,6 +22,8 @@ pub struct Shape {
     /// The dimension along which the groups lie.
     axis: usize,
     offset: usize,
+    /// By how much the last groups fall short of `local`.
+    lacking: [usize; 2],
 }
 
 impl Shape {
@@ -37,23 +39,29 @@ impl Shape {
             0 => format!("get_global_id({axis})"),
             _ => format!("(get_global_id({axis}) - get_global_offset({axis}))"),
         };
+        let is_even = self.lacking == [0; 2];
+        let (first, whole) = match is_even {
+            true => ("GROUP * LANES".into(), "get_local_size"),
+            false => (format!("GROUP * {}", self.group_size()), "get_enqueued_local_size"),
+        };
         let (lanes, lane, item) = match local[1] {
-            1 => ("get_local_size(0)", "get_local_id(0)", global.as_str()),
+            1 => ("get_local_size(0)", "get_local_id(0)", global.clone()),
             _ => (
                 "(get_local_size(0) * get_local_size(1))",
                 "(get_local_id(1) * get_local_size(0) + get_local_id(0))",
-                "(GROUP * LANES + LANE)",
+                format!("({first} + LANE)"),
             ),
         };
         format!(
             "#define LANES {lanes}\n#define LANE {lane}\n#define GROUP get_group_id({axis})\n\
-             #define GROUP_IN_DISGUISE ({global} / get_local_size({axis}))\n#define ITEM {item}"
+             #define GROUP_IN_DISGUISE ({global} / {whole}({axis}))\n#define ITEM {item}"
         )
     }
 
     fn sizes(self) -> String {
         let (mut global, mut offset) = (self.local, [0; 2]);
         global[self.axis] *= self.launched;
+        let global = [0, 1].map(|d| global[d] - self.lacking[d]);
         offset[self.axis] = self.offset;
         let dimensions = if self.local[1] > 1 { 2 } else { 1 };
         let sizes = [("global", global), ("local", self.local), ("offset", offset)];
@@ -74,7 +82,13 @@ impl Generator {
         let (local, launched) =
             if has_small_tiles && !self.one_in(4) { self.pick(&LARGE) } else { self.pick(&SMALL) };
         let axis = if local[1] > 1 { self.random.usize(..2) } else { 0 };
-        Shape { local, launched, axis, offset: if self.one_in(6) { 7 } else { 0 } }
+        let offset = if self.one_in(6) { 7 } else { 0 };
+        // A group keeps two work-items.
+        let lacking = match self.is_modern && self.one_in(2) {
+            true => [self.random.usize(..local[0] - 1), self.random.usize(..local[1])],
+            false => [0; 2],
+        };
+        Shape { local, launched, axis, offset, lacking }
     }
 
     /// Declares a buffer of random bytes with a slice for each work-item.
@@ -101,8 +115,14 @@ impl Generator {
     pub fn launch(&self, parameters: &[Parameter]) -> String {
         let arguments: Vec<_> = parameters.iter().map(|it| it.argument.as_str()).collect();
         let ignored = self.ignored.iter().map(|name| format!("{name} = {{ ignore = true }}\n"));
+        // The second launch finds what the first left in the variables of the program.
+        let (options, repeat) = if self.is_modern {
+            ("options = \"-cl-std=CL3.0\"\n", "repeat = 2\n")
+        } else {
+            ("", "")
+        };
         format!(
-            "\n[buffers]\n{}\n[[launch]]\nkernel = \"test\"\n{}args = [{}]\n\n[compare]\n{}",
+            "{options}\n[buffers]\n{}\n[[launch]]\nkernel = \"test\"\n{}{repeat}args = [{}]\n\n[compare]\n{}",
             self.buffers,
             self.shape.sizes(),
             arguments.join(", "),

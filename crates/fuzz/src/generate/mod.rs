@@ -20,6 +20,8 @@ pub struct Generator {
     /// What this program may use. With everything in each, the typed forms of memory would never occur.
     uses_long: bool,
     puns: bool,
+    /// It is OpenCL C 3.0, which few native drivers have all of.
+    is_modern: bool,
     /// Only a light kernel is tuned for speed in every way.
     is_light: bool,
     shape: Shape,
@@ -57,12 +59,23 @@ struct Scope {
     exit: String,
 }
 
+/// In OpenCL C 1.2.
 pub fn generate(seed: u64) -> Program {
+    program(seed, false)
+}
+
+/// With the optional features of OpenCL C 3.0.
+pub fn modern(seed: u64) -> Program {
+    program(seed, true)
+}
+
+fn program(seed: u64, is_modern: bool) -> Program {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut generator = Generator {
         uses_long: random.u32(..3) == 0,
         puns: random.bool(),
         is_light: random.u32(..3) == 0,
+        is_modern,
         random,
         ..Generator::default()
     };
@@ -73,7 +86,10 @@ pub fn generate(seed: u64) -> Program {
     parts.extend((0..generator.random.u32(..3)).map(|_| Node::Line(generator.record())));
     let read_only = generator.pick(&[None, Some("__constant"), Some("const __global")]);
     for space in ["__global", "__local", "__private"].into_iter().chain(read_only) {
-        let element = generator.value_type();
+        // A generic pointer can choose only among slices of one type.
+        let same = generator.pointer_types.first().map(|first| first.element.clone());
+        let same = same.filter(|_| is_modern && !generator.one_in(4));
+        let element = same.unwrap_or_else(|| generator.value_type());
         parts.extend((space == "__constant").then(|| Node::Line(generator.table(&element))));
         generator.pointer_types.push(PointerType { space, element });
     }
@@ -138,6 +154,7 @@ impl Generator {
         }
         for _ in 0..self.random.usize(..=self.scope.pointers.len().min(2)) {
             let (name, ty) = (self.fresh("p"), self.pick(&self.scope.pointers.clone()).ty);
+            let ty = self.perhaps_generic(ty);
             let [first, second] = [(); 2].map(|_| self.pointer(&ty, 1));
             let (declaration, text) = match self.random.u32(..5) {
                 0 => (
@@ -162,7 +179,10 @@ impl Generator {
             result: self.value_type(),
             values: (0..self.random.u32(1..3)).map(|_| self.value_type()).collect(),
             pointers: (0..self.random.u32(..3))
-                .map(|_| self.pick(&self.pointer_types.clone()))
+                .map(|_| {
+                    let ty = self.pick(&self.pointer_types.clone());
+                    self.perhaps_generic(ty)
+                })
                 .collect(),
             has_barrier: self.one_in(3),
         };
@@ -200,7 +220,8 @@ impl Generator {
 
     /// A helper that `allowed` takes, and that this scope has the pointers for.
     fn callable(&mut self, allowed: impl Fn(&Helper) -> bool) -> Option<Helper> {
-        let has = |ty: &PointerType| self.scope.pointers.iter().any(|pointer| pointer.ty == *ty);
+        let has =
+            |ty: &PointerType| self.scope.pointers.iter().any(|pointer| ty.takes(&pointer.ty));
         let helpers =
             self.helpers.iter().filter(|helper| allowed(helper) && helper.pointers.iter().all(has));
         self.random.choice(helpers.cloned().collect::<Vec<_>>())

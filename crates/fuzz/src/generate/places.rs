@@ -8,6 +8,8 @@ pub const REACH: usize = 2;
 /// The elements that a work-item owns of each shared array. Odd, so that neighbours share words.
 pub const SLICE: usize = 3;
 
+pub const GENERIC: &str = "__generic";
+
 #[derive(Clone)]
 pub struct Variable {
     pub name: String,
@@ -30,6 +32,10 @@ pub struct PointerType {
 impl PointerType {
     pub fn is_writable(&self) -> bool {
         !matches!(self.space, "__constant" | "const __global")
+    }
+    pub fn takes(&self, other: &PointerType) -> bool {
+        self == other
+            || self.space == GENERIC && other.is_writable() && self.element == other.element
     }
     pub fn declare(&self, name: &str) -> String {
         format!("{} {}", self.space, self.element.declare(&format!("*{name}")))
@@ -56,7 +62,13 @@ impl Generator {
     /// The type of some pointer in scope.
     pub fn pointer_type(&mut self, writable: bool) -> Option<PointerType> {
         let types = self.scope.pointers.iter().map(|pointer| pointer.ty.clone());
-        self.random.choice(types.filter(|ty| ty.is_writable() || !writable).collect::<Vec<_>>())
+        let types: Vec<_> = types.filter(|ty| ty.is_writable() || !writable).collect();
+        self.random.choice(types).map(|ty| self.perhaps_generic(ty))
+    }
+
+    pub fn perhaps_generic(&mut self, ty: PointerType) -> PointerType {
+        let is_generic = self.is_modern && ty.is_writable() && self.one_in(3);
+        if is_generic { PointerType { space: GENERIC, ..ty } } else { ty }
     }
 
     /// A variable, or an element that a pointer reaches.
@@ -124,13 +136,17 @@ impl Generator {
                 self.pointer(ty, depth - 1)
             );
         }
-        let candidates: Vec<_> =
-            self.scope.pointers.iter().filter(|pointer| pointer.ty == *ty).cloned().collect();
-        match self.pick(&candidates) {
-            Pointer { text, assignable: false, .. } if self.one_in(2) => {
-                format!("({text} + {})", self.index(SLICE - REACH + 1, depth))
-            }
-            pointer => pointer.text,
+        if depth > 0 && self.is_modern && ty.is_writable() && ty.space != GENERIC && self.one_in(6)
+        {
+            let any = self.pointer(&PointerType { space: GENERIC, ..ty.clone() }, depth - 1);
+            return format!("(to{}({any}) ?: {})", &ty.space[1..], self.pointer(ty, depth - 1));
         }
+        let candidates: Vec<_> =
+            self.scope.pointers.iter().filter(|pointer| ty.takes(&pointer.ty)).cloned().collect();
+        let Pointer { mut text, ty: found, assignable } = self.pick(&candidates);
+        if !assignable && self.one_in(2) {
+            text = format!("({text} + {})", self.index(SLICE - REACH + 1, depth));
+        }
+        if found == *ty { text } else { format!("(({}){text})", ty.declare("")) }
     }
 }

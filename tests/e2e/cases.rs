@@ -13,7 +13,7 @@ use serde_json::Value;
 use std::sync::{Arc, LazyLock};
 
 const SIM_FINDINGS: &str = "data-race uninitialized out-of-bounds barrier-divergence never-written \
-    local-never-read same-elements same-value misaligned async-copy layout suspicious";
+    local-never-read same-elements same-value misaligned async-copy layout suspicious sub-group-size";
 
 #[derive(Clone, Copy)]
 struct Configuration {

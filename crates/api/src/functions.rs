@@ -164,6 +164,8 @@ functions! {
     clSetKernelArg Status set_argument(Handle, u32, u64, Address);
     clGetKernelInfo Status kernel_info(Handle, Question);
     clGetKernelWorkGroupInfo Status group_info([Handle; 2], Question);
+    clGetKernelSubGroupInfo Status sub_group_info([Handle; 2], [u64; 3], [u64; 3]);
+    clGetKernelSubGroupInfoKHR Status sub_group_info([Handle; 2], [u64; 3], [u64; 3]);
     clGetKernelArgInfo Status argument_info(Handle, u32, Question);
     clEnqueueNDRangeKernel Status enqueue_kernel([Handle; 2], NdRange, Events);
     clEnqueueTask Status enqueue_task([Handle; 2], Events);
@@ -193,7 +195,6 @@ functions! {
     clCreatePipe Object no_pipes([u64; 5]);
     clGetPipeInfo Status no_pipe([u64; 5]);
     clSetDefaultDeviceCommandQueue Status no_device_queues([u64; 3]);
-    clGetKernelSubGroupInfo Status no_sub_groups([u64; 8]);
     clGetDeviceAndHostTimer Status no_timers([u64; 3]);
     clGetHostTimer Status no_timers([u64; 2]);
     clCreateProgramWithIL Object no_intermediate_language([u64; 3]);

@@ -21,7 +21,6 @@ lacking! {
     no_pipes INVALID_OPERATION "pipes";
     no_pipe INVALID_MEM_OBJECT "pipes";
     no_device_queues INVALID_OPERATION "queues on the device";
-    no_sub_groups INVALID_OPERATION "sub-groups";
     no_timers INVALID_OPERATION "timers that the host can read";
     no_intermediate_language INVALID_OPERATION "intermediate language, so give it the source";
     no_destructors INVALID_OPERATION "destructors for the variables of a program";

@@ -56,11 +56,9 @@ pub fn address() -> usize {
     TABLE.as_ptr() as usize
 }
 
-/// The loader asks for these two by name. The platform has no other functions of extensions.
+/// The loader asks for `clGetPlatformInfo` in this way too.
 pub fn extension(name: &str) -> usize {
-    entry(name)
-        .filter(|_| ["clIcdGetPlatformIDsKHR", "clGetPlatformInfo"].contains(&name))
-        .unwrap_or(0)
+    entry(name).filter(|_| name.ends_with("KHR") || name == "clGetPlatformInfo").unwrap_or(0)
 }
 
 /// For the functions of extensions that the platform does not list.

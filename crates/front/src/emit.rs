@@ -1,7 +1,7 @@
 //! Emitting statements, temporaries and calls.
 
 use crate::context::Context;
-use clport_ir::{Block, Expr, ExprKind, FunctionId, StmtKind, TypeId, Var, VarId};
+use clport_ir::{Block, Expr, ExprKind, FunctionId, Stmt, StmtKind, TypeId, Var, VarId};
 use clport_source::Span;
 
 /// Deeper trees are split, so that consumers may recurse.
@@ -70,10 +70,8 @@ impl Context<'_> {
 
     /// Lets the last statement drop its result, if that is all that `value` is.
     pub fn discard(&mut self, value: &Expr) {
-        use StmtKind::{Atomic, Call, Printf};
         let ExprKind::Var(var) = value.kind else { return };
-        let last = self.body.block.last_mut().map(|stmt| &mut stmt.kind);
-        if let Some(Call { result, .. } | Atomic { result, .. } | Printf { result, .. }) = last
+        if let Some(result) = self.body.block.last_mut().and_then(Stmt::result_mut)
             && self.body.function.vars[var].temporary
         {
             result.take_if(|result| *result == var);

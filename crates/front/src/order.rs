@@ -92,6 +92,9 @@ impl Context<'_> {
             StmtKind::Atomic { .. } | StmtKind::Barrier(_) | StmtKind::Fence(..) => {
                 writes.memory = true
             }
+            StmtKind::SubGroup { op: clport_ir::SubGroupOp::Barrier(fences), .. } => {
+                writes.memory |= fences.local || fences.global
+            }
             _ => {}
         });
     }

@@ -28,6 +28,7 @@ impl Gpu {
         let adapter = adapter::choose(wanted).await?;
         let useful = Features::TIMESTAMP_QUERY
             | Features::TIMESTAMP_QUERY_INSIDE_PASSES
+            | Features::SUBGROUP
             | Features::SHADER_INT64
             | Features::SHADER_INT64_ATOMIC_ALL_OPS
             | Features::SHADER_F64;

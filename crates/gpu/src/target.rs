@@ -3,7 +3,7 @@
 use crate::fault::Watch;
 use crate::{pipeline, transfer};
 use clport_source::Diagnostic;
-use clport_wgsl::{Adapter, Backend, Target};
+use clport_wgsl::{Adapter, Backend, SubGroups, Target};
 use wgpu::{Device, DeviceType, Features, Queue};
 
 /// Older versions of lavapipe end all loops after 65,535 passes, and report no error.
@@ -36,6 +36,12 @@ pub(crate) async fn of(device: &Device, queue: &Queue) -> Target {
         int64_atomics: features.contains(Features::SHADER_INT64_ATOMIC_ALL_OPS)
             && info.backend == wgpu::Backend::Vulkan,
         float64: features.contains(Features::SHADER_F64),
+        sub_groups: features.contains(Features::SUBGROUP).then_some(SubGroups {
+            least: info.subgroup_min_size,
+            most: info.subgroup_max_size,
+            goes_by_rows: false,
+            is_standard: info.backend == wgpu::Backend::BrowserWebGpu,
+        }),
         storage_buffers: limits.max_storage_buffers_per_shader_stage,
         group_items: limits.max_compute_invocations_per_workgroup,
         group_size: [

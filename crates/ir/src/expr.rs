@@ -180,6 +180,8 @@ pub enum Query {
     GlobalOffset,
     /// The dimension is ignored.
     WorkDim,
+    /// Of every sub-group but the last of a group. The dimension is ignored.
+    SubGroupSize,
 }
 
 impl Expr {

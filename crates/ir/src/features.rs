@@ -33,6 +33,17 @@ pub const FEATURES: &[Feature] = &[
     Feature { version: (2, 0), ..extension("cl_khr_integer_dot_product") },
     extension("cl_khr_local_int32_base_atomics"),
     extension("cl_khr_local_int32_extended_atomics"),
+    extension("cl_khr_subgroup_ballot"),
+    extension("cl_khr_subgroup_clustered_reduce"),
+    extension("cl_khr_subgroup_extended_types"),
+    extension("cl_khr_subgroup_non_uniform_arithmetic"),
+    extension("cl_khr_subgroup_non_uniform_vote"),
+    extension("cl_khr_subgroup_rotate"),
+    extension("cl_khr_subgroup_shuffle"),
+    extension("cl_khr_subgroup_shuffle_relative"),
+    extension("cl_khr_subgroups"),
+    // Not `cl_intel_subgroups`, though we have its functions: libraries take it for sub-groups of 8.
+    extension("cl_intel_required_subgroup_size"),
     optional("__opencl_c_3d_image_writes"),
     optional("__opencl_c_atomic_order_acq_rel"),
     optional("__opencl_c_atomic_order_seq_cst"),
@@ -47,6 +58,7 @@ pub const FEATURES: &[Feature] = &[
     Feature { since: 100, ..optional("__opencl_c_integer_dot_product_input_4x8bit_packed") },
     optional("__opencl_c_program_scope_global_variables"),
     optional("__opencl_c_read_write_images"),
+    optional("__opencl_c_subgroups"),
     optional("__opencl_c_work_group_collective_functions"),
 ];
 

@@ -104,6 +104,7 @@ pub struct Kernel {
     /// One for each parameter of the function.
     pub params: Vec<Parameter>,
     pub required_group_size: Option<[u32; 3]>,
+    pub required_sub_group_size: Option<u32>,
     /// The local size need not divide the global size: the last groups are then smaller.
     pub takes_remainders: bool,
     /// As `CL_KERNEL_ATTRIBUTES` gives them: `reqd_work_group_size(8,1,1) vec_type_hint(float4)`.
@@ -198,6 +199,12 @@ impl Module {
     }
 }
 
+impl Kernel {
+    pub fn sub_group_size(&self) -> u32 {
+        self.required_sub_group_size.unwrap_or(crate::sub_group::USUAL_SIZE)
+    }
+}
+
 impl Function {
     pub fn new(name: impl Into<String>, result: TypeId) -> Self {
         Function {
@@ -229,6 +236,7 @@ impl Function {
                 StmtKind::Call { function, .. } => functions[*function].pure,
                 StmtKind::Atomic { .. } | StmtKind::Printf { .. } => false,
                 StmtKind::Barrier(_) | StmtKind::Fence(..) => false,
+                StmtKind::SubGroup { .. } => false,
                 _ => true,
             }
         });

@@ -1,4 +1,4 @@
-use crate::{Expr, FunctionId, VarId};
+use crate::{Expr, FunctionId, SubGroupOp, VarId};
 use clport_source::Span;
 
 /// A variable is used only after its declaration, in the same block or one nested in it.
@@ -36,6 +36,11 @@ pub enum StmtKind {
     /// Orders this work-item's own accesses, and waits for nobody. With no order it is OpenCL 1.2's,
     /// which promises nothing to other work-items, though kernels rely on it.
     Fence(Fences, Option<MemoryOrder>),
+    SubGroup {
+        op: SubGroupOp,
+        operands: Vec<Expr>,
+        result: Option<VarId>,
+    },
     /// `format` indexes [`crate::Module::formats`]. The result is an `I32`: 0, or -1 if it was dropped.
     Printf {
         format: u32,
@@ -141,7 +146,19 @@ impl Stmt {
             StmtKind::Declare(var, _) => Some(var),
             StmtKind::Call { result, .. }
             | StmtKind::Atomic { result, .. }
+            | StmtKind::SubGroup { result, .. }
             | StmtKind::Printf { result, .. } => result,
+            _ => None,
+        }
+    }
+
+    /// Where a statement that may have a result keeps it.
+    pub fn result_mut(&mut self) -> Option<&mut Option<VarId>> {
+        match &mut self.kind {
+            StmtKind::Call { result, .. }
+            | StmtKind::Atomic { result, .. }
+            | StmtKind::SubGroup { result, .. }
+            | StmtKind::Printf { result, .. } => Some(result),
             _ => None,
         }
     }

@@ -43,6 +43,7 @@ macro_rules! children {
                         visit(pointer);
                         operands.$iter().for_each(visit);
                     }
+                    SubGroup { operands, .. } => operands.$iter().for_each(visit),
                     If(value, ..) | Switch(value, _) => visit(value),
                     Loop(parts) => {
                         let crate::Loop { condition, repeat_if, .. } = &$($mut)? **parts;

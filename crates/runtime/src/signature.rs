@@ -13,6 +13,7 @@ pub struct Signature {
     pub name: String,
     pub parameters: Vec<Parameter>,
     pub required_group_size: Option<[u32; 3]>,
+    pub required_sub_group_size: Option<u32>,
     /// The local size need not divide the global size.
     pub takes_remainders: bool,
     /// As `CL_KERNEL_ATTRIBUTES` gives them.
@@ -90,6 +91,7 @@ impl Signature {
             name: kernel.name.clone(),
             parameters: kernel.params.iter().enumerate().map(parameter).collect(),
             required_group_size: kernel.required_group_size,
+            required_sub_group_size: kernel.required_sub_group_size,
             takes_remainders: kernel.takes_remainders,
             attributes: kernel.attributes.clone(),
             usage: Usage::of(module, kernel),

@@ -11,6 +11,7 @@ pub struct Usage {
     pub dimensions: usize,
     /// It has a barrier or a local atomic, or asks about its group.
     pub sees_group: bool,
+    pub sees_sub_group: bool,
     /// It asks where in the whole range it is, not only where in its group.
     pub sees_range: bool,
     /// The sizes of each of its own `__local` arrays, width first.
@@ -31,6 +32,9 @@ impl Usage {
             walk_stmts(&function.body, &mut |stmt| match stmt.kind {
                 StmtKind::Call { function, .. } => pending.push(function),
                 StmtKind::Barrier(_) => usage.sees_group = true,
+                StmtKind::SubGroup { .. } => {
+                    (usage.sees_group, usage.sees_sub_group) = (true, true)
+                }
                 StmtKind::Atomic { ref pointer, .. } => {
                     let pointee = module.types.pointee(pointer.ty);
                     usage.sees_group |= matches!(pointee, Some((Space::Local | Space::Generic, _)))
@@ -39,6 +43,7 @@ impl Usage {
             });
             walk_exprs(&function.body, &mut |expr| match expr.kind {
                 ExprKind::Call(function, _) => pending.push(function),
+                ExprKind::WorkItem(Query::SubGroupSize, _) => usage.sees_sub_group = true,
                 // Built-ins such as an asynchronous copy count work-items in any dimensions.
                 ExprKind::WorkItem(Query::LocalId, _)
                     if !function.library && expr.span.is_none() =>

@@ -6,6 +6,7 @@
 
 use crate::Variation;
 use crate::object::{Home, Objects};
+use clport_ir::sub_group::{Combiner, Reach};
 use clport_ir::{
     AtomicOp, BinaryOp, Fences, MathOp, MemoryOrder, Module, Scalar, Space, TypeId, UnaryOp,
 };
@@ -45,6 +46,7 @@ pub struct Executable<'a> {
     /// Of each variable of the program, if they are new.
     pub first_values: Vec<Vec<u8>>,
     pub features: Features,
+    pub sub_group_size: u32,
     pub forgives_fences: bool,
     pub variation: Option<Variation>,
     pub mixes_spaces: bool,
@@ -159,6 +161,27 @@ pub enum Instr {
     },
     Fence(Fences, MemoryOrder),
     Barrier(Fences, Site),
+    Ballot {
+        vote: Reg,
+        to: [Reg; 4],
+        site: Site,
+    },
+    /// `absent` points into the object that stands for a lane which takes no part.
+    Shuffle {
+        value: Reg,
+        source: Reg,
+        to: Reg,
+        absent: u64,
+        site: Site,
+    },
+    Fold {
+        combiner: Combiner,
+        reach: Reach,
+        scalar: Scalar,
+        value: Reg,
+        to: Reg,
+    },
+    SubGroupBarrier(Fences, Site),
     Printf {
         format: u32,
         arguments: Box<[Reg]>,

@@ -19,6 +19,7 @@ mod object;
 mod options;
 mod parts;
 mod session;
+mod sub_groups;
 mod tally;
 mod trace;
 mod traffic;

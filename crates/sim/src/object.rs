@@ -11,6 +11,9 @@ pub const MAX_OBJECTS: usize = 1 << (63 - OFFSET_BITS);
 /// Room around each object among 32-bit addresses.
 const NARROW_MARGIN: u64 = 4096;
 
+/// Names the object that a shuffle reads from a lane which takes no part. No variable can have it.
+pub const ABSENT_LANE: &str = "absent lane";
+
 pub fn pointer(object: usize, offset: u32) -> u64 {
     ((object as u64) << OFFSET_BITS) + u64::from(offset)
 }

@@ -27,6 +27,8 @@ pub struct Options {
     pub trace_moment: u64,
     /// Run as another device might. The findings of such a run mean nothing.
     pub variation: Option<Variation>,
+    /// For kernels that require none.
+    pub sub_group_size: u32,
     /// A pointer of any address space may reach a buffer, as once a back end has moved objects there.
     pub mixes_spaces: bool,
 }
@@ -41,6 +43,7 @@ impl Default for Options {
             trace: None,
             trace_moment: 0,
             variation: None,
+            sub_group_size: clport_ir::sub_group::USUAL_SIZE,
             mixes_spaces: false,
         }
     }

@@ -36,6 +36,7 @@ pub enum Code {
     AsyncCopy,
     Access,
     Host,
+    SubGroupSize,
 }
 
 impl Code {
@@ -71,6 +72,7 @@ impl Code {
             Code::AsyncCopy => "async-copy",
             Code::Access => "access",
             Code::Host => "host",
+            Code::SubGroupSize => "sub-group-size",
         }
     }
 }

@@ -9,8 +9,8 @@ pub(crate) enum Treatment {
     Unknown,
 }
 
-const HONOURED: &str =
-    "aligned ext_vector_type mode overloadable packed reqd_work_group_size vector_size";
+const HONOURED: &str = "aligned ext_vector_type intel_reqd_sub_group_size mode overloadable packed \
+    qcom_reqd_sub_group_size reqd_sub_group_size reqd_work_group_size vector_size";
 
 /// `endian` is among them because the host and the device are both little-endian.
 const HARMLESS: &str = "align_value alloc_align alloc_size always_inline annotate artificial \

@@ -33,7 +33,7 @@ pub use options::{Argument, Launch, Memory, Options};
 pub use plans::{Translator, shape_of};
 pub use reports::{PRINTF_BYTES, check_status, decode_printf};
 pub use stage::{Input, Stage, stages};
-pub use target::{Adapter, Backend, Target, WORKAROUNDS, Workaround};
+pub use target::{Adapter, Backend, SubGroups, Target, WORKAROUNDS, Workaround};
 
 use clport_ir::{Kernel, Module};
 use clport_source::{Code, Diagnostic};

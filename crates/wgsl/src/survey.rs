@@ -11,6 +11,7 @@ pub enum Form {
     Fence,
     Loop,
     Printf,
+    SubGroup,
 }
 
 #[derive(Default)]
@@ -26,7 +27,7 @@ pub struct Survey {
     /// Sets of bits: by `TypeId`, by `Form` and by `Query`.
     lane_types: u128,
     forms: u8,
-    queries: u8,
+    queries: u16,
 }
 
 impl Survey {
@@ -60,6 +61,7 @@ impl Survey {
             StmtKind::Barrier(_) => Form::Barrier,
             StmtKind::Fence(..) => Form::Fence,
             StmtKind::Printf { .. } => Form::Printf,
+            StmtKind::SubGroup { .. } => Form::SubGroup,
             StmtKind::Loop(_) => Form::Loop,
             _ => return,
         };

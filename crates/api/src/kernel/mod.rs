@@ -2,6 +2,7 @@
 
 mod arguments;
 mod launch;
+mod sub_groups;
 
 pub(crate) use launch::Enqueued;
 
@@ -106,18 +107,22 @@ impl Call<'_> {
         }
         let Kernel { signature, arguments, .. } = self.get(kernel)?;
         let required = signature.required_group_size.map_or([0; 3], |size| size.map(u64::from));
-        let at_full_speed = u64::from(self.backend.abilities().group_items);
         let info = match question.name {
-            cl::KERNEL_WORK_GROUP_SIZE => {
-                at_full_speed.max(required.iter().product()).min(MOST_GROUP_ITEMS).into()
-            }
+            cl::KERNEL_WORK_GROUP_SIZE => self.most_items(signature).into(),
             cl::KERNEL_COMPILE_WORK_GROUP_SIZE => Info::words(&required),
             cl::KERNEL_LOCAL_MEM_SIZE => signature.local_bytes(arguments.iter().flatten()).into(),
             cl::KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE => 32u64.into(),
-            cl::KERNEL_PRIVATE_MEM_SIZE => 0u64.into(),
+            cl::KERNEL_PRIVATE_MEM_SIZE | cl::KERNEL_SPILL_MEM_SIZE_INTEL => 0u64.into(),
             _ => return Err(question.unknown()),
         };
         self.answer(question, info)
+    }
+
+    /// In a group that runs at full speed, or in the one that the kernel requires.
+    fn most_items(&self, signature: &Signature) -> u64 {
+        let required = signature.required_group_size.iter().flatten().map(|&it| u64::from(it));
+        let required = required.fold(1, u64::saturating_mul);
+        required.max(self.backend.abilities().group_items.into()).min(MOST_GROUP_ITEMS)
     }
 
     pub(crate) async fn argument_info(

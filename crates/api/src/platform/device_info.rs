@@ -7,6 +7,7 @@ use crate::memory::image_limits;
 use crate::parameters::Question;
 use crate::{Call, Handle, cl, queue};
 use clport_ir::features::{FEATURES, Feature};
+use clport_ir::sub_group;
 use clport_runtime::{Abilities, PLATFORM_NAME};
 
 /// On an adapter with smaller groups, one invocation stands for several work-items.
@@ -154,6 +155,9 @@ fn limit(name: u32) -> Option<Info> {
         cl::DEVICE_MAX_COMPUTE_UNITS => COMPUTE_UNITS.into(),
         cl::DEVICE_MAX_CLOCK_FREQUENCY => 1000u32.into(),
         cl::DEVICE_MAX_WORK_ITEM_DIMENSIONS => 3u32.into(),
+        // A kernel may require sub-groups of one.
+        cl::DEVICE_MAX_NUM_SUB_GROUPS => (MOST_GROUP_ITEMS as u32).into(),
+        cl::DEVICE_SUB_GROUP_SIZES_INTEL => Info::words(&sub_group::SIZES.map(u64::from)),
         cl::DEVICE_MAX_WORK_GROUP_SIZE => MOST_GROUP_ITEMS.into(),
         cl::DEVICE_MAX_WORK_ITEM_SIZES => Info::words(&MOST_GROUP_SIZE),
         cl::DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE => 32u64.into(),
@@ -199,7 +203,6 @@ fn absent(name: u32) -> Option<Info> {
         | cl::DEVICE_HOST_UNIFIED_MEMORY
         | cl::DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT
         | cl::DEVICE_IMAGE_PITCH_ALIGNMENT
-        | cl::DEVICE_MAX_NUM_SUB_GROUPS
         | cl::DEVICE_MAX_ON_DEVICE_EVENTS
         | cl::DEVICE_MAX_ON_DEVICE_QUEUES
         | cl::DEVICE_MAX_PIPE_ARGS

@@ -83,11 +83,21 @@ impl Call<'_, '_> {
 }
 
 fn barrier(call: &mut Call) -> Expr {
+    barrier_over(call, MemoryScope::Group, StmtKind::Barrier)
+}
+
+/// With a scope beyond those who `wait`, it is also a fence on either side.
+pub(super) fn barrier_over(
+    call: &mut Call,
+    wait: MemoryScope,
+    kind: fn(Fences) -> StmtKind,
+) -> Expr {
     let fences = call.take_fences();
-    let is_wide =
-        fences.global && !call.args.is_empty() && call.take_order(0).scope == MemoryScope::Device;
-    let fence = is_wide.then_some(StmtKind::Fence(fences, Some(STRONGEST)));
-    let parts = [fence.clone(), Some(StmtKind::Barrier(fences)), fence];
+    let widest = if fences.global { MemoryScope::Device } else { MemoryScope::Group };
+    let scope = if call.args.is_empty() { wait } else { call.take_order(0).scope.min(widest) };
+    let fence =
+        (scope > wait).then_some(StmtKind::Fence(fences, Some(MemoryOrder { scope, ..STRONGEST })));
+    let parts = [fence.clone(), Some(kind(fences)), fence];
     parts.into_iter().flatten().for_each(|part| call.emit(part));
     void()
 }

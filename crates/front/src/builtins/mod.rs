@@ -27,6 +27,7 @@ mod printf;
 mod relational;
 mod rounded;
 mod signature;
+mod sub_group;
 #[cfg(test)]
 mod tests;
 mod vector_memory;
@@ -63,6 +64,10 @@ const TABLES: &[&[Builtin]] = &[
     atomic_objects::TABLE,
     memory_order::TABLE,
     group::TABLE,
+    sub_group::TABLE,
+    sub_group::exchange::TABLE,
+    sub_group::fold::TABLE,
+    sub_group::vote::TABLE,
     image::TABLE,
     printf::TABLE,
 ];

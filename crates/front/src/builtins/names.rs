@@ -121,15 +121,10 @@ const REFUSED: &[(&str, &str)] = &[
          retain_event release_event create_user_event is_valid_event set_user_event_status \
          capture_event_",
     ),
-    (
-        "the sub-group extensions",
-        "sub_group_ get_sub_group_ get_max_sub_group_size get_num_sub_groups \
-         get_enqueued_num_sub_groups intel_sub_group_",
-    ),
     ("an image extension", "get_image_num_mip_levels get_image_num_samples"),
     (
         "an extension that clport lacks",
-        "bitfield_insert bitfield_extract_ bit_reverse async_work_group_copy_ clock_read_",
+        "bitfield_insert bitfield_extract_ bit_reverse async_work_group_copy_ clock_read_ sub_group_",
     ),
     ("one vendor's extensions", "amd_ arm_dot arm_dot_ intel_ qcom_ __builtin_amdgcn_ __nvvm_"),
 ];

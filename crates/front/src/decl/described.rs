@@ -13,7 +13,10 @@ impl Context<'_> {
         let mut words = Vec::new();
         for Attribute { name, args, ty } in attributes {
             let inside = match (&*name.name, ty) {
-                ("reqd_work_group_size" | "work_group_size_hint", _) => {
+                (
+                    "reqd_work_group_size" | "work_group_size_hint" | "intel_reqd_sub_group_size",
+                    _,
+                ) => {
                     let sizes = args.iter().map(|it| self.require_integer(it, "a group's size"));
                     all(sizes)?.iter().map(i128::to_string).collect::<Vec<_>>().join(",")
                 }

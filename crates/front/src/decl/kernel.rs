@@ -4,9 +4,9 @@ use super::SignatureId;
 use crate::context::{Context, Failed, Lowered, all};
 use crate::scope::Declared;
 use crate::types::{Qualified, Ty};
-use clport_ir::{FunctionId, Kernel, Parameter, ParameterKind, Space};
+use clport_ir::{FunctionId, Kernel, Parameter, ParameterKind, Space, sub_group};
 use clport_source::{Code, Diagnostic, Span};
-use clport_syntax::ast::{Attribute, Declarator, Derived, Param};
+use clport_syntax::ast::{Attribute, Declarator, Derived, Expr, ExprKind, Param};
 
 impl Context<'_> {
     pub(super) fn required_group_size<'e>(
@@ -25,6 +25,27 @@ impl Context<'_> {
         sizes.map(Some).ok_or_else(|| self.type_error(attribute.name.span, message))
     }
 
+    pub(super) fn required_sub_group_size<'e>(
+        &mut self,
+        mut attributes: impl Iterator<Item = &'e Attribute>,
+    ) -> Lowered<Option<u32>> {
+        let Some(Attribute { name, args, .. }) =
+            attributes.find(|it| it.name.name.ends_with("reqd_sub_group_size"))
+        else {
+            return Ok(None);
+        };
+        let size = match &args[..] {
+            // Qualcomm's two words, as Adreno's GPUs mean them.
+            [Expr { kind: ExprKind::String(word), .. }] if **word == *b"half" => 64,
+            [Expr { kind: ExprKind::String(word), .. }] if **word == *b"full" => 128,
+            [size] => self.require_integer(size, "a sub-group's size")?,
+            _ => 0,
+        };
+        let size = sub_group::SIZES.into_iter().find(|&it| i128::from(it) == size);
+        let message = format!("`{}` takes a power of two from 1 to 128", name.name);
+        size.map(Some).ok_or_else(|| self.type_error(name.span, message))
+    }
+
     pub(super) fn add_kernel(
         &mut self,
         id: SignatureId,
@@ -37,6 +58,7 @@ impl Context<'_> {
         let signature = &self.signatures[id];
         let (name, params) = (signature.name.clone(), signature.params.clone());
         let required_group_size = signature.required_group_size;
+        let required_sub_group_size = signature.required_sub_group_size;
         let attributes = signature.attributes.clone();
         if signature.result.ty != Ty::Void {
             let error = Diagnostic::error(Code::Type, "a kernel must return `void`").at(name.span);
@@ -52,6 +74,7 @@ impl Context<'_> {
             function,
             params,
             required_group_size,
+            required_sub_group_size,
             takes_remainders: self.is_opencl_2() && !self.options.build.uniform_work_group_size,
             attributes,
         });

@@ -22,6 +22,7 @@ pub struct Signature {
     pub is_inline: bool,
     pub attributes: String,
     pub required_group_size: Option<[u32; 3]>,
+    pub required_sub_group_size: Option<u32>,
     /// Where its body begins.
     pub definition: Option<Span>,
     /// Made by the definition or the first call.
@@ -67,6 +68,7 @@ impl Context<'_> {
             is_static: specifiers.storage == Some(ast::Storage::Static),
             is_inline: specifiers.is_inline,
             required_group_size: self.required_group_size(attributes.clone())?,
+            required_sub_group_size: self.required_sub_group_size(attributes.clone())?,
             attributes: self.kernel_attributes(attributes)?,
             definition: None,
             function: None,
@@ -163,6 +165,8 @@ impl Context<'_> {
                     old.attributes = new.attributes;
                 }
                 old.required_group_size = new.required_group_size.or(old.required_group_size);
+                old.required_sub_group_size =
+                    new.required_sub_group_size.or(old.required_sub_group_size);
                 (old.name, old.params) = (new.name, new.params);
                 id
             }

@@ -71,14 +71,12 @@ impl Hoister<'_> {
             self.top.push(StmtKind::Declare(var, None).at(span));
             let value = match &mut stmt.kind {
                 StmtKind::Declare(_, value) => value.take(),
-                StmtKind::Call { result, .. }
-                | StmtKind::Atomic { result, .. }
-                | StmtKind::Printf { result, .. } => {
-                    let temporary = *result.insert(self.vars.add(Var::temporary("result", ty)));
+                _ => {
+                    let temporary = self.vars.add(Var::temporary("result", ty));
+                    stmt.result_mut().into_iter().for_each(|result| *result = Some(temporary));
                     block.push(stmt);
                     Some(Expr::var(temporary, ty).at(span))
                 }
-                _ => None,
             };
             block.extend(
                 value.map(|value| StmtKind::Assign(Expr::var(var, ty).at(span), value).at(span)),

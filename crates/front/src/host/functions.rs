@@ -95,6 +95,7 @@ impl Context<'_> {
             is_inline: false,
             attributes: String::new(),
             required_group_size: None,
+            required_sub_group_size: None,
             definition: None,
             function: None,
         })

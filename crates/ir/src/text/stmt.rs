@@ -60,6 +60,9 @@ impl Text<'_> {
                 let arguments = [std::slice::from_ref(pointer), operands].concat();
                 format!("atomic {op:?}({}){}", self.list(&arguments), ordered(*order))
             }
+            StmtKind::SubGroup { op, operands, .. } => {
+                format!("sub-group {op:?}({})", self.list(operands))
+            }
             StmtKind::Printf { format, arguments, .. } => {
                 format!("printf#{format}({})", self.list(arguments))
             }

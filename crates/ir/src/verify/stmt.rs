@@ -2,7 +2,7 @@
 
 use super::{Life, Verdict, Verifier, require};
 use crate::text::Text;
-use crate::{AtomicOp, Case, Expr, Scalar, Space, Stmt, StmtKind, TypeId, VarId};
+use crate::{AtomicOp, Case, Expr, Scalar, Space, Stmt, StmtKind, SubGroupOp, TypeId, VarId};
 use rustc_hash::FxHashSet;
 
 /// The jumps that a statement may make.
@@ -82,6 +82,7 @@ impl Verifier<'_> {
             StmtKind::Atomic { op, pointer, operands, result, .. } => {
                 self.atomic(*op, pointer, operands, *result)
             }
+            StmtKind::SubGroup { op, operands, result } => self.sub_group(*op, operands, *result),
             StmtKind::Printf { format, arguments, result } => {
                 let types = &self
                     .module
@@ -119,6 +120,19 @@ impl Verifier<'_> {
             }
             StmtKind::Barrier(_) | StmtKind::Fence(..) => Ok(()),
         }
+    }
+
+    fn sub_group(&self, op: SubGroupOp, operands: &[Expr], result: Option<VarId>) -> Verdict {
+        operands.iter().try_for_each(|operand| self.expr(operand))?;
+        let size = |ty: TypeId| ty.lane().filter(|_| ty.lanes() == 1).map_or(0, Scalar::size);
+        let ty = match (op, &operands.iter().map(|it| it.ty).collect::<Vec<_>>()[..]) {
+            (SubGroupOp::Barrier(_), []) => TypeId::VOID,
+            (SubGroupOp::Ballot, &[ty]) if ty == TypeId::BOOL => TypeId::vector(Scalar::U32, 4),
+            (SubGroupOp::Shuffle, &[ty, lane]) if size(ty) == 4 && lane == TypeId::U32 => ty,
+            (SubGroupOp::Fold(..), &[ty]) if size(ty) >= 4 => ty,
+            _ => return require(false, "a sub-group's operation has its operands"),
+        };
+        self.result(result, ty)
     }
 
     fn result(&self, result: Option<VarId>, ty: TypeId) -> Verdict {

@@ -69,6 +69,12 @@ impl Checks {
         &self.rules
     }
 
+    /// For holding runs against each other alone.
+    pub fn without_expectations(&self) -> Checks {
+        let between = |rule: &Rule| Rule { expected: None, rounding: true, ..rule.clone() };
+        Checks { rules: self.rules.iter().map(between).collect(), ..Checks::default() }
+    }
+
     /// What `[expect]` says that `printf` will give, in any order.
     pub fn expected_lines(&self) -> Option<&[String]> {
         self.printing.expected.as_ref().map(|(lines, _)| lines.as_slice())

@@ -117,6 +117,7 @@ impl Compiler<'_> {
             Query::EnqueuedLocalSize => launch.local[dimension],
             Query::NumGroups => launch.groups()[dimension],
             Query::GlobalOffset => launch.offset[dimension],
+            Query::SubGroupSize => self.exe.sub_group_size,
             Query::WorkDim => launch.dimensions,
         };
         self.constant(fixed.into())

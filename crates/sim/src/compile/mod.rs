@@ -15,6 +15,7 @@ mod operation;
 mod place;
 mod rules;
 mod stmt;
+mod sub_group;
 mod vary;
 
 use crate::Options;
@@ -49,6 +50,8 @@ pub fn compile<'a>(
         lasting_objects: 0,
         first_values: Vec::new(),
         features: Features::default(),
+        sub_group_size: (module.kernel(&launch.kernel).and_then(|it| it.required_sub_group_size))
+            .unwrap_or(options.sub_group_size),
         forgives_fences: plan.forgives_fences,
         variation: options.variation,
         mixes_spaces: options.mixes_spaces,

@@ -66,6 +66,10 @@ impl Compiler<'_> {
                 self.note_order(*order);
                 self.emit(Instr::Fence(*fences, *order));
             }
+            StmtKind::SubGroup { op, operands, result } => {
+                let value = self.sub_group(*op, operands, stmt.span);
+                self.give(*result, Place::registers(value));
+            }
             StmtKind::Printf { format, arguments, result } => {
                 self.exe.features.printf = true;
                 let arguments = arguments.iter().flat_map(|value| self.lanes(value)).collect();

@@ -184,6 +184,7 @@ fn variables(function: &Function, is_kernel: bool) -> FxHashMap<VarId, Inputs> {
                 (var, inputs(value, &all))
             }
             StmtKind::Call { result: Some(var), .. }
+            | StmtKind::SubGroup { result: Some(var), .. }
             | StmtKind::Atomic { result: Some(var), .. } => (*var, Inputs::DATA),
             _ => return,
         };

@@ -58,6 +58,11 @@ pub enum Fault {
     Divergence {
         arrived: usize,
     },
+    /// Likewise, of a sub-group of `all`.
+    SubGroupDivergence {
+        arrived: usize,
+        all: usize,
+    },
     Misaligned {
         ty: TypeId,
         align: u32,
@@ -120,7 +125,7 @@ impl Fault {
             Fault::SameValue(_) => Code::SameValue,
             Fault::Unset { .. } => Code::Uninitialized,
             Fault::OutOfBounds { .. } | Fault::PastInnerArray { .. } => Code::OutOfBounds,
-            Fault::Divergence { .. } => Code::BarrierDivergence,
+            Fault::Divergence { .. } | Fault::SubGroupDivergence { .. } => Code::BarrierDivergence,
             Fault::Misaligned { .. } => Code::Misaligned,
             Fault::Copy(_) => Code::AsyncCopy,
             Fault::Overflow { .. } => Code::Suspicious,
@@ -162,6 +167,9 @@ impl Finding {
             }
             Fault::PastInnerArray { index, len } => bounds::past_inner_array(exe, self, index, len),
             Fault::Divergence { arrived } => divergence::describe(exe, self, arrived),
+            Fault::SubGroupDivergence { arrived, all } => {
+                divergence::of_sub_group(exe, self, arrived, all)
+            }
             Fault::Misaligned { ty, align } => rules::misaligned(exe, self, ty, align),
             Fault::Copy(misuse) => rules::copy(exe, self, misuse),
             Fault::Overflow { from, to, bits } => rules::overflow(exe, self, from, to, bits),

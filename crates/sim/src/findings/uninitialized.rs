@@ -2,7 +2,7 @@
 
 use super::{Decision, Finding};
 use crate::code::{Executable, Site};
-use crate::object::{Home, Object};
+use crate::object::{ABSENT_LANE, Home, Object};
 use clport_source::{Code, Diagnostic};
 
 pub fn describe(
@@ -21,7 +21,9 @@ pub fn describe(
         Decision::Printf => "is printed",
     };
     let function = exe.locate(finding.address).map(|it| it.0).filter(|it| is_result(exe, it));
+    let is_shuffled = exe.locate(finding.address).is_some_and(|it| it.0.name == ABSENT_LANE);
     let source = match function {
+        _ if is_shuffled => "takes a value from a work-item that is not there".into(),
         Some(Object { name, home: Home::Nowhere, .. }) => {
             format!("calls `{name}`, which ends with no `return`")
         }
@@ -39,6 +41,11 @@ pub fn describe(
         return diagnostic.label(*span, "defined here").hint(hint);
     }
     match exe.locate(finding.address) {
+        _ if is_shuffled => diagnostic.hint(format!(
+            "the work-item that is named must be in the sub-group, which has at most {}, and must \
+             make the same call; shuffle outside the condition, and test the index before the value is used",
+            exe.sub_group_size
+        )),
         _ if decision == Decision::PartialStore => {
             diagnostic.hint("that is harmless if nothing reads that part; else set it")
         }

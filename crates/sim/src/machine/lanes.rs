@@ -23,6 +23,11 @@ impl Lanes {
         Lanes { active, meeting: usize::MAX, waiting, floor: 0, spare, members }
     }
 
+    /// All of the group, in rising order.
+    pub fn members(&self) -> &[Lane] {
+        &self.members
+    }
+
     /// Starts a group of `size`, in a launch whose local size is `whole`.
     pub fn start(&mut self, size: [u32; 3], whole: [u32; 3]) {
         self.members.clear();

@@ -8,6 +8,7 @@ mod printf;
 mod register;
 mod rounding;
 mod rules;
+mod sub_group;
 mod transfer;
 mod unset;
 mod vary;
@@ -227,6 +228,14 @@ impl<'a> Machine<'a> {
                     self.memory.checker.fence(fences, order, &self.lanes.active)
                 }
                 Instr::Barrier(fences, site) => self.barrier(fences, site)?,
+                Instr::Ballot { vote, to, site } => self.ballot(vote, to, site),
+                Instr::Shuffle { value, source, to, absent, site } => {
+                    self.shuffle(value, source, to, absent, site)
+                }
+                Instr::Fold { combiner, reach, scalar, value, to } => {
+                    self.fold((combiner, reach), scalar, value, to)
+                }
+                Instr::SubGroupBarrier(fences, site) => self.sub_group_barrier(fences, site),
                 Instr::Printf { format, ref arguments, site } => {
                     self.printf(format, arguments, site)
                 }

@@ -2,7 +2,8 @@
 
 use super::register::Others;
 use super::{Machine, alu, rounding};
-use crate::code::{Leeway, Op, Reg};
+use crate::code::{Executable, Leeway, Op, Reg};
+use crate::object::Objects;
 use crate::variation::{Variation, mix};
 use clport_ir::BinaryOp::{Add, Multiply, Subtract};
 use clport_ir::Scalar::{self, F32};
@@ -39,11 +40,7 @@ impl Machine<'_> {
 
     fn flush(&mut self, op: Op, leeway: Leeway, to: Reg, from: [Reg; 3]) {
         let objects = &self.exe.objects;
-        self.revise(to, from, |operands, _| {
-            let operands = operands.map(|bits| flushed(leeway.operands, bits));
-            let result = flushed(leeway.result, alu::single_lane(op, operands, objects));
-            result ^ u64::from(leeway.result.float_value(result).is_nan())
-        });
+        self.revise(to, from, |operands, _| flushing(op, leeway, operands, objects));
     }
 
     /// Replaces each result in `to` by what `change` makes of its operands and itself.
@@ -60,6 +57,31 @@ impl Machine<'_> {
             to.set(lane, changed);
         }
     }
+}
+
+/// A correctly rounded operation for one work-item, whose group has taken so many `steps`.
+pub fn single_lane(
+    exe: &Executable,
+    steps: u64,
+    op: Op,
+    scalar: Scalar,
+    operands: [u64; 3],
+) -> u64 {
+    let (bits, leeway) =
+        (alu::single_lane(op, operands, &exe.objects), Leeway::exact(scalar, scalar));
+    match exe.variation.filter(|_| scalar.is_float()) {
+        Some(Variation::Rounding { seed, steps: most }) if steps <= most => {
+            rounding::perturbed(op, leeway, operands, bits, mix(seed.wrapping_add(1)))
+        }
+        Some(Variation::Flushing) => flushing(op, leeway, operands, &exe.objects),
+        _ => bits,
+    }
+}
+
+fn flushing(op: Op, leeway: Leeway, operands: [u64; 3], objects: &Objects) -> u64 {
+    let operands = operands.map(|bits| flushed(leeway.operands, bits));
+    let result = flushed(leeway.result, alu::single_lane(op, operands, objects));
+    result ^ u64::from(leeway.result.float_value(result).is_nan())
 }
 
 fn flushed(scalar: Scalar, bits: u64) -> u64 {

@@ -36,7 +36,7 @@ pub struct Checker<'a> {
     /// The present epoch.
     pub(super) epoch: Stamp,
     /// Kept only while some object is followed.
-    pub(super) history: Option<History>,
+    pub(super) history: Option<History<'a>>,
     /// For local, then global memory.
     fenced: [Stamp; 2],
     /// The unset values that were stored, by granule.
@@ -82,10 +82,7 @@ impl<'a> Checker<'a> {
     }
 
     pub fn barrier(&mut self, fences: Fences, site: Site) -> Result<(), Stop> {
-        if let Some(history) = &mut self.history {
-            let is_forgiven = self.shared.exe.forgives_fences;
-            history.barrier([fences.local, fences.global].map(|it| it || is_forgiven), self.epoch);
-        }
+        self.note_barrier(None, fences);
         self.now =
             self.shared.layout.next_epoch(self.epoch).ok_or(Stop::TooManyBarriers { site })?;
         self.epoch = self.now;
@@ -105,11 +102,37 @@ impl<'a> Checker<'a> {
         self.end_release(order);
     }
 
-    /// What follows a release is not part of it. Half of the epochs are kept for barriers.
+    /// What follows a release is not part of it.
     pub(super) fn end_release(&mut self, order: MemoryOrder) {
+        if order.releases {
+            self.end_epoch();
+        }
+    }
+
+    /// Half of the epochs are kept for the group's barriers.
+    fn end_epoch(&mut self) {
         let layout = self.shared.layout;
-        if order.releases && self.history.is_some() && !layout.is_late(self.epoch) {
+        if self.history.is_some() && !layout.is_late(self.epoch) {
             self.epoch = layout.next_epoch(self.epoch).unwrap_or(self.epoch);
+        }
+    }
+
+    pub fn sub_group_barrier<'l>(
+        &mut self,
+        sub_groups: impl Iterator<Item = &'l [Lane]>,
+        fences: Fences,
+    ) {
+        if fences.local || fences.global {
+            sub_groups.for_each(|lanes| self.note_barrier(Some(lanes), fences));
+            self.end_epoch();
+        }
+    }
+
+    fn note_barrier(&mut self, sub_group: Option<&[Lane]>, fences: Fences) {
+        if let Some(history) = &mut self.history {
+            let is_forgiven = self.shared.exe.forgives_fences;
+            let spaces = [fences.local, fences.global].map(|it| it || is_forgiven);
+            history.barrier(sub_group, spaces, self.epoch);
         }
     }
 

@@ -1,4 +1,4 @@
-//! What happens before what, by C11's releases and acquires.
+//! What happens before what, by C11's releases and acquires, and by the barriers of sub-groups.
 //!
 //! A release leaves a work-item's clock at an atomic's address, and an acquire takes it from there. OpenCL
 //! orders local and global memory apart, so there is a clock for each, which `space` indexes.
@@ -7,7 +7,8 @@ use super::checker::MAX_REMEMBERED;
 use super::clock::Clock;
 use super::stamp::{ATOMIC, Layout, PLAIN, Stamp};
 use crate::code::Executable;
-use crate::machine::Lane;
+use crate::machine::{Lane, extent};
+use crate::sub_groups::SubGroups;
 use clport_ir::{MemoryOrder, MemoryScope};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -17,10 +18,10 @@ const SCOPES: [MemoryScope; 3] = [MemoryScope::SubGroup, MemoryScope::Group, Mem
 
 type Clocks = [Clock; 2];
 
-pub struct History {
+pub struct History<'a> {
+    exe: &'a Executable<'a>,
     layout: Layout,
     group: u64,
-    sub_group_size: Lane,
     items: Vec<Item>,
     /// For each of [`SCOPES`], by address and sub-group. Only the device's outlive a group.
     released: [FxHashMap<(u64, Lane), Release>; 3],
@@ -28,6 +29,14 @@ pub struct History {
     reads: [BTreeMap<(u64, u64, Stamp), Stamp>; 2],
     /// A release could not be kept, so all get the benefit of the doubt.
     is_full: bool,
+}
+
+/// Whose doings an entry of a clock is about.
+#[derive(Clone, Copy)]
+enum Who {
+    Item(Lane),
+    SubGroupOf(Lane),
+    Group,
 }
 
 #[derive(Clone, Default)]
@@ -46,12 +55,12 @@ struct Release {
     by: u64,
 }
 
-impl History {
-    pub fn new(exe: &Executable, layout: Layout) -> Self {
+impl<'a> History<'a> {
+    pub fn new(exe: &'a Executable<'a>, layout: Layout) -> Self {
         History {
             layout,
             group: 0,
-            sub_group_size: 32,
+            exe,
             items: vec![Item::default(); exe.group_size()],
             released: Default::default(),
             reads: Default::default(),
@@ -66,22 +75,30 @@ impl History {
         self.reads[0].clear();
     }
 
-    /// With no lane, it stands for the whole group.
-    fn key(&self, group: u64, lane: Option<Lane>) -> u64 {
-        group * (self.items.len() as u64 + 1) + lane.map_or(1, |lane| u64::from(lane) + 2)
+    fn key(&self, group: u64, who: Who) -> u64 {
+        let items = self.items.len() as u64;
+        let within = match who {
+            Who::Group => 0,
+            Who::Item(lane) => 1 + u64::from(lane),
+            Who::SubGroupOf(lane) => {
+                1 + items + u64::from(SubGroups::of(self.exe, group).number(lane))
+            }
+        };
+        group * (2 * items + 1) + within + 1
     }
 
     /// Whether what left `stamp` happens before what `lane` does now.
     pub fn is_before(&self, stamp: Stamp, lane: Lane, space: usize) -> bool {
         let past = &self.items[lane as usize].past[space];
-        let key = |lane| self.key(self.layout.group(stamp), lane);
-        let keys = [Some(self.layout.lane(stamp)), None].map(key);
+        let (group, other) = (self.layout.group(stamp), self.layout.lane(stamp));
+        let keys =
+            [Who::Item(other), Who::SubGroupOf(other), Who::Group].map(|who| self.key(group, who));
         self.is_full || keys.into_iter().any(|key| stamp <= past.get(key))
     }
 
     /// All that `lane` has done, and all that lies before that.
     fn up_to_now(&self, lane: Lane, space: usize, epoch: Stamp) -> Clock {
-        let mut clock = Clock::of(self.key(self.group, Some(lane)), self.layout.end_of(epoch));
+        let mut clock = Clock::of(self.key(self.group, Who::Item(lane)), self.layout.end_of(epoch));
         clock.join(&self.items[lane as usize].past[space]);
         clock
     }
@@ -96,15 +113,19 @@ impl History {
     ) -> impl Iterator<Item = (usize, (u64, Lane))> + use<> {
         let widest = [MemoryScope::Group, MemoryScope::Device][space];
         let scope = order.map_or(widest, |order| order.scope.min(widest));
-        let sub_groups = [lane / self.sub_group_size, 0, 0];
+        let sub_groups = [SubGroups::of(self.exe, self.group).number(lane), 0, 0];
         within(scope).map(move |level| (level, (address, sub_groups[level])))
     }
 
-    pub fn barrier(&mut self, spaces: [bool; 2], epoch: Stamp) {
+    /// Of the whole group, or of the sub-group that has these lanes.
+    pub fn barrier(&mut self, sub_group: Option<&[Lane]>, spaces: [bool; 2], epoch: Stamp) {
+        let key = self.key(self.group, sub_group.map_or(Who::Group, |it| Who::SubGroupOf(it[0])));
+        let lanes = sub_group.map_or(0..self.items.len(), extent);
+        let items = &mut self.items[lanes];
         for space in (0..2).filter(|&space| spaces[space]) {
-            let mut all = Clock::of(self.key(self.group, None), self.layout.end_of(epoch));
-            self.items.iter().for_each(|item| all.join(&item.past[space]));
-            self.items.iter_mut().for_each(|item| item.past[space] = all.clone());
+            let mut all = Clock::of(key, self.layout.end_of(epoch));
+            items.iter().for_each(|item| all.join(&item.past[space]));
+            items.iter_mut().for_each(|item| item.past[space] = all.clone());
         }
     }
 
@@ -145,7 +166,7 @@ impl History {
     ) {
         let releases = order.is_some_and(|order| order.releases);
         let now = if releases { self.up_to_now(lane, space, epoch) } else { Clock::default() };
-        let me = self.key(self.group, Some(lane));
+        let me = self.key(self.group, Who::Item(lane));
         for (level, key) in self.reach(lane, space, address, order) {
             let mut clocks = self.items[lane as usize].fenced[level].clone();
             clocks[space].join(&now);
@@ -163,7 +184,7 @@ impl History {
 
     /// An atomic store passes on nothing of what others have released at `address`, as an update does.
     pub fn end_sequence(&mut self, lane: Lane, address: u64) {
-        let me = self.key(self.group, Some(lane));
+        let me = self.key(self.group, Who::Item(lane));
         for (level, key) in self.reach(lane, 1, address, None) {
             if self.released[level].get(&key).is_some_and(|release| release.by != me) {
                 self.released[level].remove(&key);
@@ -172,7 +193,7 @@ impl History {
     }
 
     pub fn note_read(&mut self, space: usize, address: u64, read: Stamp) {
-        let reader = self.key(self.layout.group(read), Some(self.layout.lane(read)));
+        let reader = self.key(self.layout.group(read), Who::Item(self.layout.lane(read)));
         if self.reads[space].len() < MAX_READS {
             self.reads[space].insert((address, reader, read & (PLAIN | ATOMIC)), read);
         }

@@ -1,9 +1,12 @@
 //! Judging runs, with `sim` running the job again wherever rounding may explain a difference.
 
 mod sampling;
+mod sub_groups;
 
 use crate::Prepared;
-use clport_job::{Engine, Evidence, Judgement, Run, SAMPLE_RUNS, Settings, Shortfall, Topic};
+use clport_job::{
+    Checks, Engine, Evidence, Judgement, Run, SAMPLE_RUNS, Settings, Shortfall, Topic,
+};
 use clport_sim::{Options, Progress, Simulation, Variation, Watcher};
 use std::time::Duration;
 use web_time::Instant;
@@ -24,6 +27,7 @@ const SLACK: u64 = 4;
 /// The runs of one job.
 struct Inquiry<'a> {
     prepared: &'a Prepared,
+    checks: &'a Checks,
     watcher: Watcher<'a>,
     started: Instant,
     limit: Duration,
@@ -33,7 +37,10 @@ struct Inquiry<'a> {
 impl Prepared {
     /// Holds the runs against `[expect]` and each other. `settings` bound what `sim` does to that end.
     pub fn judge(&self, runs: &[Run], settings: &Settings, watcher: Watcher) -> Judgement {
-        self.judge_within(runs, settings.timeout, settings.may_sample.then_some(BUDGET), watcher)
+        let budget = settings.may_sample.then_some(BUDGET);
+        let mut judgement = self.judge_within(runs, settings.timeout, budget, watcher);
+        judgement.diagnostics.extend(self.assumed_sub_group_size(runs, settings, watcher));
+        judgement
     }
 
     /// With the usual limits of time and steps.
@@ -49,32 +56,7 @@ impl Prepared {
         budget: Option<u64>,
         watcher: Watcher,
     ) -> Judgement {
-        let bits = self.options.address_bits;
-        let judge = |evidence: &Evidence| self.checks.judge(&self.plan, runs, evidence, bits);
-        let first = judge(&Evidence::default());
-        if first.doubts.is_empty() {
-            return first;
-        }
-        let is_enough = &|evidence: &Evidence| judge(evidence).doubts.is_empty();
-        let flushing_run = if first.doubts_flushing { 0 } else { FLUSHING_RUN };
-        let mut inquiry = Inquiry::new(self, limit, watcher);
-        let modest = budget.map(|budget| budget / SAMPLE_RUNS);
-        let mut plain = inquiry.simulate(Options { budget: modest, ..Options::default() });
-        if let Some(budget) = budget.filter(|_| plain.is_sample) {
-            let sampled = inquiry.judge_by_sample(&first, plain.longest_group, budget, &judge);
-            if let Some(judgement) = sampled {
-                return judgement;
-            }
-            plain = inquiry.simulate(Options { budget: Some(budget / 2), ..Options::default() });
-        }
-        // With no sample to turn to, or with a stubborn difference, it is worth some more.
-        let affordable = budget.map_or(MOST_RUNS, |budget| 2 * budget / plain.steps.max(1));
-        let (plain, most_runs) = (inquiry.whole(plain), affordable.min(MOST_RUNS));
-        let mut evidence = inquiry.gather(plain, &first.doubts, most_runs, flushing_run, is_enough);
-        if most_runs < SAMPLE_RUNS && !is_enough(&evidence) {
-            evidence.shortfall.get_or_insert(Shortfall::Size);
-        }
-        judge(&evidence)
+        Inquiry::new(self, limit, watcher).judge(runs, budget)
     }
 
     /// By buffer, how far each number may be from its expectation; empty if its tolerance says all.
@@ -124,7 +106,42 @@ impl Prepared {
 impl<'a> Inquiry<'a> {
     fn new(prepared: &'a Prepared, limit: Option<Duration>, watcher: Watcher<'a>) -> Self {
         let limit = limit.unwrap_or(USUAL_LIMIT);
-        Inquiry { prepared, watcher, started: Instant::now(), limit, is_late: false }
+        Inquiry {
+            prepared,
+            checks: &prepared.checks,
+            watcher,
+            started: Instant::now(),
+            limit,
+            is_late: false,
+        }
+    }
+
+    fn judge(mut self, runs: &[Run], budget: Option<u64>) -> Judgement {
+        let (checks, Prepared { plan, options, .. }) = (self.checks, self.prepared);
+        let judge = |evidence: &Evidence| checks.judge(plan, runs, evidence, options.address_bits);
+        let first = judge(&Evidence::default());
+        if first.doubts.is_empty() {
+            return first;
+        }
+        let is_enough = &|evidence: &Evidence| judge(evidence).doubts.is_empty();
+        let flushing_run = if first.doubts_flushing { 0 } else { FLUSHING_RUN };
+        let modest = budget.map(|budget| budget / SAMPLE_RUNS);
+        let mut plain = self.simulate(Options { budget: modest, ..Options::default() });
+        if let Some(budget) = budget.filter(|_| plain.is_sample) {
+            let sampled = self.judge_by_sample(&first, plain.longest_group, budget, &judge);
+            if let Some(judgement) = sampled {
+                return judgement;
+            }
+            plain = self.simulate(Options { budget: Some(budget / 2), ..Options::default() });
+        }
+        // With no sample to turn to, or with a stubborn difference, it is worth some more.
+        let affordable = budget.map_or(MOST_RUNS, |budget| 2 * budget / plain.steps.max(1));
+        let (plain, most_runs) = (self.whole(plain), affordable.min(MOST_RUNS));
+        let mut evidence = self.gather(plain, &first.doubts, most_runs, flushing_run, is_enough);
+        if most_runs < SAMPLE_RUNS && !is_enough(&evidence) {
+            evidence.shortfall.get_or_insert(Shortfall::Size);
+        }
+        judge(&evidence)
     }
 
     fn gather(
@@ -140,7 +157,7 @@ impl<'a> Inquiry<'a> {
             Ok(plain) => (plain.outcome, None),
             Err(shortfall) => (Default::default(), Some(shortfall)),
         };
-        let (mut evidence, checks) = (Evidence::new(outcome, topics), &self.prepared.checks);
+        let (mut evidence, checks) = (Evidence::new(outcome, topics), self.checks);
         evidence.shortfall = shortfall;
         for seed in (0..most_runs).take_while(|_| shortfall.is_none()) {
             let flushes = seed == flushing_run;

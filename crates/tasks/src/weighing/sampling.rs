@@ -21,7 +21,7 @@ impl Inquiry<'_> {
         budget: u64,
         judge: &dyn Fn(&Evidence) -> Judgement,
     ) -> Option<Judgement> {
-        let (plan, checks) = (&self.prepared.plan, &self.prepared.checks);
+        let (plan, checks) = (&self.prepared.plan, self.checks);
         let [launch] = &plan.launches[..] else { return None };
         let total: u64 = launch.groups().into_iter().map(u64::from).product();
         let affordable = budget / SAMPLE_RUNS / 2 / each.max(1);

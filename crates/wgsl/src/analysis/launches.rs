@@ -64,6 +64,13 @@ impl Launches {
         }
     }
 
+    /// In one group.
+    pub fn most_items(&self) -> u32 {
+        let items = |end: fn(&Interval) -> i128| self.local.iter().map(end).product::<i128>();
+        let most = items(|it| it.high).min(MOST_GROUP_ITEMS.into()).max(items(|it| it.low));
+        most.try_into().unwrap_or(u32::MAX)
+    }
+
     pub fn answers(&self, query: Query, d: usize) -> Interval {
         let (local, groups, global, offset) =
             (self.local[d], self.groups[d], self.global[d], self.offset[d]);
@@ -77,6 +84,7 @@ impl Launches {
             Query::LocalSize | Query::EnqueuedLocalSize => local,
             Query::NumGroups => groups,
             Query::GlobalOffset => offset,
+            Query::SubGroupSize => Interval::new(1, 128),
             Query::WorkDim => Interval::new(1, 3),
         }
     }

@@ -37,6 +37,15 @@ pub fn atomic_name(op: AtomicOp) -> &'static str {
     }
 }
 
+/// Of an operation that WGSL has.
+pub fn sub_group_name(op: SubGroupOp) -> String {
+    let SubGroupOp::Fold(combiner, reach) = op else { return format!("subgroup{op:?}") };
+    match reach {
+        sub_group::Reach::All => format!("subgroup{combiner:?}"),
+        _ => format!("subgroup{reach:?}{combiner:?}"),
+    }
+}
+
 pub fn is_comment(stmt: &Stmt) -> bool {
     matches!(stmt.kind, StmtKind::Comment { .. })
 }
@@ -45,10 +54,7 @@ pub fn is_comment(stmt: &Stmt) -> bool {
 pub fn redeclare(stmt: &mut Stmt, var: VarId) {
     match &mut stmt.kind {
         StmtKind::Declare(declared, _) => *declared = var,
-        StmtKind::Call { result, .. }
-        | StmtKind::Atomic { result, .. }
-        | StmtKind::Printf { result, .. } => *result = Some(var),
-        _ => {}
+        _ => stmt.result_mut().into_iter().for_each(|result| *result = Some(var)),
     }
 }
 

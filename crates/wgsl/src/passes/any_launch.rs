@@ -57,7 +57,7 @@ fn answer(unit: &mut Unit, query: Query, d: u8) -> Expr {
     match query {
         Query::GlobalId => builtin(query, d).binary(Add, given(unit, Value::FirstItem).lane(d)),
         Query::GroupId => builtin(query, d).binary(Add, given(unit, Value::FirstGroup).lane(d)),
-        Query::LocalId => builtin(query, d),
+        Query::LocalId | Query::SubGroupSize => builtin(query, d),
         Query::LocalSize | Query::EnqueuedLocalSize => extent(unit, d.into()),
         Query::GlobalSize => given(unit, Value::GlobalSize).lane(d),
         Query::NumGroups => given(unit, Value::NumGroups).lane(d),

@@ -132,6 +132,6 @@ fn in_launch(
         Query::LocalId if local != on_device => by(item(unit), Remainder, local.into()),
         Query::GroupId if local != on_device => by(item(unit), Divide, local.into()),
         Query::GroupId => counted_from_start(unit, query, 1),
-        Query::LocalId | Query::NumGroups => builtin(query),
+        Query::LocalId | Query::NumGroups | Query::SubGroupSize => builtin(query),
     }
 }

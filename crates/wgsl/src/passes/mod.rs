@@ -33,6 +33,7 @@ mod rows;
 mod simplify;
 mod spill;
 mod stride;
+mod sub_groups;
 mod tables;
 pub mod textures;
 mod tidy;

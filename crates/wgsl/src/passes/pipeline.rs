@@ -6,7 +6,7 @@ use crate::family::Family;
 use crate::level::Level::{self, *};
 use crate::options::Effort;
 use crate::unit::Unit;
-use crate::{Launch, Target};
+use crate::{Launch, SubGroups, Target};
 use clport_ir::Kernel;
 
 /// All that a pass may ask for beside the unit. Its row of [`PIPELINE`] picks what it needs.
@@ -33,6 +33,21 @@ impl Given<'_> {
     /// Whether a runner of ours fills the bindings, and not a person's own code.
     fn has_runner(&self) -> bool {
         self.launch.is_some() || self.family.is_some()
+    }
+
+    /// The device's own, if each work-item is sure to be an invocation that has its place in them.
+    fn sub_groups(&self) -> Option<SubGroups> {
+        let local = match self.family {
+            Some(family) => family.local(),
+            None => self.launch.map(|launch| launch.local).or(self.kernel.required_group_size),
+        };
+        let local = local.filter(|&local| launch::fits(local, self.target))?;
+        // The rows of a smaller last group leave gaps between them.
+        let has_gaps = match self.launch {
+            Some(launch) => (0..2).any(|d| !launch.global[d].is_multiple_of(local[d])),
+            None => self.family.is_some_and(|family| family.takes_remainders),
+        };
+        self.target.sub_groups.filter(|it| it.goes_by_rows && !has_gaps || local[1..] == [1, 1])
     }
 
     /// With none, each narrow element of local memory is packed, which is slower than a word apiece.
@@ -71,6 +86,9 @@ const fn keeps(name: &'static str, level: Level, run: Run) -> Pass {
 #[rustfmt::skip]
 pub const PIPELINE: &[Pass] = &[
     keeps("variables", Source, |unit, it| variables::run(unit, it.has_runner())),
+    keeps("sub-groups", Source, |unit, it| {
+        sub_groups::run(unit, it.kernel.sub_group_size(), &it.launches(), it.sub_groups())
+    }),
     keeps("remainders", Source, |unit, it| remainders::run(unit, it.kernel, it.launch, it.family)),
     keeps("rows", Source, |unit, it| rows::run(unit, &it.launches())),
     keeps("narrow", Source, |unit, it| narrow::run(unit, &it.launches())),

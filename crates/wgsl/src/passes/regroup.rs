@@ -22,7 +22,7 @@ pub fn size_on_device(
 ) -> [u32; 3] {
     let has_local = unit.module.globals.iter().any(|(_, global)| global.space == Space::Local)
         || kernel.params.iter().any(|param| matches!(param.kind, ParameterKind::Local { .. }));
-    if has_local || unit.has(Form::Barrier) {
+    if has_local || unit.has(Form::Barrier) || unit.has(Form::SubGroup) {
         return launch.local;
     }
     let size = cut_to_fit(launch.local, target);

@@ -21,7 +21,8 @@ const MAX_PASSES: usize = 8;
 const MAX_WEIGHT: usize = 6000;
 
 pub fn run(unit: &mut Unit, effort: Effort) {
-    if effort < Effort::Tuned {
+    // Lanes with different numbers of passes would no longer make each pass together.
+    if effort < Effort::Tuned || unit.sub_groups.is_some() {
         return;
     }
     let (barriers, weights) = (Barriers::of(unit), Weights::of(unit));

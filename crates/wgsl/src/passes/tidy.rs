@@ -47,15 +47,10 @@ fn drop_unread(block: &mut Block, usage: &mut Usage) {
     while let Some(mut stmt) = block.pop() {
         stmt.blocks_mut(|inner| drop_unread(inner, usage));
         let unread = |var: &VarId| usage.get(*var).mentions == 0;
+        stmt.result_mut().and_then(|result| result.take_if(|var| unread(var)));
         let is_dead = match &mut stmt.kind {
             StmtKind::Declare(var, _) => unread(var),
-            StmtKind::Atomic { op: AtomicOp::Load, result, .. } => result.iter().all(unread),
-            StmtKind::Call { result, .. }
-            | StmtKind::Atomic { result, .. }
-            | StmtKind::Printf { result, .. } => {
-                result.take_if(|var| unread(var));
-                false
-            }
+            StmtKind::Atomic { op: AtomicOp::Load, result, .. } => result.is_none(),
             StmtKind::Assign(place, _) => root_var(place).is_some_and(|var| {
                 let uses = usage.entry(var);
                 let only_assigned = uses.mentions == uses.assignments;

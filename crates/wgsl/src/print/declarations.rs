@@ -73,6 +73,12 @@ impl Printer<'_> {
     }
 
     fn extensions(&mut self, types: &[TypeId]) {
+        if self.unit.sub_groups.is_some_and(|device| device.is_standard) {
+            self.line("enable subgroups;", Span::NONE);
+            // OpenCL lets some lanes stay out, and so does every device.
+            self.line("diagnostic(off, subgroup_uniformity);", Span::NONE);
+            self.blank();
+        }
         if with_parts(&self.module.types, types).iter().any(|ty| ty.lane() == Some(Scalar::F64)) {
             self.line("enable wgpu_f64;", Span::NONE);
             self.blank();

@@ -15,13 +15,17 @@ pub fn run(unit: &mut Unit) {
     unit.edit_bodies(|unit, id, body| {
         let usage = &Survey::of(body).usage;
         expand_stmts(body, &mut |mut stmt, out| {
+            if let StmtKind::SubGroup { result: None, .. } = stmt.kind {
+                return;
+            }
             let result = out.last().and_then(Stmt::declared).filter(|&var| {
                 unit.module.functions[id].vars[var].temporary
                     && usage.get(var).mentions == 1
                     && can_take(&stmt, var, usage)
             });
             if let Some(var) = result
-                && let Some(mut call) = out.last().and_then(|last| as_expression(unit, last))
+                && let ty = unit.module.functions[id].vars[var].ty
+                && let Some(mut call) = out.last().and_then(|last| as_expression(unit, last, ty))
             {
                 out.pop();
                 walk_exprs_mut(std::slice::from_mut(&mut stmt), &mut |node| {
@@ -35,13 +39,16 @@ pub fn run(unit: &mut Unit) {
     });
 }
 
-fn as_expression(unit: &mut Unit, stmt: &Stmt) -> Option<Expr> {
+fn as_expression(unit: &mut Unit, stmt: &Stmt, ty: TypeId) -> Option<Expr> {
     match &stmt.kind {
         StmtKind::Call { function, arguments, .. } => Some(unit.call(*function, arguments.clone())),
         StmtKind::Atomic { op, pointer, operands, .. } if *op != AtomicOp::CompareExchange => {
             let (_, ty) = unit.module.types.pointee(pointer.ty)?;
             let arguments = [pointer].into_iter().chain(operands).cloned().collect();
             Some(unit.native(atomic_name(*op), arguments, ty))
+        }
+        StmtKind::SubGroup { op, operands, result: Some(_) } => {
+            Some(unit.native(&sub_group_name(*op), operands.clone(), ty))
         }
         _ => None,
     }

@@ -4,7 +4,7 @@ use super::expr::symbol;
 use super::literal::literal;
 use super::wrap::wrap;
 use super::{INDENT, LINE_WIDTH, Printer};
-use crate::ir_ext::{atomic_name, is_float};
+use crate::ir_ext::{atomic_name, is_float, sub_group_name};
 
 use crate::usage::for_each_mention;
 use clport_ir::{BinaryOp::*, *};
@@ -116,6 +116,9 @@ impl Printer<'_> {
             }
             StmtKind::Atomic { op, pointer, operands, .. } => {
                 self.call(out, atomic_name(*op), [pointer].into_iter().chain(operands), true)
+            }
+            StmtKind::SubGroup { op, operands, .. } => {
+                self.call(out, &sub_group_name(*op), operands, false)
             }
             StmtKind::Return(Some(value)) => {
                 out.push_str("return ");

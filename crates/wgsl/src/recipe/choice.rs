@@ -120,10 +120,11 @@ impl Habits {
         let Module { types, globals, functions, .. } = &unit.module;
         let is_pointer = |ty| types.pointee(ty).is_some();
         // Work-items that wait for one another might not get on in groups of another shape.
-        let mut sees_group =
-            [Form::Barrier, Form::Atomic, Form::Fence].iter().any(|&it| unit.has(it))
-                || globals.iter().any(|(_, global)| global.space == Space::Local)
-                || kernel.params.iter().any(|it| matches!(it.kind, ParameterKind::Local { .. }));
+        let mut sees_group = [Form::Barrier, Form::Atomic, Form::Fence, Form::SubGroup]
+            .iter()
+            .any(|&it| unit.has(it))
+            || globals.iter().any(|(_, global)| global.space == Space::Local)
+            || kernel.params.iter().any(|it| matches!(it.kind, ParameterKind::Local { .. }));
         let (mut dimensions, mut sees_addresses) = (1, false);
         unit.for_each_expr(|expr| match &expr.kind {
             ExprKind::WorkItem(query, dimension) => {

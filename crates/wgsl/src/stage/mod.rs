@@ -141,6 +141,7 @@ fn runnable(unit: &Unit, kernel: &Kernel, level: Level) -> Option<(Module, Vec<I
         function,
         params,
         required_group_size: None,
+        required_sub_group_size: unit.sub_groups.map(|device| device.least),
         takes_remainders: true,
         attributes: String::new(),
     }];

@@ -1,6 +1,6 @@
 //! The one place where an adapter becomes a target.
 
-use super::Target;
+use super::{SubGroups, Target};
 use serde::Deserialize;
 
 const NVIDIA: u32 = 0x10de;
@@ -45,6 +45,7 @@ pub struct Adapter {
     pub int64: bool,
     pub int64_atomics: bool,
     pub float64: bool,
+    pub sub_groups: Option<SubGroups>,
     pub storage_buffers: u32,
     pub group_items: u32,
     pub group_size: [u32; 3],
@@ -61,6 +62,12 @@ impl Adapter {
             int64: true,
             int64_atomics: true,
             float64: true,
+            sub_groups: Some(SubGroups {
+                least: 32,
+                most: 32,
+                goes_by_rows: true,
+                is_standard: false,
+            }),
             storage_buffers: 32,
             group_items: 1024,
             group_size: [1024, 1024, 64],
@@ -103,6 +110,7 @@ impl Adapter {
             int64: self.int64,
             int64_atomics: self.int64 && self.int64_atomics,
             float64: self.int64 && self.float64,
+            sub_groups: self.sub_groups,
             max_storage_buffers: self.storage_buffers,
             max_group_items: self.group_items,
             max_group_size: self.group_size,
@@ -116,6 +124,7 @@ impl Adapter {
                 fused_fma: true,
                 precise_exp2: true,
                 precise_half: true,
+                sub_groups: self.sub_groups.map(|it| SubGroups { goes_by_rows: true, ..it }),
                 splits_fma: false,
                 misrounds_doubles: false,
                 misrounds_uints: false,

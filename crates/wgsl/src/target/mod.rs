@@ -7,6 +7,7 @@ pub use adapter::{Adapter, Backend};
 pub use quirks::{WORKAROUNDS, Workaround};
 
 use clport_ir::Scalar;
+use serde::Deserialize;
 
 /// The default is a browser: no features, the limits that WebGPU promises, and every quirk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,6 +24,7 @@ pub struct Target {
     pub precise_exp2: bool,
     /// WGSL's packed halves are known to round to nearest even, and to keep subnormals and infinities.
     pub precise_half: bool,
+    pub sub_groups: Option<SubGroups>,
 
     // Limits.
     pub max_storage_buffers: u32,
@@ -54,6 +56,20 @@ pub struct Target {
     pub loses_loads: bool,
 }
 
+/// A device's own sub-groups. It takes those of a group of one dimension in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SubGroups {
+    /// The sizes that its driver may choose.
+    pub least: u32,
+    pub most: u32,
+    /// It is known to do the same with any group, row by row. Others may cut it into tiles.
+    #[serde(default)]
+    pub goes_by_rows: bool,
+    /// Its compiler wants `enable subgroups`, as WGSL does. naga refuses that.
+    pub is_standard: bool,
+}
+
 impl Default for Target {
     fn default() -> Self {
         Target {
@@ -63,6 +79,7 @@ impl Default for Target {
             fused_fma: false,
             precise_exp2: false,
             precise_half: false,
+            sub_groups: None,
             max_storage_buffers: 8,
             max_group_items: 256,
             max_group_size: [256, 256, 64],

@@ -87,7 +87,7 @@ impl Unit {
         self.call(id, arguments.collect()).bitcast(result)
     }
 
-    fn linked(&mut self, name: &str) -> Option<FunctionId> {
+    pub fn linked(&mut self, name: &str) -> Option<FunctionId> {
         if let Some(&id) = self.library.get(name) {
             return Some(id);
         }

@@ -7,7 +7,7 @@ use crate::ir_ext::{assign, by};
 use crate::passes::gang::Gang;
 use crate::passes::textures::Texture;
 use crate::recipe::Meaning;
-use crate::{Content, Value};
+use crate::{Content, SubGroups, Value};
 use clport_ir::*;
 use clport_source::{Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -39,6 +39,8 @@ pub struct Unit {
     pub planned_gang: Option<Gang>,
     /// The gang that one invocation stands for.
     pub gang: Option<Gang>,
+    /// The device's, if the shader uses them.
+    pub sub_groups: Option<SubGroups>,
     /// The buffer that stands in for large private variables.
     pub private_scratch: Option<GlobalId>,
     /// The buffer of the program's variables, if those hold pointers.
@@ -102,6 +104,7 @@ impl Unit {
             builtins: Default::default(),
             planned_gang: None,
             gang: None,
+            sub_groups: None,
             private_scratch: None,
             lasting_pointers: None,
             vote: None,

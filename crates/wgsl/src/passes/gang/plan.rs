@@ -31,6 +31,10 @@ pub fn run(
     target: &Target,
     effort: Effort,
 ) {
+    // The members of a gang would not be the lanes of a sub-group.
+    if unit.sub_groups.is_some() {
+        return;
+    }
     let least_items = if family.is_some_and(|it| it.is_large) { PLENTY_OF_ITEMS } else { 0 };
     let (size, items) =
         (unit.group_size.map(|it| it.size), launch.map_or(least_items, Launch::work_items));

@@ -269,6 +269,9 @@ impl<'a> Rewriter<'a> {
                     out,
                 );
             }
+            StmtKind::SubGroup { op, operands, result } => {
+                StmtKind::SubGroup { op: *op, operands: self.values(operands), result: *result }
+            }
             StmtKind::Printf { format, arguments, result } => StmtKind::Printf {
                 format: *format,
                 arguments: self.values(arguments),

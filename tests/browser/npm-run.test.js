@@ -51,6 +51,18 @@ describe("the npm package's launches", () => {
     return read(out);
   });
 
+  gives("variables of the program, in groups with a remainder", [35, 10], async ({ compile, device, buffer, read }) => {
+    const source = `int total = 10;
+      kernel void add(void) { atomic_add(&total, get_local_size(0)); }
+      kernel void tell(global int *out, int at) { out[at] = total; }`;
+    const [program, out] = [await compile(source, { build: "-cl-std=CL3.0" }), buffer(8)];
+    await program.run(device, { kernel: "add", global: 7, local: 4 });
+    await program.run(device, { kernel: "tell", global: 1, args: [out, 0] });
+    program.resetVariables(device);
+    await program.run(device, { kernel: "tell", global: 1, args: [out, 1] });
+    return read(out);
+  });
+
   gives("one buffer twice, and a null one", [11, 22], async ({ run, buffer, read }) => {
     const source = `kernel void f(global int *a, global const int *b, global int *none) {
       int i = get_global_id(0); a[i] *= 10; a[i] = b[i] + (none ? 0 : i + 1); }`;

@@ -30,6 +30,7 @@ mod links;
 mod overrides;
 mod own_device;
 mod programs;
+mod refused;
 mod rust_modules;
 
 mod serve;
@@ -62,6 +63,7 @@ fn main() {
         overrides::tests(),
         own_device::tests(),
         programs::tests(),
+        refused::tests(),
         rust_modules::tests(),
         serve::tests(),
         translate::tests(),

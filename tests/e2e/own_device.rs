@@ -10,7 +10,11 @@ use pollster::block_on;
 use wgpu::BufferUsages as Usage;
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
-    trials![a_kernel_runs_in_the_callers_encoder, a_lost_device_gives_a_diagnostic]
+    trials![
+        a_kernel_runs_in_the_callers_encoder,
+        each_module_keeps_its_variables,
+        a_lost_device_gives_a_diagnostic
+    ]
 }
 
 fn open() -> (Gpu, wgpu::Device, wgpu::Queue, Prepared) {
@@ -62,6 +66,30 @@ fn a_kernel_runs_in_the_callers_encoder() {
         *result.get_mapped_range(..).unwrap(),
         [4, 8, 12, 16].map(i32::to_le_bytes).concat()
     );
+}
+
+fn each_module_keeps_its_variables() {
+    let (mut gpu, device, queue, _) = open();
+    let source = "int turn; kernel void take(global int *out) { *out = *out * 10 + ++turn; }";
+    let [first, second] = [(); 2].map(|()| {
+        clport_core::compile("a.cl", source, &clport_core::NoFiles, "-cl-std=CL3.0").unwrap()
+    });
+    let make = |usage| {
+        device.create_buffer_init(&BufferInitDescriptor { label: None, contents: &[0; 4], usage })
+    };
+    let (out, result) =
+        (make(Usage::STORAGE | Usage::COPY_SRC), make(Usage::MAP_READ | Usage::COPY_DST));
+    let call =
+        Call { kernel: "take", global: &[1], local: &[1], arguments: &[Argument::Buffer(&out)] };
+    let mut encoder = device.create_command_encoder(&Default::default());
+    for module in [&first, &first, &second, &first.clone()] {
+        block_on(gpu.bind(module, call)).unwrap().encode(&mut encoder);
+    }
+    encoder.copy_buffer_to_buffer(&out, 0, &result, 0, 4);
+    queue.submit([encoder.finish()]);
+    result.map_async(wgpu::MapMode::Read, .., Result::unwrap);
+    device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+    assert_eq!(*result.get_mapped_range(..).unwrap(), 1213_i32.to_le_bytes());
 }
 
 fn a_lost_device_gives_a_diagnostic() {

@@ -25,7 +25,9 @@ fn the_core_cases_and_a_program_run() {
     let prepare = |path: &Path| {
         Prepared::new(&path.to_string_lossy(), &read(path), &NoFiles, &Options::default())
     };
-    let cases = files_below(&repository().join("tests/cases/core"), "toml");
+    let mut cases = files_below(&repository().join("tests/cases/core"), "toml");
+    let modern = ["last-groups-in-three-dimensions", "variables-across-kernels"];
+    cases.extend(modern.map(|name| format!("tests/cases/full/{name}.toml").into()));
     let cases: Vec<_> = cases.iter().map(|path| prepare(path).unwrap()).collect();
     let modules: String =
         cases.iter().enumerate().map(|(at, case)| module(&folder, at, case)).collect();

@@ -182,10 +182,18 @@ impl Module {
         refused.map_or(Ok(()), |it| Err(it.error.clone()))
     }
 
+    /// The refused kernels whose parameters are not understood.
+    pub fn unread_kernels(&self) -> impl Iterator<Item = &Refused> {
+        self.refused.iter().filter(|it| self.kernel(&it.kernel).is_none())
+    }
+
+    pub fn first_supported(&self) -> Option<&Kernel> {
+        self.kernels.iter().find(|it| self.check_supported(&it.name).is_ok())
+    }
+
     /// Whether some kernel is refused, and none is left.
     pub fn is_all_refused(&self) -> bool {
-        !self.refused.is_empty()
-            && self.kernels.iter().all(|it| self.check_supported(&it.name).is_err())
+        !self.refused.is_empty() && self.first_supported().is_none()
     }
 
     /// Where a place is; `None` for a value.

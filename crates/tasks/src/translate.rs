@@ -83,7 +83,7 @@ pub fn translate(
         (options, options.kernels == Kernels::All);
     let options =
         clport_wgsl::Options { target: *target, optimize: *optimize, ..Default::default() };
-    let unread = module.refused.iter().filter(|it| is_all && module.kernel(&it.kernel).is_none());
+    let unread = module.unread_kernels().filter(|_| is_all);
     let mut diagnostics: Vec<_> = unread.map(|it| it.error.clone()).collect();
     for kernel in kernels {
         match clport_wgsl::translate(module, kernel, &options) {

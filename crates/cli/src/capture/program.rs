@@ -118,6 +118,7 @@ impl Compiled {
     /// Unless the source has errors, or the kernel is the layer's own.
     pub fn sound_kernel(&self, kernel: &Kernel) -> Option<&clport_ir::Kernel> {
         let is_sound = !self.diagnostics.iter().any(Diagnostic::is_error)
+            && self.module.check_supported(&kernel.name).is_ok()
             && kernel.name != clport_job::COPY_KERNEL;
         self.module.kernel(&kernel.name).filter(|_| is_sound)
     }

@@ -34,7 +34,7 @@ pub fn guess(document: &Document, known: &Known) -> Option<Document> {
 
     let old_name = string(&["launch", "0", "kernel"]).unwrap_or_else(|| known.kernel.clone());
     let name = if let Due::Kernel(name) = due { name } else { &old_name };
-    let kernel = module.kernel(name).or(module.kernels.first())?;
+    let kernel = module.kernel(name).or(module.first_supported()).or(module.kernels.first())?;
     let is_asked = matches!(due, Due::Kernel(_) | Due::Everything);
     let is_plain = entries.iter().all(|(at, _)| {
         at[0] == "buffers" || at[1] == "0" && !["source", "code", "options"].contains(&&*at[2])

@@ -179,8 +179,7 @@ pub fn choose_kernel<'a>(
     how: &str,
 ) -> Result<&'a Kernel, Diagnostic> {
     let error = |message: String| Diagnostic::error(Code::Job, message);
-    let unread =
-        module.refused.iter().map(|it| &it.kernel).filter(|it| module.kernel(it).is_none());
+    let unread = module.unread_kernels().map(|it| &it.kernel);
     let names: Vec<_> =
         module.kernels.iter().map(|it| &it.name).chain(unread).map(String::as_str).collect();
     let name = match (name, &names[..]) {

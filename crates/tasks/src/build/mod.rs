@@ -83,37 +83,9 @@ pub fn build(
     options: &BuildOptions,
 ) -> Result<Built, Box<Report>> {
     let compiled = Compiled::source(name, source, files, &options.build, options.address_bits)?;
-    let (module, mut said, mut ports) =
-        (&compiled.modules[0], compiled.diagnostics.clone(), Vec::new());
+    let (module, mut said) = (&compiled.modules[0], compiled.diagnostics.clone());
     let wrong_call = |error| Report::unreadable(name, vec![Reported::unplaced(&error)]);
-    // A kernel that was not asked for by name does not stop the others.
-    let mut refused = if options.kernels.is_empty() { module.refused.clone() } else { Vec::new() };
-    said.extend(options.kernels.iter().filter_map(|name| module.check_supported(name).err()));
-    let wishes = match said.iter().any(Diagnostic::is_error) {
-        true => Vec::new(),
-        false => wishes(module, options).map_err(wrong_call)?,
-    };
-    for (kernel, wanted) in
-        wishes.into_iter().filter(|(it, _)| module.check_supported(&it.name).is_ok())
-    {
-        match recipes(module, kernel, &wanted) {
-            Ok((recipes, usual)) => {
-                said.extend_from_slice(&recipes[usual].shader.warnings);
-                let mut port = Port { kernel, recipes, usual };
-                if options.language == Language::Rust {
-                    said.extend(rust::fit(&mut port));
-                }
-                ports.push(port);
-            }
-            Err(error) if error.code == Code::Unsupported && options.kernels.is_empty() => {
-                refused.push(Refused { kernel: kernel.name.clone(), error })
-            }
-            Err(error) => said.push(error),
-        }
-    }
-    said.extend(
-        refused.iter().map(|it| if ports.is_empty() { it.error.clone() } else { left_out(it) }),
-    );
+    let ports = ports(module, options, &mut said).map_err(wrong_call)?;
     let mut warnings = Vec::new();
     for diagnostic in &said {
         Reported::new(diagnostic, &Sources::default(), &compiled.sources).add_to(&mut warnings);
@@ -127,6 +99,35 @@ pub fn build(
         Language::Rust => rust::write(&linked, &stem),
     };
     Ok(Built { files, warnings })
+}
+
+/// A kernel that cannot be translated is left out with a warning, unless it was named or none is left.
+fn ports<'a>(
+    module: &'a Module,
+    options: &BuildOptions,
+    said: &mut Vec<Diagnostic>,
+) -> Result<Vec<Port<'a>>, Diagnostic> {
+    let named = &options.kernels;
+    let unread =
+        module.unread_kernels().filter(|it| named.is_empty() || named.contains(&it.kernel));
+    let (mut refused, mut ports): (Vec<_>, _) = (unread.cloned().collect(), Vec::new());
+    for (kernel, wanted) in wishes(module, options)? {
+        let port = recipes(module, kernel, &wanted).and_then(|(recipes, usual)| {
+            let mut port = Port { kernel, recipes, usual };
+            if options.language == Language::Rust {
+                said.extend(rust::fit(&mut port)?);
+            }
+            said.extend_from_slice(&port.recipes[usual].shader.warnings);
+            Ok(port)
+        });
+        match port {
+            Ok(port) => ports.push(port),
+            Err(error) => refused.push(Refused { kernel: kernel.name.clone(), error }),
+        }
+    }
+    let may_go_on = named.is_empty() && !ports.is_empty();
+    said.extend(refused.iter().map(|it| if may_go_on { left_out(it) } else { it.error.clone() }));
+    Ok(ports)
 }
 
 /// What the module's files are called, before their endings.
@@ -147,7 +148,8 @@ fn wishes<'a>(
     options: &BuildOptions,
 ) -> Result<Vec<(&'a Kernel, Wanted)>, Diagnostic> {
     let named = |name| choose_kernel(module, name, "`-k`");
-    options.kernels.iter().try_for_each(|name| named(Some(name)).map(drop))?;
+    let mut supported = options.kernels.iter().filter(|name| module.check_supported(name).is_ok());
+    supported.try_for_each(|name| named(Some(name)).map(drop))?;
     if module.kernels.is_empty() {
         named(None)?;
     }

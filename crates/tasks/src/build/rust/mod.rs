@@ -15,7 +15,7 @@ use super::javascript::{NOTICE, prints};
 use super::names::{Identifiers, comment_line};
 use super::{BuiltFile, Linked, Port};
 use clport_ir::{Parameter, ParameterKind, RecordId, Scalar, Type, TypeId, Types};
-use clport_source::{Code, Diagnostic};
+use clport_source::{Code, Diagnostic, Span};
 use clport_wgsl::recipe::start_alignment;
 use std::collections::BTreeMap;
 
@@ -36,7 +36,7 @@ const TYPES: &str = "Addressing Arguments Binding Buffer Constant Content Error 
     Err FnOnce From None Ok Option PartialEq Result Self Sized Some String Vec";
 
 /// Leaves out the shaders that take images as buffers, and says what a Rust module cannot do.
-pub fn fit(port: &mut Port) -> Option<Diagnostic> {
+pub fn fit(port: &mut Port) -> Result<Option<Diagnostic>, Diagnostic> {
     let images =
         || port.kernel.params.iter().filter(|it| matches!(it.kind, ParameterKind::Image { .. }));
     let name = &port.kernel.name;
@@ -44,15 +44,14 @@ pub fn fit(port: &mut Port) -> Option<Diagnostic> {
     if recipes::buffers(&port.recipes[port.usual]).any(is_image) {
         let message =
             format!("a Rust module takes images only as textures, and those of `{name}` cannot be");
-        let hint = "WebGPU has no texture like an `image1d_array_t` or an `image1d_buffer_t`, nor one with two kinds of pixel";
-        return Some(
-            Diagnostic::error(Code::Unsupported, message).at(images().next()?.span).hint(hint),
-        );
+        let hint = "WebGPU has no texture like an `image1d_array_t` or an `image1d_buffer_t`, nor one that is `read_write` or has two kinds of pixel";
+        let span = images().next().map_or(Span::NONE, |image| image.span);
+        return Err(Diagnostic::error(Code::Unsupported, message).at(span).hint(hint));
     }
     // They all come after the usual one.
     port.recipes.retain(|recipe| !recipes::buffers(recipe).any(is_image));
     let message = format!("a Rust module drops what `{name}` gives to `printf`");
-    prints(port).then(|| Diagnostic::warning(Code::Unsupported, message))
+    Ok(prints(port).then(|| Diagnostic::warning(Code::Unsupported, message)))
 }
 
 struct Writer<'a> {

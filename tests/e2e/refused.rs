@@ -39,11 +39,7 @@ fn build_leaves_it_out_unless_it_is_named() {
 }
 
 fn the_native_driver_runs_it() {
-    let launching = |kernel: &str| {
-        TWICE_JOB.replace("[[launch]]", &format!("[[launch]]\nkernel = \"{kernel}\""))
-    };
-    let folder =
-        mixed().with("native.toml", launching("native")).with("twice.toml", launching("twice"));
+    let folder = mixed().with("native.toml", TWICE_JOB.replace("\"twice\"", "\"native\""));
     let report = folder.run("check twice.toml --json").exits(0).report();
     assert_eq!(each(&report, "runs", "engine").len(), 3);
     folder.run("check native.toml --on opencl").exits(0);

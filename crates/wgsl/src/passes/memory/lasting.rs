@@ -44,7 +44,9 @@ impl Rewriter<'_> {
         let Some(variables) = self.unit.lasting_pointers.map(Target::Global) else { return };
         let module = &self.unit.module;
         let is_pointer = |ty| module.types.pointee(ty).is_some();
-        let is_passing = |pointees: &Pointees| pointees.targets.iter().any(|it| *it != variables);
+        // Private and local memory end with the launch on any device.
+        let is_buffer = |it: &Target| *it != variables && self.facts.space_of(*it) == Space::Global;
+        let is_passing = |pointees: &Pointees| pointees.targets.iter().any(is_buffer);
         let passes = match is_pointer(value.ty) {
             true => is_passing(&self.facts.pointees(module, self.instance, value)),
             false => {
@@ -53,8 +55,7 @@ impl Rewriter<'_> {
             }
         };
         if passes && self.holders(place).contains(&variables) {
-            let message =
-                "a variable of the program may keep a pointer only to another such variable";
+            let message = "a variable of the program cannot keep a pointer to a buffer or a table";
             self.unit.report(
                 Diagnostic::error(Code::Unsupported, message).at(place.span).hint(KEEP_AN_INDEX),
             );

@@ -42,7 +42,8 @@ impl Generator {
         body.extend(self.hash_all(&slices));
         let declarations: Vec<_> = head.parameters.iter().map(|it| &*it.declaration).collect();
         let open = format!(
-            "__kernel void test({}) {{\n{}",
+            "{}__kernel void test({}) {{\n{}",
+            self.sub_group_size(),
             declarations.join(", "),
             head.lines.join("\n")
         );

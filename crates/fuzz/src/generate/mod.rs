@@ -6,6 +6,7 @@ mod launch;
 mod memory;
 mod places;
 mod stmts;
+mod together;
 mod types;
 
 use crate::program::{Node, Program};

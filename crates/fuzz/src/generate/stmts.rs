@@ -38,6 +38,7 @@ impl Generator {
             8 if self.scope.in_kernel => Some(self.sweep()),
             9 => self.walk(),
             10 => self.vector_access(),
+            11 | 12 if context.together && self.is_modern => Some(self.together()),
             _ => None,
         };
         Node::Line(special.unwrap_or_else(|| self.assignment()))

@@ -28,7 +28,7 @@ pub fn run(
             unit.group_size = fixed(size_on_device(unit, kernel, launch, target, effort))
         }
         (None, Some(size)) => unit.group_size = fixed(size),
-        (None, None) => add_overrides(unit, default_size(unit)),
+        (None, None) => add_overrides(unit, &default_size(unit)),
     }
     unit.edit_exprs(|unit, expr| {
         if let ExprKind::WorkItem(query, dimension) = expr.kind {
@@ -45,15 +45,17 @@ pub fn fixed(size: [u32; 3]) -> [Extent; 3] {
     size.map(|size| Extent { size, overridden_by: None })
 }
 
-/// In the dimensions that the kernel asks about.
-fn default_size(unit: &Unit) -> &'static [u32] {
-    let mut last = 0;
+/// Of the dimensions that the kernel asks about. A built-in such as `sub_group_shuffle` counts work-items
+/// through all three, and that is no reason to have more than one in any.
+fn default_size(unit: &Unit) -> Vec<u32> {
+    let (mut last, mut last_spelt) = (0, 0);
     unit.for_each_expr(|expr| {
         if let ExprKind::WorkItem(_, dimension) = expr.kind {
             last = last.max(usize::from(dimension));
+            last_spelt = last_spelt.max(if expr.span.is_none() { 0 } else { dimension.into() });
         }
     });
-    &DEFAULT_SIZES[last][..=last]
+    DEFAULT_SIZES[last_spelt][..=last].into()
 }
 
 pub fn add_overrides(unit: &mut Unit, defaults: &[u32]) {

@@ -1,6 +1,6 @@
 //! Votes and ballots of a sub-group. A ballot is a `uint4` with a bit for each lane.
 
-use super::{exchange, full_size, lane, own_size, require_all, together};
+use super::{exchange, full_size, lane, require_all, together};
 use crate::builtins::ops::{Ops, math};
 use crate::builtins::signature::{FIXED, NUMBERS};
 use crate::builtins::{Builtin, Call, row};
@@ -35,7 +35,7 @@ pub(in crate::builtins) const TABLE: &[Builtin] = &[
         "One bit of a ballot.", bit),
     row(FIXED, "uint sub_group_ballot_bit_count(uint4 ballot)",
         "The number of the sub-group's bits that are set.",
-        |it| of_bits_below(it, "ballot_count", own_size())),
+        |it| of_bits_below(it, "ballot_count", full_size())),
     row(FIXED, "uint sub_group_ballot_inclusive_scan(uint4 ballot)",
         "The number of bits that are set, up to and with this work-item's.",
         |it| of_bits_below(it, "ballot_count", lane().plus(1))),
@@ -44,10 +44,10 @@ pub(in crate::builtins) const TABLE: &[Builtin] = &[
         |it| of_bits_below(it, "ballot_count", lane())),
     row(FIXED, "uint sub_group_ballot_find_lsb(uint4 ballot)",
         "The first of the sub-group's bits that is set.",
-        |it| of_bits_below(it, "ballot_first", own_size())),
+        |it| of_bits_below(it, "ballot_first", full_size())),
     row(FIXED, "uint sub_group_ballot_find_msb(uint4 ballot)",
         "The last of the sub-group's bits that is set.",
-        |it| of_bits_below(it, "ballot_last", own_size())),
+        |it| of_bits_below(it, "ballot_last", full_size())),
 
     row(FIXED, "uint4 get_sub_group_eq_mask()",
         "A ballot of this work-item alone.", |it| lanes(it, lane(), lane().plus(1))),

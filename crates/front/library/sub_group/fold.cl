@@ -30,8 +30,8 @@ uint first_present(uint4 present, uint start, uint length, uint otherwise) {
 #define IN_SLOTS(T, name, combine) \
     T name(__local uint *slots, T x, T start, uint cluster, int wanted) { \
         uint own = get_local_linear_id(), first = own - own % cluster; \
-        uint last = own - get_sub_group_local_id() + get_sub_group_size(); \
-        uint end = wanted == TOTAL ? min(first + cluster, last) : wanted == INCLUSIVE ? own + 1 : own; \
+        uint items = (uint)get_local_size(0) * (uint)get_local_size(1) * (uint)get_local_size(2); \
+        uint end = wanted == TOTAL ? min(first + cluster, items) : wanted == INCLUSIVE ? own + 1 : own; \
         slots[own] = as_uint(x) ^ as_uint(start); \
         barrier(CLK_LOCAL_MEM_FENCE); \
         T total = start; \

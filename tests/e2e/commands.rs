@@ -71,8 +71,7 @@ fn run_shows_text_grids_and_printf() {
 }
 
 fn unsupported_leaves_a_job_to_opencl() {
-    let code = "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n\
-                kernel void k(global long *x) { atom_add(x, 5L); }";
+    let code = "kernel void k(global long *x) { __asm__(\"\"); *x += 5; }";
     let folder = Folder::new().with("a.toml", single(code, "values = [1]"));
     for line in ["run a.toml --json", "run a.toml --json --on opencl"] {
         let report = folder.run(line).exits(0).report();

@@ -42,7 +42,7 @@ fn the_native_driver_runs_it() {
     let folder = mixed().with("native.toml", TWICE_JOB.replace("\"twice\"", "\"native\""));
     let report = folder.run("check twice.toml --json").exits(0).report();
     assert_eq!(each(&report, "runs", "engine").len(), 3);
-    folder.run("check native.toml --on opencl").exits(0);
+    folder.run("run native.toml --on opencl").exits(0);
     for engine in ["wgpu", "sim"] {
         folder.run(&format!("run native.toml --on {engine}")).exits(1).says("assembly");
     }

@@ -18,6 +18,7 @@ pub fn tests() -> Vec<Trial> {
     let others = trials![
         wrong_calls_get_their_codes_and_each_cause_once,
         each_build_has_its_own_variables_and_its_own_rule_for_groups,
+        a_program_sizes_its_launch_by_its_sub_groups,
         what_is_unset_stays_so_through_launches_and_copies,
         a_finding_is_told_once_though_nobody_waits,
         a_crash_keeps_its_status_and_its_findings,
@@ -88,6 +89,14 @@ fn each_build_has_its_own_variables_and_its_own_rule_for_groups() {
     for engine in ["wgpu", "sim"] {
         let ran = folder.run(&format!("exec --on {engine} -- ./host")).says("`feed` is left out");
         assert_eq!(ran.stdout, "1 1 0\n0 0 157 4\n-54 0 132 4\n");
+    }
+}
+
+fn a_program_sizes_its_launch_by_its_sub_groups() {
+    let folder = built("sub-groups");
+    for engine in ["wgpu", "sim"] {
+        let ran = folder.run(&format!("exec --on {engine} -- ./host")).exits(0);
+        assert_eq!(ran.stdout, "3 of 32: 32 32 31\n3 of 8: 8 8 7\n");
     }
 }
 

@@ -14,7 +14,16 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
 fn every_pass_keeps_the_result_with_no_device() {
     let mut command = clport();
     command.current_dir(repository().join("tests/cases")).envs([NO_WGPU]);
-    command.args(["check", "--passes", "--json", "--timeout", "300", "core", "limits"]);
+    command.args([
+        "check",
+        "--passes",
+        "--json",
+        "--timeout",
+        "300",
+        "core",
+        "limits",
+        "sub-groups",
+    ]);
     command.args([
         "full/half-load-store.toml",
         "full/long-division.toml",

@@ -30,9 +30,12 @@ pub fn run(
         (None, Some(size)) => unit.group_size = fixed(size),
         (None, None) => add_overrides(unit, &default_size(unit)),
     }
+    let local = launch.map(|launch| launch.local).or(kernel.required_group_size);
     unit.edit_exprs(|unit, expr| {
         if let ExprKind::WorkItem(query, dimension) = expr.kind {
+            let is_alone = local.is_some_and(|local| local[usize::from(dimension)] == 1);
             let answer = match launch {
+                _ if is_alone && query == Query::LocalId => Expr::u32(0),
                 Some(launch) => in_launch(unit, launch, target.max_groups, query, dimension),
                 None => in_any_launch(unit, query, dimension),
             };

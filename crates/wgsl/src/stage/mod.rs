@@ -141,7 +141,9 @@ fn runnable(unit: &Unit, kernel: &Kernel, level: Level) -> Option<(Module, Vec<I
         function,
         params,
         required_group_size: None,
-        required_sub_group_size: unit.sub_groups.map(|device| device.least),
+        required_sub_group_size: Some(
+            unit.sub_groups.map_or(kernel.sub_group_size(), |it| it.least),
+        ),
         takes_remainders: true,
         attributes: String::new(),
     }];

@@ -1,8 +1,8 @@
 //! Each kernel in `kernels` translates to its snapshot, which naga accepts. `INSTA_UPDATE=always`
-//! rewrites those. A name that starts with `native` has 64-bit types.
+//! rewrites those. A name that starts with `native` has 64-bit types and sub-groups of 32.
 
 use clport_front::{BuildOptions, NoIncludes, compile};
-use clport_wgsl::{Options, Target, translate, validate};
+use clport_wgsl::{Adapter, Options, Target, translate, validate};
 
 #[test]
 fn kernels_translate_to_their_snapshots() {
@@ -13,8 +13,14 @@ fn kernels_translate_to_their_snapshots() {
             compile("a.cl", &source, &front, &mut NoIncludes, &mut Default::default());
         let module = module.unwrap_or_else(|| panic!("{diagnostics:#?}"));
         let native = path.file_name().unwrap().to_string_lossy().starts_with("native");
-        let target =
-            Target { int64: native, int64_atomics: native, float64: native, ..Target::default() };
+        let sub_groups = Adapter::desktop().sub_groups.filter(|_| native);
+        let target = Target {
+            int64: native,
+            int64_atomics: native,
+            float64: native,
+            sub_groups,
+            ..Target::default()
+        };
         let options = Options { target, ..Options::default() };
         let wgsl = translate(&module, &module.kernels[0], &options).unwrap().wgsl;
         validate(&wgsl).unwrap();

@@ -9,11 +9,10 @@ use clport_capture::{Blob, Cause, Image, Kernel, Region, Snapshot};
 use clport_ir::image::ImageAccess;
 use clport_ir::{Module, Parameter, ParameterKind, Scalar};
 use clport_job::files::Names;
-use clport_job::spell::{Typed, unset_bytes};
+use clport_job::spell::{Tables, Typed, unset_bytes};
 use clport_job::{Access, COPY_KERNEL};
 use clport_source::{Code, Diagnostic};
 use std::ops::Range;
-use toml_edit::Key;
 
 pub type Known<'a> = Option<(&'a Module, &'a Parameter)>;
 
@@ -39,14 +38,6 @@ pub struct Buffers {
     /// Where the job has constants in place of what the device computed.
     pub warnings: Vec<Diagnostic>,
     names: Names,
-}
-
-/// The lines of `[buffers]`, `[expect]` and `[compare]`.
-#[derive(Default)]
-pub struct Tables {
-    pub contents: String,
-    pub expectations: String,
-    pub comparisons: String,
 }
 
 impl Entry {
@@ -140,17 +131,15 @@ impl Buffers {
     pub fn tables(&self, folders: &Folders) -> Result<Tables, Failure> {
         let mut tables = Tables::default();
         for entry @ Entry { name, last, typed, .. } in &self.entries {
-            let line =
-                |keys: Vec<String>| format!("{} = {{ {} }}\n", Key::new(name), keys.join(", "));
-            tables.contents += &line(entry.keys(folders)?);
+            tables.contents.push((name.clone(), entry.keys(folders)?));
             if entry.may_be_written {
                 let mut keys = vec![content(typed, *last, &folders.load(*last)?, folders)?];
                 keys.extend(typed.element.has_floats().then(|| "rounding = true".into()));
                 keys.extend(entry.is_unordered.then(|| "unordered = true".into()));
-                tables.expectations += &line(keys);
+                tables.expectations.push((name.clone(), keys));
             } else if entry.is_copied_to {
                 // Its type may be unknown, and what it holds is judged where that came from.
-                tables.comparisons += &line(vec!["ignore = true".into()]);
+                tables.comparisons.push((name.clone(), vec!["ignore = true".into()]));
             }
         }
         Ok(tables)

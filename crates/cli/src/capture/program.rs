@@ -6,11 +6,12 @@ use clport_capture::{Included, Kernel, Program, Spool};
 use clport_front::BuildOptions;
 use clport_ir::{Module, Parameter};
 use clport_job::files::{Names, normalize};
+use clport_job::spell::{Source, Tree};
 use clport_job::text::decode;
 use clport_source::{Diagnostic, Sources};
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
 
 /// A source that came from memory has no name of its own.
@@ -19,7 +20,7 @@ const SOURCE_NAME: &str = "the program's source";
 pub struct Programs<'a> {
     spool: &'a Spool,
     compiled: HashMap<Program, Rc<Compiled>>,
-    written: HashMap<Program, Written>,
+    written: HashMap<Program, Source>,
 }
 
 pub struct Compiled {
@@ -29,14 +30,6 @@ pub struct Compiled {
     pub sources: Sources,
     /// By absolute path.
     includes: BTreeMap<PathBuf, Vec<u8>>,
-    searched: Vec<PathBuf>,
-}
-
-/// A job's `source` and `options`.
-#[derive(Clone, PartialEq)]
-pub struct Written {
-    pub source: String,
-    pub options: String,
 }
 
 impl<'a> Programs<'a> {
@@ -50,7 +43,7 @@ impl<'a> Programs<'a> {
     }
 
     /// Writes the program of `kernel`, once, under the name of the first kernel to need it.
-    pub fn write(&mut self, kernel: &Kernel, folders: &Folders) -> Result<Written, Failure> {
+    pub fn write(&mut self, kernel: &Kernel, folders: &Folders) -> Result<Source, Failure> {
         let program = &kernel.program;
         if let Some(written) = self.written.get(program) {
             return Ok(written.clone());
@@ -63,18 +56,17 @@ impl<'a> Programs<'a> {
             hasher.finish() >> 40
         );
         let (compiled, text) = (self.get(program), program.source.map(|blob| folders.load(blob)));
-        let (text, (mut files, searched)) =
-            (text.transpose()?.unwrap_or_default(), compiled.layout());
-        files.push((".cl".into(), &text));
-        let stem = folders.write(&stem, &files)?;
-        let searched: Vec<_> =
-            searched.iter().map(|it| normalize(&format!("{stem}{it}"))).collect();
-        let make = |folder| std::fs::create_dir_all(folders.out.join(folder));
-        searched.iter().try_for_each(make).map_err(|error| Failure::io("make a folder", &error))?;
-        let source = format!("{stem}.cl");
-        let words =
-            without_folders(&program.options).chain(searched.iter().map(|it| format!("-I{it}")));
-        let written = Written { source, options: clport_job::spell::options(words) };
+        let text = text.transpose()?.unwrap_or_default();
+        let includes = compiled.includes.iter().map(|(path, bytes)| (&**path, &**bytes));
+        let options = BuildOptions::split(&program.options).unwrap_or_default();
+        let tree = Tree::new(&text, includes, &options, &program.folder);
+        let stem = folders.write(&stem, &tree.files)?;
+        let make = |folder| std::fs::create_dir_all(folders.out.join(format!("{stem}{folder}")));
+        tree.folders
+            .iter()
+            .try_for_each(make)
+            .map_err(|error| Failure::io("make a folder", &error))?;
+        let written = tree.source(&stem);
         self.written.insert(program.clone(), written.clone());
         Ok(written)
     }
@@ -91,8 +83,6 @@ impl Compiled {
         let absolute =
             |path: &str| PathBuf::from(normalize(&program.folder.join(path).to_string_lossy()));
         let build = BuildOptions::parse(&program.options).unwrap_or_default();
-        let named = build.include_dirs.iter().map(String::as_str);
-        let searched = std::iter::once(".").chain(named).map(absolute).collect();
         let mut includes = BTreeMap::new();
         let mut read = |path: &str| {
             let path = absolute(path);
@@ -111,7 +101,7 @@ impl Compiled {
             clport_front::compile(SOURCE_NAME, &source, &options, &mut read, &mut sources);
         let module = module
             .unwrap_or_else(|| clport_front::signatures(SOURCE_NAME, &source, &options, &mut read));
-        Compiled { module, diagnostics, sources, includes, searched }
+        Compiled { module, diagnostics, sources, includes }
     }
 
     /// `None` if our front end does not understand it.
@@ -126,34 +116,4 @@ impl Compiled {
     pub fn parameter(&self, kernel: &Kernel, index: usize) -> Option<(&Module, &Parameter)> {
         Some((&self.module, self.module.kernel(&kernel.name)?.params.get(index)?))
     }
-
-    /// The included files and the folders to search, as they lie to one another below some root.
-    fn layout(&self) -> (Vec<(String, &[u8])>, Vec<String>) {
-        let files = || self.includes.keys();
-        let holds_any = |folder: &Path| files().any(|file| file.starts_with(folder));
-        // A file that is under none of them was reached through `..`, from any.
-        let all_are_under = files().all(|file| self.searched.iter().any(|it| file.starts_with(it)));
-        let used: Vec<_> =
-            self.searched.iter().filter(|it| !all_are_under || holds_any(it)).collect();
-        let Some(first) = files().next() else { return Default::default() };
-        let is_common =
-            |base: &&Path| files().chain(used.iter().copied()).all(|it| it.starts_with(base));
-        let base = first.ancestors().skip(1).find(is_common).unwrap_or(Path::new("/"));
-        let below = |path: &Path| format!("/{}", path.strip_prefix(base).unwrap_or(path).display());
-        let files = self.includes.iter().map(|(path, bytes)| (below(path), bytes.as_slice()));
-        (files.collect(), used.iter().map(|folder| below(folder)).collect())
-    }
-}
-
-fn without_folders(options: &str) -> impl Iterator<Item = String> {
-    let mut words = BuildOptions::split(options).unwrap_or_default().into_iter();
-    std::iter::from_fn(move || {
-        loop {
-            match words.next()? {
-                word if word == "-I" => drop(words.next()),
-                word if word.starts_with("-I") => {}
-                word => return Some(word),
-            }
-        }
-    })
 }

@@ -6,10 +6,11 @@ use crate::programs::Opened;
 use crate::{Options, Prepared};
 use clport_ir::{ParameterKind, Scalar};
 use clport_job::files::{Names, normalize};
-use clport_job::spell::{self, Typed};
-use clport_job::{Bundle, JOB_VERSION, Job};
-use clport_runtime::{Access, Launch, Program};
+use clport_job::spell::{self, Source, Step, Tables, Tree, Typed};
+use clport_job::{Bundle, Job};
+use clport_runtime::{Access, Launch};
 use std::ops::Range;
+use std::path::Path;
 
 pub(super) struct Snapshot<'a> {
     code: &'a Code,
@@ -91,7 +92,7 @@ impl<'a> Snapshot<'a> {
 
     /// The error says why it is no job that can be judged.
     pub fn prepare(&self) -> Result<Prepared, String> {
-        let (name, text) = (&self.bundle.name, self.text("code = \"\"\n"));
+        let (name, text) = (&self.bundle.name, self.text(None));
         let job = Job::parse(name, &text).map_err(|errors| errors[0].message.clone())?;
         let opened =
             Opened { job, programs: self.code.loaded.units[..1].into(), lifted: Vec::new() };
@@ -108,79 +109,49 @@ impl<'a> Snapshot<'a> {
     /// `None` if its program has several sources, since a job has one.
     pub fn into_job(mut self) -> Option<Bundle> {
         let [program] = &self.code.loaded.units[..] else { return None };
-        let (source, options) = lay_out(program, &mut self.bundle);
-        let options = if options.is_empty() {
-            options
-        } else {
-            format!("options = {}\n", spell::string(&options))
-        };
-        let text = self.text(&format!("source = {}\n{options}", spell::string(&source)));
-        Some(Bundle { text, ..self.bundle })
-    }
-
-    fn text(&self, source: &str) -> String {
-        let (Launch { kernel, dimensions, global, local, offset, .. }, module) =
-            (&self.launch, &self.code.loaded.module);
-        let title = spell::string(&format!("{kernel}, as its program launched it"));
-        let mut text = format!(
-            "version = {JOB_VERSION}\ntitle = {title}\n{source}forgive_fences = true\n\n[buffers]\n"
+        // The working folder is not known, so one stands in for it that is deep enough for each `..`.
+        let climbs =
+            |path: &str| normalize(path).split('/').take_while(|part| *part == "..").count();
+        let depth = program.includes.iter().map(|it| climbs(&it.path)).max().unwrap_or(0);
+        let working_folder = "/_".repeat(depth + 1);
+        let includes = program.includes.iter().map(|it| (Path::new(&it.path), it.text.as_bytes()));
+        let tree = Tree::new(
+            program.source.as_bytes(),
+            includes,
+            &program.options,
+            working_folder.as_ref(),
         );
-        for entry in &self.entries {
-            text += &format!(
-                "{} = {{ {}, file = \"{}\" }}\n",
-                entry.name,
-                entry.keys.join(", "),
-                entry.file()
-            );
-        }
-        text += &format!("\n[[launch]]\nkernel = {}\n", spell::string(kernel));
-        for (key, sizes) in [("global", global), ("local", local), ("offset", offset)] {
-            if *sizes != [0; 3] {
-                text += &format!("{key} = {:?}\n", &sizes[..*dimensions as usize]);
-            }
-        }
+        let stem = format!("sources/{}", self.bundle.name.trim_end_matches(".toml"));
+        let files =
+            tree.files.iter().map(|(ending, bytes)| (format!("{stem}{ending}"), bytes.to_vec()));
+        self.bundle.files.extend(files);
+        Some(Bundle { text: self.text(Some(tree.source(&stem))), ..self.bundle })
+    }
+
+    fn text(&self, source: Option<Source>) -> String {
+        let (Launch { kernel, dimensions, global, local, offset, arguments, .. }, module) =
+            (&self.launch, &self.code.loaded.module);
+        let sizes = [global, local, offset].map(|sizes| {
+            let given = sizes[..*dimensions as usize].iter().map(|&size| size.into());
+            (*sizes != [0; 3]).then(|| given.collect())
+        });
         let parameters = module.kernel(kernel).map_or(&[][..], |kernel| &kernel.params);
-        let arguments =
-            self.launch.arguments.iter().zip(parameters).map(|(argument, parameter)| {
-                let named = argument.map(|&index| &*self.entries[index].name);
-                format!(
-                    "  {}, # {}\n",
-                    spell::argument(&named, Some((&module.types, parameter.kind))),
-                    parameter.name
-                )
-            });
-        text += &format!("args = [\n{}]\n", arguments.collect::<String>());
-        let unordered = self.entries.iter().filter(|entry| entry.is_unordered);
-        let rules: String =
-            unordered.map(|entry| format!("{} = {{ unordered = true }}\n", entry.name)).collect();
-        if rules.is_empty() { text } else { format!("{text}\n[compare]\n{rules}") }
-    }
-}
-
-/// Adds the source and its includes, as they lay to one another. Gives its path and its options.
-fn lay_out(program: &Program, bundle: &mut Bundle) -> (String, String) {
-    let paths = || program.includes.iter().map(|include| normalize(&include.path));
-    let depth = paths().map(|path| path.split('/').take_while(|part| *part == "..").count()).max();
-    let working_folder =
-        depth.map_or(String::new(), |depth| format!("sources/{}", "_/".repeat(depth)));
-    let moved = |path: &str| match path.starts_with('/') {
-        true => normalize(&format!("root{path}")),
-        false => normalize(&format!("{working_folder}{path}")),
-    };
-    bundle
-        .files
-        .extend(program.includes.iter().map(|it| (moved(&it.path), it.text.clone().into())));
-    let source = moved(&bundle.name.replace(".toml", "-source.cl"));
-    bundle.files.insert(source.clone(), program.source.clone().into());
-
-    let (mut given, mut words) = (program.options.iter(), Vec::new());
-    while let Some(word) = given.next() {
-        let folder =
-            if word == "-I" { given.next().map(String::as_str) } else { word.strip_prefix("-I") };
-        match folder {
-            None => words.push(word.clone()),
-            Some(folder) => words.extend(depth.map(|_| format!("-I{}", moved(folder)))),
+        let arguments = arguments.iter().zip(parameters).map(|(argument, parameter)| {
+            let named = argument.map(|&index| &*self.entries[index].name);
+            (
+                Some(parameter.name.clone()),
+                spell::argument(&named, Some((&module.types, parameter.kind))),
+            )
+        });
+        let step = Step { source, kernel, sizes, arguments: arguments.collect() };
+        let mut tables = Tables::default();
+        for entry @ Entry { name, keys, is_unordered } in &self.entries {
+            let file = format!("file = \"{}\"", entry.file());
+            tables.contents.push((name.clone(), [&keys[..], &[file]].concat()));
+            tables
+                .comparisons
+                .extend(is_unordered.then(|| (name.clone(), vec!["unordered = true".into()])));
         }
+        spell::job(&format!("{kernel}, as its program launched it"), &[step], &tables)
     }
-    (source, spell::options(words))
 }

@@ -1,5 +1,11 @@
 //! What a host program gave a launch, as a job spells it.
 
+mod launches;
+mod sources;
+
+pub use launches::{Step, Tables, job};
+pub use sources::{Source, Tree};
+
 use crate::{Argument, Element, Image, number};
 use clport_ir::image::sampler;
 use clport_ir::{ParameterKind, Scalar, Type, TypeId, Types};
@@ -65,12 +71,7 @@ pub fn argument(argument: &Argument<&str>, parameter: Option<(&Types, ParameterK
     match (argument, parameter) {
         (Argument::Buffer(name), _) => string(name),
         (Argument::Null, _) => string("NULL"),
-        (Argument::Local { bytes }, Some((types, ParameterKind::Local { element })))
-            if bytes.is_multiple_of(types.size(element)) =>
-        {
-            format!("{{ local = {} }}", bytes / types.size(element).max(1))
-        }
-        (Argument::Local { bytes }, _) => format!("{{ local_bytes = {bytes} }}"),
+        (&Argument::Local { bytes }, _) => local(bytes.into(), parameter),
         (Argument::Value(bytes), Some((_, ParameterKind::Value(ty))))
             if let Some(text) = plain(ty, bytes) =>
         {
@@ -86,6 +87,18 @@ pub fn argument(argument: &Argument<&str>, parameter: Option<(&Types, ParameterK
                 "{{ normalized = {normalized}, addressing = \"{mode}\", filter = \"{filter}\" }}"
             )
         }
+    }
+}
+
+/// A host may ask for more than any device has.
+pub fn local(bytes: u64, parameter: Option<(&Types, ParameterKind)>) -> String {
+    match parameter {
+        Some((types, ParameterKind::Local { element }))
+            if bytes.is_multiple_of(types.size(element).into()) =>
+        {
+            format!("{{ local = {} }}", bytes / u64::from(types.size(element).max(1)))
+        }
+        _ => format!("{{ local_bytes = {bytes} }}"),
     }
 }
 
@@ -111,12 +124,6 @@ pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-pub fn string(text: &str) -> String {
+fn string(text: &str) -> String {
     toml_edit::Value::from(text).to_string()
-}
-
-/// Build options as one text, which splits into these words again.
-pub fn options(words: impl IntoIterator<Item = String>) -> String {
-    let quoted = |word: String| word.replace('"', "\\\"").replace(' ', "\\ ");
-    Vec::from_iter(words.into_iter().map(quoted)).join(" ")
 }

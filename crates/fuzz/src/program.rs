@@ -22,7 +22,7 @@ impl Program {
         let mut code = String::new();
         self.code.write(0, &mut code);
         format!(
-            "title = \"Generated from seed {}\"\ncode = '''\n{code}'''\n{}",
+            "title = \"Generated from seed {}\"\noptions = \"-cl-std=CL3.0\"\ncode = '''\n{code}'''\n{}",
             self.seed, self.launch
         )
     }

@@ -62,6 +62,11 @@ impl Generator {
             self.random_buffer(name, ty, len);
             head.take(format!("{space} {ty} *{name}"), format!("\"{name}\""));
         }
+        if self.uses_long {
+            self.random_buffer("wide_counters", "ulong", 4);
+            head.take("__global ulong *wide_counters".into(), "\"wide_counters\"".into());
+            head.lines.push("__local ulong wide_board[2];".into());
+        }
         self.scope.variables.push(Variable::fixed("(uint)ITEM", Type::Int(UINT)));
         for (name, ty) in [("seed", UINT), ("given", self.int())] {
             head.take(format!("{ty} {name}"), self.argument(ty));

@@ -5,19 +5,9 @@ use super::launch::INPUT_WORDS;
 use super::places::{REACH, SLICE};
 use super::types::{Type, UINT};
 
-const FENCES: &str = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);";
+pub const FENCES: &str = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);";
 
 impl Generator {
-    /// Each counter has one operation, whose order does not matter.
-    pub fn atomic(&mut self) -> String {
-        let counter = self.random.usize(..4);
-        let value = self.expr(UINT, 1);
-        match ["add", "xor", "max", "min"][counter] {
-            "min" => format!("atomic_min((__global int *)counters + {counter}, (int){value});"),
-            op => format!("atomic_{op}(&counters[{counter}], {value});"),
-        }
-    }
-
     /// A statement that the whole group must reach.
     pub fn exchange(&mut self) -> String {
         match self.random.u32(..8) {
@@ -36,12 +26,6 @@ impl Generator {
         let (start, index) = (slice.text, self.index(SLICE, 0));
         let place = format!("({start} - LANE * {SLICE})[{neighbour} * {SLICE} + {index}]");
         format!("{FENCES}\n{}\n{FENCES}", self.mix_part(&place, &slice.ty.element))
-    }
-
-    fn tally(&mut self) -> String {
-        let (op, value) = (self.pick(&["add", "sub", "or", "max"]), self.expr(UINT, 1));
-        let update = format!("atomic_{op}(board + LANE % 2, {value});");
-        format!("board[LANE] = hash;\n{FENCES}\n{update}\n{FENCES}\nhash += board[1];\n{FENCES}")
     }
 
     fn group_copy(&mut self) -> String {

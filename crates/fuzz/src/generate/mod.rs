@@ -1,5 +1,6 @@
 //! Makes a program from a seed: records, helper functions, and a kernel that hashes all its state.
 
+mod atomics;
 mod exprs;
 mod kernel;
 mod launch;
@@ -84,6 +85,8 @@ fn program(seed: u64, is_modern: bool) -> Program {
     let aliases = aliases
         .map(|name| Node::Line(format!("typedef {name} __attribute__((may_alias)) any_{name};")));
     let mut parts: Vec<_> = aliases.into_iter().filter(|_| generator.puns).collect();
+    let enable = |kind| format!("#pragma OPENCL EXTENSION cl_khr_int64_{kind}_atomics : enable");
+    parts.extend(["base", "extended"].map(|kind| Node::Line(enable(kind))));
     parts.extend((0..generator.random.u32(..3)).map(|_| Node::Line(generator.record())));
     let read_only = generator.pick(&[None, Some("__constant"), Some("const __global")]);
     for space in ["__global", "__local", "__private"].into_iter().chain(read_only) {

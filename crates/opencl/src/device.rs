@@ -161,6 +161,9 @@ impl Device for DriverDevice {
             group_items: device.max_work_group_size().map_or(1, |items| items as u32),
             local_bytes: device.local_mem_size().unwrap_or_default(),
             buffer_bytes: device.max_mem_alloc_size().unwrap_or_default(),
+            has_wide_atomics: device
+                .extensions()
+                .is_ok_and(|all| all.contains("cl_khr_int64_extended_atomics")),
         }
     }
 

@@ -66,6 +66,15 @@ pub struct Abilities {
     pub local_bytes: u64,
     /// Of one buffer or image.
     pub buffer_bytes: u64,
+    /// It can do every 64-bit atomic, in any launch.
+    pub has_wide_atomics: bool,
+}
+
+impl Abilities {
+    /// Whether it cannot do all that this extension or feature promises.
+    pub fn lacks(&self, feature: &str) -> bool {
+        feature.starts_with("cl_khr_int64_") && !self.has_wide_atomics
+    }
 }
 
 /// A byte of a buffer, or of an image's tightly packed pixels.

@@ -127,6 +127,7 @@ impl Device for SimDevice {
             group_items: 256,
             local_bytes: 32 << 10,
             buffer_bytes: 1 << 30,
+            has_wide_atomics: true,
         }
     }
 

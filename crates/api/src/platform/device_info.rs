@@ -67,7 +67,12 @@ impl Call<'_> {
 /// What differs between engines and adapters.
 fn measured(name: u32, abilities: &Abilities) -> Option<Info> {
     let vendor = VENDORS.iter().find(|(number, _)| *number == abilities.vendor);
+    let extensions = FEATURES.iter().filter(|it| it.is_extension() && !abilities.lacks(it.name));
     Some(match name {
+        cl::DEVICE_EXTENSIONS_WITH_VERSION => versioned(extensions.map(numbered)),
+        cl::DEVICE_EXTENSIONS => {
+            Vec::from_iter(extensions.map(|it| it.name)).join(" ").as_str().into()
+        }
         cl::DEVICE_VENDOR => vendor.map_or(PLATFORM_NAME, |(_, name)| name).into(),
         cl::DEVICE_VENDOR_ID => abilities.vendor.into(),
         cl::DEVICE_NAME => abilities.name.as_str().into(),
@@ -122,19 +127,18 @@ fn identity(name: u32) -> Option<Info> {
     })
 }
 
+fn numbered(feature: &Feature) -> (&str, u32) {
+    (feature.name, version(feature.version.0, feature.version.1))
+}
+
 fn language(name: u32) -> Option<Info> {
-    let of_kind =
-        |is_extension| FEATURES.iter().filter(move |it| it.is_extension() == is_extension);
-    let numbered = |it: &Feature| (it.name, version(it.version.0, it.version.1));
     let languages = [version(1, 0), version(1, 1), version(1, 2), version(3, 0)];
     Some(match name {
         // A later version may be named here only with all of its optional features.
         cl::DEVICE_OPENCL_C_VERSION => "OpenCL C 1.2 clport".into(),
         cl::DEVICE_OPENCL_C_ALL_VERSIONS => versioned(languages.map(|it| ("OpenCL C", it))),
-        cl::DEVICE_OPENCL_C_FEATURES => versioned(of_kind(false).map(numbered)),
-        cl::DEVICE_EXTENSIONS_WITH_VERSION => versioned(of_kind(true).map(numbered)),
-        cl::DEVICE_EXTENSIONS => {
-            of_kind(true).map(|it| it.name).collect::<Vec<_>>().join(" ").as_str().into()
+        cl::DEVICE_OPENCL_C_FEATURES => {
+            versioned(FEATURES.iter().filter(|it| !it.is_extension()).map(numbered))
         }
         // A bit for packed words, and one for vectors.
         cl::DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR => 0b11u64.into(),

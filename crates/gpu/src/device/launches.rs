@@ -21,7 +21,7 @@ pub type Translate = Box<dyn FnMut(&Loaded, &Launch, &Options) -> Result<Rc<Shad
 
 pub(super) struct Launcher {
     pub translate: Translate,
-    translator: Translator,
+    pub translator: Translator,
     untrusted: bool,
     programs: HashMap<usize, Loaded>,
     /// By program.

@@ -93,6 +93,7 @@ impl Device for GpuDevice {
             group_items: target.max_group_items,
             local_bytes: target.max_local_bytes.into(),
             buffer_bytes: largest.min(u32::MAX.into()) & !15,
+            has_wide_atomics: self.launcher.translator.target.int64_atomics,
         }
     }
 

@@ -7,10 +7,11 @@ use clport_api::mistakes::explain_cuts;
 use clport_api::{Build, Built, Input};
 use clport_front::{BuildOptions, Unit};
 use clport_ir::Module;
+use clport_ir::features::FEATURES;
 use clport_job::files::normalize;
 use clport_job::{Reported, text};
 use clport_runtime::layout::Disagreement;
-use clport_runtime::{Engine, Include, Loaded, Program, Signature};
+use clport_runtime::{Abilities, Device, Engine, Include, Loaded, Program, Signature};
 use clport_source::{self as source, Diagnostic, Sources};
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -91,7 +92,7 @@ impl Session {
         };
         let mut sources = Compiled::empty().sources;
         let (mut module, mut diagnostics) =
-            link(&mut units, &read_anew, program.is_some(), &mut sources);
+            link(&mut units, &self.abilities(), &read_anew, program.is_some(), &mut sources);
         explain_cuts(&mut diagnostics);
         // A native driver has what we lack.
         if self.engines.iter().any(|(engine, _)| *engine != Engine::Opencl) {
@@ -146,6 +147,7 @@ impl Session {
 /// Keeps in each unit what it included.
 fn link(
     units: &mut [Program],
+    abilities: &Abilities,
     read_anew: &dyn Fn(&str) -> Option<Vec<u8>>,
     is_whole: bool,
     sources: &mut Sources,
@@ -161,6 +163,8 @@ fn link(
             };
             let mut build = BuildOptions::from_words(options).unwrap_or_default();
             build.defines.insert(0, (DEVICE_VERSION.0.into(), Some(DEVICE_VERSION.1.into())));
+            let lacking = FEATURES.iter().filter(|feature| abilities.lacks(feature.name));
+            build.defines.splice(..0, lacking.map(|feature| (feature.name.into(), None)));
             (&*name, &*source, build, read)
         })
         .collect();

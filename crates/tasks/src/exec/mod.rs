@@ -142,6 +142,7 @@ impl Device for Session {
             group_items: first.group_items.min(other.group_items),
             local_bytes: first.local_bytes.min(other.local_bytes),
             buffer_bytes: first.buffer_bytes.min(other.buffer_bytes),
+            has_wide_atomics: first.has_wide_atomics && other.has_wide_atomics,
             ..first
         };
         let all = self

@@ -119,7 +119,7 @@ pub const PIPELINE: &[Pass] = &[
     keeps("emulate double", Bound, |unit, it| emulate::double::run(unit, it.target)),
     keeps("split emulated", Bound, |unit, it| emulate::split::run(unit, it.target)),
     keeps("emulate long", Bound, |unit, it| emulate::long::run(unit, it.target.int64)),
-    lowers("memory", Bound, Pointerless, |unit, it| memory::run(unit, it.target, it.local_room())),
+    lowers("memory", Bound, Pointerless, |unit, it| memory::run(unit, it.target, it.launch, it.local_room())),
     keeps("textures", Pointerless, |unit, it| {
         textures::run(unit, it.kernel, it.family.is_some_and(|family| family.has_textures))
     }),

@@ -34,10 +34,10 @@ mod words;
 
 pub use tables::{constant_address, constant_bytes};
 
-use crate::Target;
 use crate::unit::Unit;
+use crate::{Launch, Target};
 
-pub fn run(unit: &mut Unit, target: &Target, max_local_bytes: u32) {
+pub fn run(unit: &mut Unit, target: &Target, launch: Option<&Launch>, max_local_bytes: u32) {
     let contents = contents::Contents::default();
     prepare::separate_objects(unit, &contents);
     let facts = loop {
@@ -46,7 +46,8 @@ pub fn run(unit: &mut Unit, target: &Target, max_local_bytes: u32) {
             break facts;
         }
     };
-    let mut rewriter = rewrite::Rewriter::new(unit, target, &facts, &contents);
+    let wide = wide::Wide::new(unit, target, launch);
+    let mut rewriter = rewrite::Rewriter::new(unit, wide, &facts, &contents);
     rewriter.rewrite_all();
     rewriter.choose_storage(max_local_bytes);
     let entry = rewriter.rewrite_all();

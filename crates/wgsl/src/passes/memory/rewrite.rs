@@ -40,16 +40,11 @@ pub struct Rewriter<'a> {
 }
 
 impl<'a> Rewriter<'a> {
-    pub fn new(
-        unit: &'a mut Unit,
-        target: &crate::Target,
-        facts: &'a Facts,
-        contents: &'a Contents,
-    ) -> Self {
+    pub fn new(unit: &'a mut Unit, wide: Wide, facts: &'a Facts, contents: &'a Contents) -> Self {
         Rewriter {
             tags: assign_tags(unit, &facts.tagged),
             function: unit.entry,
-            wide: Wide::new(unit, target),
+            wide,
             unit,
             facts,
             contents,

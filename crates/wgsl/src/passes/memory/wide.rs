@@ -1,5 +1,5 @@
 //! 64-bit atomics on an array of 32-bit words. They are done by halves where [`tearing`] allows it.
-//! Otherwise, in local memory, barriers keep them apart; a buffer needs the device's own.
+//! Otherwise barriers keep them apart, where only one group reaches the memory; or the device's own do them.
 //!
 //! ```text
 //! atom_add(&sum, v);   →   old = atomic_add(&sum[0], v.x); atomic_add(&sum[1], v.y + (old + v.x < v.x));
@@ -14,10 +14,10 @@ use super::rewrite::Rewriter;
 use super::storage::Access;
 use super::tearing::{self, Family, Site};
 use super::words::Words;
-use crate::Target;
 use crate::ir_ext::*;
 use crate::passes::emulate::{PAIR, long::emulate_node};
 use crate::unit::{Home, Unit};
+use crate::{Launch, Target};
 use clport_ir::{BinaryOp::*, *};
 use clport_source::Diagnostic;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -29,12 +29,13 @@ pub struct Wide {
     /// The buffers that are left for [`paired`].
     pub paired: BTreeSet<GlobalId>,
     has_int64: bool,
+    is_one_group: bool,
     low_results: FxHashSet<(FunctionId, VarId)>,
     sites: FxHashMap<GlobalId, Vec<Site>>,
 }
 
 impl Wide {
-    pub fn new(unit: &Unit, target: &Target) -> Wide {
+    pub fn new(unit: &Unit, target: &Target, launch: Option<&Launch>) -> Wide {
         let mut low_results = FxHashSet::default();
         for id in unit.reached_from(unit.entry) {
             let Function { body, vars, .. } = &unit.module.functions[id];
@@ -45,6 +46,9 @@ impl Wide {
             is_native,
             paired: BTreeSet::new(),
             has_int64,
+            is_one_group: launch.is_some_and(|launch| {
+                launch.groups() == [1; 3] && launch.local == unit.group_size.map(|it| it.size)
+            }),
             low_results,
             sites: FxHashMap::default(),
         }
@@ -85,16 +89,17 @@ impl Rewriter<'_> {
     ) -> Block {
         let Some(id) = root_global(&words.array) else { return Vec::new() };
         let is_local = self.unit.module.globals[id].space == Space::Local;
+        let is_groups_own = is_local || self.wide.is_one_group;
         let way = match (self.obstacle(id), Family::of(atomic, &request.operands)) {
             (None, _) => Way::Halves,
-            // Every other access waits for the whole group, and so until no sum is half done.
-            (_, Some(Family::Sum)) if is_local && !self.volatile.contains(&id) => Way::Halves,
-            (_, Some(_)) if is_local => Way::Apart,
-            (_, None) if is_local => Way::Turns,
-            _ if self.wide.is_native && self.holds_whole_pairs(id) => {
+            _ if !is_local && self.wide.is_native && self.holds_whole_pairs(id) => {
                 self.wide.paired.insert(id);
                 return self.call_wide(words, offset, atomic, request, None);
             }
+            // Every other access waits for the whole group, and so until no sum is half done.
+            (_, Some(Family::Sum)) if is_groups_own && !self.volatile.contains(&id) => Way::Halves,
+            (_, Some(_)) if is_groups_own => Way::Apart,
+            (_, None) if is_groups_own => Way::Turns,
             (Some(refusal), _) => {
                 self.unit.report(refusal);
                 return Vec::new();
@@ -180,7 +185,8 @@ impl Step<'_> {
     }
 
     fn barrier(&mut self) {
-        self.body.push(StmtKind::Barrier(Fences { local: true, global: false }).into());
+        let global = self.unit.module.space_of(&self.words.array) == Some(Space::Global);
+        self.body.push(StmtKind::Barrier(Fences { local: true, global }).into());
     }
 
     fn natively(&mut self, request: Request) -> Expr {

@@ -31,6 +31,7 @@ impl Gpu {
             | Features::SUBGROUP
             | Features::SHADER_INT64
             | Features::SHADER_INT64_ATOMIC_ALL_OPS
+            | Features::SHADER_F16
             | Features::SHADER_F64;
         let descriptor = wgpu::DeviceDescriptor {
             required_features: adapter.features() & useful,
@@ -81,6 +82,7 @@ pub fn describe(gpu: &Gpu) -> Vec<String> {
         format!("{max_storage_buffers} buffers of {mebibytes} MiB"),
         format!("{} long", kind(gpu.target.int64)),
         format!("{} double", kind(gpu.target.float64)),
+        format!("{} half", kind(gpu.target.float16)),
     ];
     phrases.extend(gpu.target.int64_atomics.then(|| "64-bit atomics".into()));
     phrases.extend(gpu.target.cuts_loops.then(|| "cuts long loops short".into()));

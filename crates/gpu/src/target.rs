@@ -42,6 +42,7 @@ pub(crate) async fn of(device: &Device, queue: &Queue) -> Target {
             goes_by_rows: false,
             is_standard: info.backend == wgpu::Backend::BrowserWebGpu,
         }),
+        float16: features.contains(Features::SHADER_F16),
         storage_buffers: limits.max_storage_buffers_per_shader_stage,
         group_items: limits.max_compute_invocations_per_workgroup,
         group_size: [

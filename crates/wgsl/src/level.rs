@@ -1,5 +1,6 @@
 //! The levels of the IR on its way to WGSL, and the verifier that holds a unit to one.
 
+use crate::passes::hardware_math::HALVES;
 use crate::unit::Unit;
 use clport_ir::*;
 
@@ -68,7 +69,8 @@ fn of_stmt(stmt: &Stmt) -> Option<Remnant> {
 
 fn of_expr(types: &Types, expr: &Expr) -> Option<Remnant> {
     use ExprKind::*;
-    let is_narrow = expr.ty.lane().is_some_and(|lane| lane.size() < 4 && lane != Scalar::Bool);
+    let is_narrow = expr.ty.lane().is_some_and(|lane| lane.size() < 4 && lane != Scalar::Bool)
+        && expr.ty != HALVES;
     Some(match &expr.kind {
         WorkItem(Query::GlobalId | Query::LocalId | Query::GroupId | Query::NumGroups, _) => {
             (Invocation, "a built-in")

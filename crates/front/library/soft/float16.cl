@@ -19,6 +19,18 @@ uint soft_nearest_f16(float x) {
     return as_uint(x) >> 16 & 0x8000u | (size > 0x7f800000u ? 0x7e00u : bits);
 }
 
+// The product of two halves is exact. The sum's last bit records what was cut off, so only one rounding counts.
+uint soft_fma_f16(float a, float b, float c) {
+    float product = __opaque(a * b);
+    float sum = __opaque(product + c);
+    float kept = __opaque(sum - product);
+    float lost = __opaque(product - __opaque(sum - kept)) + __opaque(c - kept);
+    uint bits = as_uint(sum);
+    bool is_inexact = (as_uint(lost) & 0x7fffffffu) != 0u && (bits & 0x7fffffffu) < 0x7f800000u;
+    uint odd = (bits - ((bits ^ as_uint(lost)) >> 31)) | 1u;
+    return soft_nearest_f16(as_float(is_inexact ? odd : bits));
+}
+
 // mode: 0 to nearest even, 1 toward zero, 2 upward, 3 downward.
 uint soft_f32_to_f16(float x, int mode) {
     uint sign_bit = as_uint(x) >> 16 & 0x8000u;

@@ -2,13 +2,25 @@
 //!
 //! ```text
 //! exp_f32(x)   →   hardware_exp_f32(x)        soft_f16_to_f32(bits)   →   unpack2x16float(bits).x
+//! f16_add(a, b)   →   as_uint(as_half2(a) + as_half2(b))
 //! ```
 
-use super::floats::spelling::opaque;
+use super::floats::spelling::{distinct, opaque};
 use crate::Target;
+use crate::ir_ext::returning;
 use crate::unit::Unit;
-use clport_ir::{Expr, ExprKind, FunctionId, Scalar, TypeId};
+use clport_ir::{BinaryOp, Expr, ExprKind, FunctionId, MathOp, Scalar, TypeId};
 use rustc_hash::FxHashMap;
+
+/// A word, as WGSL's `f16` sees it. A `half` is its low lane, and the other is zero.
+pub const HALVES: TypeId = TypeId::vector(Scalar::F16, 2);
+/// The functions that `emulate half` leaves for [`f16`], with their operators; `fma` has none.
+pub const F16_OPERATIONS: [(&str, Option<BinaryOp>); 4] = [
+    ("f16_add", Some(BinaryOp::Add)),
+    ("f16_sub", Some(BinaryOp::Subtract)),
+    ("f16_mul", Some(BinaryOp::Multiply)),
+    ("f16_fma", None),
+];
 
 pub fn floats(unit: &mut Unit, target: &Target) {
     if target.precise_exp2 && target.fused_fma {
@@ -40,6 +52,33 @@ pub fn halves(unit: &mut Unit, target: &Target) {
             opaque(unit, bits)
         })
     });
+}
+
+/// Runs after the guards are chosen, which know nothing of `f16`. So each operation is shown to the
+/// driver alone: it cannot fuse two, nor tell that an operand is a constant or equal to another.
+pub fn f16(unit: &mut Unit, target: &Target) {
+    if !target.float16 {
+        return;
+    }
+    for id in unit.reached_from(unit.entry) {
+        let function = &unit.module.functions[id];
+        let row = F16_OPERATIONS.iter().find(|it| function.library && it.0 == function.name);
+        let Some(&(_, operator)) = row else { continue };
+        let is_guarded = !unit.module.fast_math;
+        let mut operands = Vec::new();
+        for (position, param) in function.params.clone().into_iter().enumerate() {
+            let guard = if position % 2 == 0 { opaque } else { distinct };
+            let bits = Expr::var(param, TypeId::U32);
+            operands.push(if is_guarded { guard(unit, bits) } else { bits }.bitcast(HALVES));
+        }
+        let result = match operator {
+            Some(op) => operands.remove(0).binary(op, operands.remove(0)),
+            None => Expr::math(MathOp::Fma, operands),
+        };
+        let bits = result.bitcast(TypeId::U32);
+        unit.module.functions[id].body =
+            returning(if is_guarded { opaque(unit, bits) } else { bits });
+    }
 }
 
 /// `replace` is given the name, arguments and type of each call to one of these library functions.
@@ -87,5 +126,15 @@ mod tests {
         assert!(own.contains("(unpack2x16float(a)).x;"), "{own}");
         assert!(own.contains("return opaque_uint(pack2x16float(vec2f(a, "), "{own}");
         assert!(!own.contains("fn unpack2x16float") && !own.contains("soft_"), "{own}");
+    }
+
+    #[test]
+    fn only_a_known_device_computes_in_f16() {
+        let code = "kernel void k(global half *x) { x[0] = fma(x[1] * x[2], x[3], x[4]); }";
+        assert!(!wgsl(code, Target::default()).contains("enable f16"));
+        let unfused = wgsl(code, Target { float16: true, ..Target::default() });
+        assert!(unfused.contains("enable f16;") && unfused.contains("soft_fma_f16"), "{unfused}");
+        let own = wgsl(code, Target { float16: true, fused_fma: true, ..Target::default() });
+        assert!(own.contains("fma(bitcast<vec2<f16>>(") && !own.contains("soft_"), "{own}");
     }
 }

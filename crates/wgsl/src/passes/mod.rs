@@ -14,7 +14,7 @@ pub mod fit;
 mod floats;
 mod flows;
 pub mod gang;
-mod hardware_math;
+pub mod hardware_math;
 mod image_formats;
 mod initializers;
 pub mod launch;

@@ -135,6 +135,7 @@ pub const PIPELINE: &[Pass] = &[
     keeps("guard divisors", Words, |unit, it| {
         floats::division::run(unit, it.target.inverts_divisors)
     }),
+    keeps("hardware f16", Words, |unit, it| hardware_math::f16(unit, it.target)),
     keeps("unroll", Words, |unit, it| unroll::run(unit, it.effort)),
     keeps("stride", Words, |unit, it| stride::run(unit, it.effort)),
     keeps("watchdog", Words, |unit, it| watchdog::run(unit, it.loop_budget, it.target.cuts_loops)),

@@ -77,12 +77,14 @@ impl Printer<'_> {
             self.line("enable subgroups;", Span::NONE);
             // OpenCL lets some lanes stay out, and so does every device.
             self.line("diagnostic(off, subgroup_uniformity);", Span::NONE);
-            self.blank();
         }
-        if with_parts(&self.module.types, types).iter().any(|ty| ty.lane() == Some(Scalar::F64)) {
-            self.line("enable wgpu_f64;", Span::NONE);
-            self.blank();
+        let parts = with_parts(&self.module.types, types);
+        for (lane, extension) in [(Scalar::F16, "f16"), (Scalar::F64, "wgpu_f64")] {
+            if parts.iter().any(|ty| ty.lane() == Some(lane)) {
+                self.line(&format!("enable {extension};"), Span::NONE);
+            }
         }
+        self.blank();
     }
 
     fn declare_override(&mut self, id: GlobalId) -> Override {

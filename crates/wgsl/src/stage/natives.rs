@@ -1,6 +1,7 @@
 //! Bodies for those of WGSL's own functions that passes call.
 
 use crate::ir_ext::returning;
+use crate::passes::hardware_math::HALVES;
 use clport_ir::*;
 use rustc_hash::FxHashSet;
 
@@ -8,7 +9,6 @@ use rustc_hash::FxHashSet;
 pub const REPORT_BYTES: u64 = 1 << 16;
 
 pub fn define(module: &mut Module, natives: &FxHashSet<FunctionId>) {
-    const HALVES: TypeId = TypeId::vector(Scalar::F16, 2);
     let barrier = || Stmt::from(StmtKind::Barrier(Fences { local: true, global: false }));
     for &id in natives {
         let function = &mut module.functions[id];

@@ -25,6 +25,8 @@ pub struct Target {
     /// WGSL's packed halves are known to round to nearest even, and to keep subnormals and infinities.
     pub precise_half: bool,
     pub sub_groups: Option<SubGroups>,
+    /// It has `f16`, and its arithmetic on that is known to do the same, and to keep NaNs.
+    pub float16: bool,
 
     // Limits.
     pub max_storage_buffers: u32,
@@ -80,6 +82,7 @@ impl Default for Target {
             precise_exp2: false,
             precise_half: false,
             sub_groups: None,
+            float16: false,
             max_storage_buffers: 8,
             max_group_items: 256,
             max_group_size: [256, 256, 64],

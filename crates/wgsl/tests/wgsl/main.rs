@@ -19,6 +19,7 @@ fn kernels_translate_to_their_snapshots() {
             int64_atomics: native,
             float64: native,
             sub_groups,
+            float16: native,
             ..Target::default()
         };
         let options = Options { target, ..Options::default() };

@@ -59,7 +59,7 @@ pub fn opaque(unit: &mut Unit, value: Expr) -> Expr {
     disguise(unit, value, ("opaque", comment), |bits, zero| bits.binary(op, zero))
 }
 
-fn distinct(unit: &mut Unit, value: Expr) -> Expr {
+pub fn distinct(unit: &mut Unit, value: Expr) -> Expr {
     let comment = "Gives x, in a way that keeps the driver from taking it for the same number.";
     let add_square = |bits: Expr, zero: Expr| bits.binary(Add, zero.clone().binary(Multiply, zero));
     disguise(unit, value, ("distinct", comment), add_square)

@@ -1,6 +1,6 @@
 //! A fixed batch of random kernels, on which the GPU and the interpreter must agree.
 
-use clport_fuzz::{Judge, Program, Verdict, formulas, generate, modern};
+use clport_fuzz::{Judge, Program, Verdict, formulas, generate, modern, pictures};
 use std::ops::Range;
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
@@ -10,6 +10,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         plain_shaders_agree_with_sim_within_a_browsers_limits,
         modern_kernels_agree_with_sim,
         formulas_agree_with_sim,
+        pictures_agree_with_sim,
     ]
 }
 
@@ -31,6 +32,10 @@ fn modern_kernels_agree_with_sim() {
 
 fn formulas_agree_with_sim() {
     agree(formulas, 0..80, &[], true);
+}
+
+fn pictures_agree_with_sim() {
+    agree(pictures, 0..20, &[], true);
 }
 
 /// The roomy adapter has native 64-bit types, and is given the tuned forms.

@@ -4,9 +4,11 @@
 mod formulas;
 mod generate;
 mod judge;
+mod pictures;
 mod program;
 
 pub use formulas::formulas;
 pub use generate::{generate, modern};
 pub use judge::{Judge, Verdict};
+pub use pictures::pictures;
 pub use program::Program;

@@ -1,7 +1,7 @@
 //! Long runs of random kernels, on all cores.
 
 use clap::Parser;
-use clport_fuzz::{Judge, Program, Verdict, formulas, generate, modern};
+use clport_fuzz::{Judge, Program, Verdict, formulas, generate, modern, pictures};
 use rayon::prelude::*;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -25,6 +25,9 @@ struct Arguments {
     /// Use the optional features of OpenCL C 3.0, which a native driver may lack
     #[arg(long, conflicts_with = "formulas")]
     modern: bool,
+    /// Make kernels that reach the pixels of a picture through a byte pointer
+    #[arg(long, conflicts_with_all = ["formulas", "modern"])]
+    pictures: bool,
     /// Also show the portable shaders to the `tint` command
     #[arg(long)]
     tint: bool,
@@ -66,6 +69,7 @@ impl Arguments {
         let make = match self {
             Arguments { formulas: true, .. } => formulas,
             Arguments { modern: true, .. } => modern,
+            Arguments { pictures: true, .. } => pictures,
             _ => generate,
         };
         let programs: Vec<Program> = seeds.iter().copied().map(make).collect();

@@ -5,7 +5,8 @@ use crate::code::{IN_LIBRARY, Instr, Reg, Site};
 use clport_ir::{Expr, ExprKind, Loop, Module, Scalar, StmtKind, TypeId, walk_exprs};
 use clport_source::Span;
 
-/// Whether any pointer can come to be misaligned: by a cast, or as the address of a packed member.
+/// Whether any pointer can come to be misaligned: by a cast, as the address of a packed member, or by being
+/// read from memory as another.
 pub fn may_misalign(module: &Module) -> bool {
     let (types, mut found) = (&module.types, false);
     let align = |ty| types.pointee(ty).map(|(_, pointee)| types.align(pointee));
@@ -14,6 +15,9 @@ pub fn may_misalign(module: &Module) -> bool {
             found |= match &expr.kind {
                 ExprKind::Convert(from) => align(expr.ty) > align(from.ty).max(Some(1)),
                 ExprKind::AddressOf(place) => Some(types.align(place.root().ty)) < align(expr.ty),
+                ExprKind::Deref(_) | ExprKind::Field(..) | ExprKind::Index(..) => {
+                    align(expr.ty) > Some(1)
+                }
                 _ => false,
             }
         });

@@ -3,7 +3,7 @@
 use crate::ir_ext::*;
 use crate::survey::Form;
 use crate::unit::Unit;
-use crate::usage::changes;
+use crate::usage::{changes, for_each_mention};
 use clport_ir::{BinaryOp::*, *};
 use rustc_hash::FxHashMap;
 
@@ -82,10 +82,7 @@ impl<'a> Counted<'a> {
 
     /// What is added to the counter in each pass.
     pub fn amount(&self) -> Option<&'a Expr> {
-        let ExprKind::Binary(Add, stepped, amount) = &unconverted(self.next).kind else {
-            return None;
-        };
-        (unconverted(stepped).kind == ExprKind::Var(self.counter)).then_some(amount)
+        amount_added(self.counter, self.next)
     }
 
     /// The counter and the bound of `for (…; i < bound; i++)`, in 32 bits.
@@ -112,6 +109,48 @@ impl<'a> Counted<'a> {
                 _ => false,
             }
     }
+}
+
+/// What `next` adds to `var`, if that is all it does.
+pub fn amount_added(var: VarId, next: &Expr) -> Option<&Expr> {
+    let ExprKind::Binary(Add, a, b) = &unconverted(next).kind else { return None };
+    [(a, b), (b, a)]
+        .into_iter()
+        .find(|it| unconverted(it.0).kind == ExprKind::Var(var))
+        .map(|it| &**it.1)
+}
+
+/// The value that `counter` has after the statements `before`, if one of the last few gives it that.
+pub fn start_of(counter: VarId, before: &[Stmt]) -> Option<&Expr> {
+    let sets = |stmt: &&Stmt| {
+        stmt.declared() == Some(counter) || changes(std::slice::from_ref(*stmt), counter)
+    };
+    match &before.iter().rev().take(8).find(sets)?.kind {
+        StmtKind::Declare(var, Some(start)) if *var == counter => Some(start),
+        StmtKind::Assign(place, start) if place.kind == ExprKind::Var(counter) => Some(start),
+        _ => None,
+    }
+}
+
+/// `for (…; i < n; i++, p += 4) …` as `for (…; i < n; i++) { …; p += 4; }`, where the body has no jump.
+pub fn with_one_step(parts: &Loop) -> Option<Loop> {
+    let condition = parts.condition.as_ref().filter(|_| parts.step.len() > 1)?;
+    let (at, counter) = parts.step.iter().enumerate().find_map(|(at, stmt)| match stmt.kind {
+        StmtKind::Assign(Expr { kind: ExprKind::Var(var), .. }, _) if mentions(condition, var) => {
+            Some((at, var))
+        }
+        _ => None,
+    })?;
+    let (later, mut is_free) = (&parts.step[at + 1..], true);
+    for_each_mention(later, |var| is_free &= var != counter);
+    for_each_mention(&parts.step[at..=at], |var| is_free &= !changes(later, var));
+    let is_assignment =
+        |stmt: &Stmt| matches!(&stmt.kind, StmtKind::Assign(place, _) if root_var(place).is_some());
+    (is_free && parts.step.iter().all(is_assignment) && !has_loop_jump(&parts.body)).then(|| Loop {
+        body: [&parts.body, &parts.step[..at], later].concat(),
+        step: vec![parts.step[at].clone()],
+        ..parts.clone()
+    })
 }
 
 /// Whether `expr` keeps its value, given which variables and globals may not keep theirs.
@@ -168,6 +207,18 @@ pub fn split_constant(expr: &Expr) -> (&Expr, i32) {
             (origin, if *op == Add { inner.wrapping_add(outer) } else { inner.wrapping_sub(outer) })
         }
         _ => (expr, 0),
+    }
+}
+
+/// As [`split_constant`]. Every index has 32 bits, so its conversions keep them.
+pub fn split_index(index: &Expr) -> (&Expr, i32) {
+    let (origin, outer) = split_constant(index);
+    match &origin.kind {
+        ExprKind::Convert(inner) if [TypeId::I32, TypeId::U32].contains(&inner.ty) => {
+            let (origin, distance) = split_index(inner);
+            (origin, distance.wrapping_add(outer))
+        }
+        _ => (origin, outer),
     }
 }
 

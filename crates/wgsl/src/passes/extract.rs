@@ -14,6 +14,7 @@ pub fn extract(source: &Module, kernel: &Kernel) -> (Module, Kernel) {
         unfinished_records: Vec::new(),
         module: Module {
             fast_math: source.fast_math,
+            loosest_alignment: source.loosest_alignment,
             named_constants: source.named_constants.clone(),
             formats: source.formats.clone(),
             ..Module::new(source.types.address_size * 8)

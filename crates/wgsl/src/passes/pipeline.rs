@@ -108,6 +108,7 @@ pub const PIPELINE: &[Pass] = &[
         Some(family) => any_launch::run(unit, family),
         None => launch::run(unit, it.kernel, it.launch, it.target, it.effort),
     }),
+    keeps("flat groups", Launched, |unit, _| flat_groups::run(unit)),
     lowers("arguments", Launched, Bound, |unit, it| {
         arguments::run(unit, it.kernel, it.launch, it.family, it.bindings())
     }),
@@ -137,14 +138,15 @@ pub const PIPELINE: &[Pass] = &[
     }),
     keeps("hardware f16", Words, |unit, it| hardware_math::f16(unit, it.target)),
     keeps("unroll", Words, |unit, it| unroll::run(unit, it.effort)),
-    keeps("stride", Words, |unit, it| stride::run(unit, it.effort)),
+    keeps("capped loops", Words, |unit, it| capped_loops::run(unit, it.effort)),
+    keeps("stride", Words, |unit, it| stride::run(unit, it.effort, it.launch.is_some() && !it.target.compiles_slowly)),
     keeps("watchdog", Words, |unit, it| watchdog::run(unit, it.loop_budget, it.target.cuts_loops)),
     keeps("fit parameters", Words, |unit, _| fit::parameters::run(unit)),
     keeps("copy parameters", Words, |unit, _| parameters::run(unit)),
     keeps("tidy words", Words, |unit, _| tidy::run(unit)),
     keeps("hand over", Words, |unit, _| barriers::handover::run(unit)),
-    keeps("fences", Words, |unit, _| barriers::fences::run(unit)),
-    keeps("whole words", Words, |unit, it| gang::whole_words::run(unit, it.effort)),
+    keeps("join stores", Words, |unit, it| pieces::stores::run(unit, it.effort)),
+    keeps("fences", Words, |unit, it| barriers::fences::run(unit, it.target.orders_stores)),
     keeps("plan gang", Words, |unit, it| {
         gang::plan::run(unit, it.launch, it.family, it.target, it.effort)
     }),
@@ -152,6 +154,7 @@ pub const PIPELINE: &[Pass] = &[
     lowers("conditionals", Words, Structured, |unit, _| conditionals::run(unit)),
     lowers("built-ins", Structured, Invocation, |unit, _| builtins::run(unit)),
     keeps("gang", Invocation, |unit, it| gang::run(unit, it.effort)),
+    keeps("join loads", Invocation, |unit, it| pieces::loads::run(unit, it.effort)),
     keeps("simplify invocation", Invocation, |unit, _| simplify::run(unit)),
     keeps("tidy invocation", Invocation, |unit, _| tidy::run(unit)),
     keeps("spell guards", Invocation, |unit, it| floats::spelling::run(unit, it.target)),

@@ -1,16 +1,19 @@
 //! The shape of the device's groups. With no local memory and no barrier, it need not be the launch's.
 
+use super::gang::Gang;
 use super::launch::fits;
 use crate::options::Effort;
-use crate::survey::Form;
-use crate::unit::Unit;
-use crate::{Launch, Target};
-use clport_ir::{Kernel, ParameterKind, Scalar, Space};
+use crate::survey::{Form, Survey};
+use crate::unit::{Home, Unit};
+use crate::{Launch, Target, Value};
+use clport_ir::{GlobalId, Kernel, ParameterKind, Query, Scalar, Space};
 
 /// A smaller group leaves part of a SIMD unit idle.
 const FEWEST_ITEMS: u32 = 64;
 /// In work-items. A row of bytes that is so long fills a cache line.
 const FULL_ROW: u32 = 128;
+/// In invocations.
+const FULL_GROUP: u32 = 256;
 
 /// A group that is too large and whose work-items do meet is left to [`super::gang`].
 pub fn size_on_device(
@@ -34,6 +37,36 @@ pub fn size_on_device(
     }
     let faster = widened(size, launch.global[0], writes_pieces(kernel));
     if fits(faster, target) { faster } else { size }
+}
+
+/// A gang leaves its group fewer invocations, and a device starts small groups no faster than large ones. So
+/// where the kernel cannot tell, the group takes in more work-items.
+pub fn refill(unit: &mut Unit, gang: Gang, launch: &Launch, target: &Target) {
+    let sees_group = |survey: &Survey| {
+        let is_telling = |id: &GlobalId| {
+            unit.module.globals[*id].space == Space::Local
+                || matches!(unit.homes.get(id), Some(Home::Value(Value::FirstGroup)))
+        };
+        survey.has(Form::Barrier)
+            || [Query::LocalId, Query::GroupId, Query::NumGroups].iter().any(|&it| survey.asks(it))
+            || survey.globals.iter().any(is_telling)
+    };
+    if target.cuts_loops || unit.functions().iter().any(|(_, survey)| sees_group(survey)) {
+        return;
+    }
+    for d in [0, 1] {
+        loop {
+            let mut size = unit.group_size.map(|extent| extent.size);
+            size[d] *= 2;
+            let suits = |it: [u32; 3]| it.iter().product::<u32>() <= FULL_GROUP && fits(it, target);
+            if !launch.global[d].is_multiple_of(size[d])
+                || !gang.invocations(size).is_some_and(suits)
+            {
+                break;
+            }
+            unit.group_size[d].size = size[d];
+        }
+    }
 }
 
 fn cut_to_fit(mut size: [u32; 3], target: &Target) -> [u32; 3] {

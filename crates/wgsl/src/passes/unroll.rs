@@ -6,7 +6,7 @@
 //! ```
 
 use super::constants::Constants;
-use super::counted::{Counted, is_steady, one_pass};
+use super::counted::{Counted, is_steady, one_pass, start_of, with_one_step};
 use super::simplify::simplify_body;
 use super::weights::Weights;
 use crate::ir_ext::*;
@@ -59,7 +59,8 @@ impl Unroller<'_> {
                     self.constants.define(self.unit, *var, value);
                 }
                 StmtKind::Loop(parts) => {
-                    if let Some(mut passes) = self.unroll(parts, out.last()) {
+                    let simpler = with_one_step(parts);
+                    if let Some(mut passes) = self.unroll(simpler.as_ref().unwrap_or(parts), out) {
                         return out.append(&mut passes);
                     }
                 }
@@ -69,14 +70,10 @@ impl Unroller<'_> {
         });
     }
 
-    fn unroll(&mut self, parts: &Loop, before: Option<&Stmt>) -> Option<Block> {
+    fn unroll(&mut self, parts: &Loop, before: &[Stmt]) -> Option<Block> {
         let counted = Counted::of(parts)?;
         let counter = counted.counter;
-        let start = match &before?.kind {
-            StmtKind::Declare(var, Some(start)) if *var == counter => start,
-            StmtKind::Assign(place, start) if place.kind == ExprKind::Var(counter) => start,
-            _ => return None,
-        };
+        let start = start_of(counter, before)?;
         if has_loop_jump(&parts.body)
             || ends_in_jump(&parts.body)
             || self.usage.get(counter).address_taken

@@ -5,6 +5,9 @@ use crate::unit::Unit;
 use clport_ir::*;
 use rustc_hash::FxHashMap;
 
+/// Only one of the ways in which its helper can store a piece is taken.
+const PIECE_STORE: usize = 40;
+
 #[derive(Default)]
 pub struct Weights(FxHashMap<FunctionId, usize>);
 
@@ -19,7 +22,9 @@ impl Weights {
     pub fn add(&mut self, unit: &Unit, function: FunctionId) {
         let survey = unit.survey(function);
         let callees = survey.callees.iter().map(|&callee| self.function(callee));
-        self.0.insert(function, callees.fold(survey.nodes, usize::saturating_add));
+        let weight = callees.fold(survey.nodes, usize::saturating_add);
+        let most = if unit.piece_stores.contains_key(&function) { PIECE_STORE } else { usize::MAX };
+        self.0.insert(function, weight.min(most));
     }
 
     pub fn function(&self, id: FunctionId) -> usize {

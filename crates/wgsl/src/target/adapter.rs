@@ -126,6 +126,8 @@ impl Adapter {
                 fused_fma: true,
                 precise_exp2: true,
                 precise_half: true,
+                // Its one barrier instruction orders all memory, for its OpenCL as well.
+                orders_stores: true,
                 sub_groups: self.sub_groups.map(|it| SubGroups { goes_by_rows: true, ..it }),
                 float16: self.float16,
                 splits_fma: false,

@@ -24,6 +24,9 @@ pub struct Target {
     pub precise_exp2: bool,
     /// WGSL's packed halves are known to round to nearest even, and to keep subnormals and infinities.
     pub precise_half: bool,
+    /// A `workgroupBarrier` is known to keep the group's stores to buffers in order too. wgpu's `storageBarrier`
+    /// waits for the whole device.
+    pub orders_stores: bool,
     pub sub_groups: Option<SubGroups>,
     /// It has `f16`, and its arithmetic on that is known to do the same, and to keep NaNs.
     pub float16: bool,
@@ -81,6 +84,7 @@ impl Default for Target {
             fused_fma: false,
             precise_exp2: false,
             precise_half: false,
+            orders_stores: false,
             sub_groups: None,
             float16: false,
             max_storage_buffers: 8,

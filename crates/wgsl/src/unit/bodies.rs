@@ -1,6 +1,7 @@
 //! Going through a unit's functions.
 
 use super::Unit;
+use crate::analysis::is_built_in;
 use crate::ir_ext::{callees_first, for_each_callee};
 use crate::survey::{Form, Survey};
 use clport_ir::*;
@@ -26,6 +27,20 @@ impl Unit {
 
     pub fn has(&self, form: Form) -> bool {
         self.functions().iter().any(|(_, survey)| survey.has(form))
+    }
+
+    /// Whether `block` reaches memory in one of these spaces, by its name or through a helper.
+    pub fn touches(&self, block: &[Stmt], spaces: &[Space]) -> bool {
+        let names = |survey: &Survey| {
+            survey.globals.iter().any(|&id| spaces.contains(&self.module.globals[id].space))
+        };
+        let is_accessor = |id: &FunctionId| {
+            let function = &self.module.functions[*id];
+            self.piece_stores.contains_key(id)
+                || function.library && !is_built_in(function) && names(&self.survey(*id))
+        };
+        let survey = Survey::of(block);
+        names(&survey) || survey.callees.iter().any(is_accessor)
     }
 
     pub fn edit_body(&mut self, id: FunctionId, edit: impl FnOnce(&mut Self, &mut Block)) {

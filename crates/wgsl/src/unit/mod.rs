@@ -5,6 +5,7 @@ mod helpers;
 
 use crate::ir_ext::{assign, by};
 use crate::passes::gang::Gang;
+use crate::passes::pieces::Piece;
 use crate::passes::textures::Texture;
 use crate::recipe::Meaning;
 use crate::{Content, SubGroups, Value};
@@ -49,10 +50,10 @@ pub struct Unit {
     pub vote: Option<FunctionId>,
     /// The word of local memory by which work-items take turns at 64-bit atomics.
     pub turn: Option<GlobalId>,
-    /// The helpers that store a part of a buffer's word atomically: the buffer, and the part.
-    pub piece_stores: FxHashMap<FunctionId, (GlobalId, Scalar)>,
-    /// Those that load a part, likewise.
-    pub piece_loads: FxHashMap<FunctionId, (GlobalId, Scalar)>,
+    /// The helpers that store a part of a buffer's word atomically.
+    pub piece_stores: FxHashMap<FunctionId, Piece>,
+    /// Those that load a part.
+    pub piece_loads: FxHashMap<FunctionId, Piece>,
     /// Why the WGSL for a piece of source reads as it does.
     pub reasons: FxHashMap<Span, &'static str>,
     /// What the shader takes for granted of a launch that it has not seen.

@@ -54,6 +54,9 @@ pub(super) fn given_start(
     let name = format!("{}_start", param.name);
     let start = unit.value(&name, TypeId::U32, Value::Start { parameter, unit: step });
     if moves {
+        // Whatever the kernel casts it to, the host need not align it any further.
+        let loosest = &mut unit.module.loosest_alignment;
+        *loosest = Some(loosest.map_or(step, |known| known.min(step)));
         let steps = unit.module.types.array(TypeId::U32, step / 4);
         let steps = unit.module.types.pointer(Space::Global, steps);
         let first = pointer_into(unit, global, 0, steps);

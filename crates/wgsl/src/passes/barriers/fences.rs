@@ -5,13 +5,15 @@
 //! out[i] = x; barrier(LOCAL); y = out[j];   →   out[i] = x; barrier(LOCAL | GLOBAL); y = out[j];
 //! ```
 
+use super::released::object_of;
 use crate::ir_ext::*;
 use crate::survey::{Form, Survey};
 use crate::unit::Unit;
 use clport_ir::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub fn run(unit: &mut Unit) {
+/// With `orders_stores`, any barrier keeps two stores in order, so only a buffer that is also read counts.
+pub fn run(unit: &mut Unit, orders_stores: bool) {
     let orders = |survey: &Survey| survey.has(Form::Barrier) || survey.has(Form::Fence);
     if !unit.functions().iter().any(|(_, survey)| orders(survey)) {
         return;
@@ -22,7 +24,11 @@ pub fn run(unit: &mut Unit) {
         traffic.block(&unit.module.functions[id].body, unit, &summaries);
         summaries.insert(id, traffic);
     }
-    let passed = &summaries[&unit.entry].passed;
+    let mut passed = summaries[&unit.entry].passed.clone();
+    if orders_stores {
+        let read = read_globals(unit);
+        passed.retain(|id| read.contains(id) || unit.module.globals[*id].space == Space::Local);
+    }
     let passes_through = |space| passed.iter().any(|&id| unit.module.globals[id].space == space);
     let (local, global) = (passes_through(Space::Local), passes_through(Space::Global));
     unit.edit_bodies(|_, _, body| {
@@ -34,6 +40,23 @@ pub fn run(unit: &mut Unit) {
             out.extend((!matches!(stmt.kind, StmtKind::Fence(..))).then_some(stmt));
         });
     });
+}
+
+/// Those that are named more often than they are stored to.
+fn read_globals(unit: &Unit) -> FxHashSet<GlobalId> {
+    let mut reads = FxHashMap::<GlobalId, isize>::default();
+    for (id, survey) in unit.functions() {
+        survey.globals.iter().for_each(|&global| *reads.entry(global).or_default() += 1);
+        walk_stmts(&unit.module.functions[id].body, &mut |stmt| {
+            let stored = match &stmt.kind {
+                StmtKind::Assign(place, _) => root_global(place),
+                StmtKind::Atomic { pointer, result: None, .. } => object_of(pointer),
+                _ => None,
+            };
+            stored.into_iter().for_each(|global| *reads.entry(global).or_default() -= 1);
+        });
+    }
+    reads.into_iter().filter(|&(_, count)| count > 0).map(|(id, _)| id).collect()
 }
 
 /// What a stretch of code does to shared memory.

@@ -1,30 +1,32 @@
-//! Inlines the functions that hold a barrier into the entry point.
+//! Inlines into the entry point the functions in which a gang must be in step.
 
 use crate::ir_ext::*;
 use crate::passes::barriers::{Barriers, remove_returns};
 use crate::unit::Unit;
 use clport_ir::*;
+use rustc_hash::FxHashSet;
 
 /// Each level of calls can multiply the code.
 const MAX_CALLS: usize = 256;
 
-/// False if it gave up. What it did until then is harmless.
-pub fn inline_barriers(unit: &mut Unit) -> bool {
+/// Those that hold a barrier, and the `others`. False if it gave up. What it did until then is harmless.
+pub fn inline(unit: &mut Unit, others: &FxHashSet<FunctionId>) -> bool {
     let (barriers, mut calls) = (Barriers::of(unit), 0);
-    unit.edit_body(unit.entry, |unit, body| expand(unit, body, &barriers, &mut calls));
+    let is_wanted = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Call { function, .. } if others.contains(&function) || barriers.in_stmt(stmt));
+    unit.edit_body(unit.entry, |unit, body| expand(unit, body, &is_wanted, &mut calls));
     calls <= MAX_CALLS
 }
 
-fn expand(unit: &mut Unit, block: &mut Block, barriers: &Barriers, calls: &mut usize) {
+fn expand(unit: &mut Unit, block: &mut Block, wants: &dyn Fn(&Stmt) -> bool, calls: &mut usize) {
     expand_stmts(block, &mut |stmt, out| {
-        let is_wanted = matches!(stmt.kind, StmtKind::Call { .. }) && barriers.in_stmt(&stmt);
+        let is_wanted = wants(&stmt);
         if is_wanted {
             *calls += 1;
         }
         match stmt.kind {
             StmtKind::Call { function, arguments, result } if is_wanted && *calls <= MAX_CALLS => {
                 let mut body = body_of_call(unit, function, arguments, result);
-                expand(unit, &mut body, barriers, calls);
+                expand(unit, &mut body, wants, calls);
                 out.append(&mut body);
             }
             _ => out.push(stmt),

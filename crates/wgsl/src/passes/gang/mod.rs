@@ -9,13 +9,11 @@
 mod ids;
 mod inline;
 mod merge;
-mod neighbours;
+pub mod neighbours;
 pub mod plan;
 mod replicate;
-mod runs;
 mod sharing;
 mod state;
-pub mod whole_words;
 
 use super::barriers::Barriers;
 use crate::options::Effort;

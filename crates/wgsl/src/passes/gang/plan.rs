@@ -1,14 +1,15 @@
 //! Decides on a gang, and gets the entry point ready for one: all barriers in it, and no `return`.
 
 use super::Gang;
-use super::inline::inline_barriers;
-use super::neighbours::{mergeable_index, strides_over_pieces};
+use super::inline::inline;
+use super::neighbours::{mergeable_index, storing_functions, strides_over_pieces};
 use super::state::private_globals;
 use crate::family::{Family, GANG, Group};
 use crate::ir_ext::any_stmt;
 use crate::options::Effort;
 use crate::passes::barriers::remove_returns;
 use crate::passes::launch::fits;
+use crate::passes::regroup::refill;
 use crate::passes::weights::Weights;
 use crate::unit::Unit;
 use crate::{Launch, Target};
@@ -23,6 +24,10 @@ const MIN_INVOCATIONS: u32 = 32;
 /// The sizes that are chosen for speed, and the heaviest kernel that each suits, in expression nodes.
 /// A heavier one is not held up by memory, and would run out of registers.
 const FAST_SIZES: [(u32, usize); 2] = [(4, 700), (2, 1400)];
+/// The same where the gang merges stores. Atomics hold up even a heavy kernel.
+const MERGING_SIZES: [(u32, usize); 2] = [(4, 4000), (2, 8000)];
+/// What merging a store adds to the weight.
+const MERGED_STORE: usize = 250;
 
 pub fn run(
     unit: &mut Unit,
@@ -50,13 +55,17 @@ pub fn run(
         let sizes = (2..=MAX_SIZE).flat_map(|size| {
             (0..3).rev().map(move |dimension| Gang { size, dimension, adjacent: false })
         });
-        sizes
-            .into_iter()
-            .find(|gang| gang.invocations(size).is_some_and(|fewer| fits(fewer, target)))
+        let merges = effort == Effort::Tuned && storing_functions(unit).contains(&unit.entry);
+        let neighbours = [4, 2].map(|size| Gang { size, dimension: 0, adjacent: true });
+        let mut sizes = neighbours.into_iter().filter(|_| merges).chain(sizes);
+        sizes.find(|gang| gang.invocations(size).is_some_and(|fewer| fits(fewer, target)))
     };
-    unit.planned_gang = gang.filter(|_| inline_barriers(unit));
-    if unit.planned_gang.is_some() {
+    let Some(gang) = gang else { return };
+    let storing = if gang.adjacent { storing_functions(unit) } else { Default::default() };
+    if inline(unit, &storing) {
+        unit.planned_gang = Some(gang);
         unit.edit_body(unit.entry, |unit, body| remove_returns(unit, unit.entry, body));
+        launch.into_iter().for_each(|launch| refill(unit, gang, launch, target));
     }
 }
 
@@ -83,11 +92,19 @@ fn enough_items(unit: &Unit, target: &Target) -> u128 {
 
 fn for_speed(unit: &Unit, size: [u32; 3], items: u128) -> Option<Gang> {
     let weight = Weights::of(unit).function(unit.entry);
-    let (members, _) = FAST_SIZES.into_iter().find(|&(_, most)| weight <= most)?;
-    let body = &unit.module.functions[unit.entry].body;
-    let stores_bytes = any_stmt(body, &|stmt| mergeable_index(unit, stmt).is_some());
-    let neighbours = stores_bytes.then_some(Gang { size: members, dimension: 0, adjacent: true });
-    let spread = (0..3).rev().map(|dimension| Gang { size: members, dimension, adjacent: false });
+    let mut stores = 0;
+    walk_stmts(&unit.module.functions[unit.entry].body, &mut |stmt| {
+        stores += mergeable_index(unit, stmt).into_iter().count()
+    });
+    let members = |sizes: [(u32, usize); 2], weight| {
+        sizes.into_iter().find(|&(_, most)| weight <= most).map(|it| it.0)
+    };
+    let neighbours = members(MERGING_SIZES, weight.saturating_add(stores * MERGED_STORE))
+        .filter(|_| storing_functions(unit).contains(&unit.entry))
+        .map(|size| Gang { size, dimension: 0, adjacent: true });
+    let spread = members(FAST_SIZES, weight).into_iter().flat_map(|size| {
+        (0..3).rev().map(move |dimension| Gang { size, dimension, adjacent: false })
+    });
     let is_wide = |gang: &Gang| {
         gang.invocations(size).is_some_and(|fewer| fewer.iter().product::<u32>() >= MIN_INVOCATIONS)
     };

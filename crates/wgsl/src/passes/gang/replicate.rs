@@ -2,8 +2,7 @@
 
 use super::Gang;
 use super::merge::merge_stores;
-use super::neighbours::strides_over_pieces;
-use super::runs::{self, Run};
+use super::neighbours::{has_mergeable, strides_over_pieces};
 use super::sharing::Sharing;
 use crate::ir_ext::*;
 use crate::options::Effort;
@@ -13,6 +12,8 @@ use rustc_hash::FxHashMap;
 
 /// Each level of `if`s that gets a form for a unanimous gang adds a copy of the code within it.
 const MAX_UNANIMOUS_DEPTH: u32 = 2;
+/// Stores that stay apart cost more than that.
+const MAX_MERGING_DEPTH: u32 = 4;
 
 pub struct Replicator<'a> {
     pub unit: &'a mut Unit,
@@ -41,15 +42,7 @@ impl<'a> Replicator<'a> {
     }
 
     pub fn block(&mut self, block: &mut Block, depth: u32) {
-        let mut rest = std::mem::take(block).into_iter();
-        loop {
-            if let Some(run) =
-                self.gang.adjacent.then(|| runs::find(self.unit, rest.as_slice())).flatten()
-            {
-                self.run_of_stores(&run, rest.by_ref(), block);
-                continue;
-            }
-            let Some(mut stmt) = rest.next() else { return };
+        for mut stmt in std::mem::take(block) {
             if self.sharing.is_shared(&stmt) {
                 stmt.exprs_mut(|expr| self.for_gang(expr));
                 stmt.blocks_mut(|inner| self.block(inner, depth));
@@ -59,10 +52,16 @@ impl<'a> Replicator<'a> {
             let each: Block =
                 (0..self.gang.size).map(|member| self.stmt_for(&stmt, member)).collect();
             match stmt.kind {
-                StmtKind::If(_, yes, _)
-                    if depth < MAX_UNANIMOUS_DEPTH && self.touches_buffer(&yes) =>
+                StmtKind::If(_, yes, no)
+                    if self.merges_in(&no, depth) && !self.merges_in(&yes, depth) =>
                 {
-                    self.unanimous(yes, each, depth, block);
+                    self.unanimous(no, false, each, depth, block);
+                }
+                StmtKind::If(_, yes, _)
+                    if self.merges_in(&yes, depth)
+                        || depth < MAX_UNANIMOUS_DEPTH && self.touches_buffer(&yes) =>
+                {
+                    self.unanimous(yes, true, each, depth, block);
                 }
                 StmtKind::Loop(parts)
                     if self.gang.adjacent && strides_over_pieces(self.unit, &parts) =>
@@ -70,42 +69,61 @@ impl<'a> Replicator<'a> {
                     block.push(self.in_step(*parts, depth).at(stmt.span));
                     block.extend(each);
                 }
-                StmtKind::Call { function, .. } if self.gang.adjacent => {
-                    block.extend(merge_stores(self.unit, function, each))
+                StmtKind::Call { .. } if self.gang.adjacent => {
+                    block.extend(merge_stores(self.unit, each))
+                }
+                StmtKind::Assign(place, value) if self.updates_buffer(&place, &value) => {
+                    self.loads_first(each, block)
                 }
                 _ => block.extend(each),
             }
         }
     }
 
-    fn run_of_stores(&mut self, run: &Run, stmts: impl Iterator<Item = Stmt>, out: &mut Block) {
-        let (mut others, stores) = run.separate(stmts);
-        self.block(&mut others, 0);
-        out.append(&mut others);
-        let order =
-            (0..self.gang.size).flat_map(|member| stores.iter().map(move |it| (it, member)));
-        let each = order.map(|(store, member)| self.stmt_for(store, member)).collect();
-        out.extend(merge_stores(self.unit, run.function, each));
+    fn updates_buffer(&self, place: &Expr, value: &Expr) -> bool {
+        let buffer =
+            root_global(place).filter(|&id| self.unit.module.globals[id].space == Space::Global);
+        self.effort > Effort::Plain
+            && value.ty.lane().is_some()
+            && buffer.is_some_and(|id| value.any(&|node| node.kind == ExprKind::Global(id)))
+    }
+
+    /// A driver cannot tell that one member's store is not what the next one loads, and would wait for it.
+    fn loads_first(&mut self, mut each: Block, out: &mut Block) {
+        for stmt in &mut each {
+            if let StmtKind::Assign(_, value) = &mut stmt.kind {
+                *value = self.unit.bind(self.unit.entry, "updated", value.take(), out);
+            }
+        }
+        out.append(&mut each);
+    }
+
+    fn merges_in(&self, block: &Block, depth: u32) -> bool {
+        self.gang.adjacent && depth < MAX_MERGING_DEPTH && has_mergeable(self.unit, block)
     }
 
     fn touches_buffer(&self, block: &Block) -> bool {
-        let mut touches = false;
-        walk_exprs(block, &mut |node| {
-            touches |= matches!(node.kind, ExprKind::Global(id) if self.unit.module.globals[id].space == Space::Global);
-        });
-        for_each_callee(block, &mut |callee| {
-            touches |= self.unit.piece_stores.contains_key(&callee)
-        });
-        touches && self.effort > Effort::Plain
+        self.effort > Effort::Plain && self.unit.touches(block, &[Space::Global])
     }
 
     /// A guard such as `if (i < n)` nearly always lets the whole gang in, and then it can stay in step.
-    fn unanimous(&mut self, mut together: Block, mut each: Block, depth: u32, out: &mut Block) {
+    /// `together` is the block for that `side` of the condition.
+    fn unanimous(
+        &mut self,
+        mut together: Block,
+        side: bool,
+        mut each: Block,
+        depth: u32,
+        out: &mut Block,
+    ) {
         let mut all = Expr::bool(true);
         for stmt in &mut each {
             if let StmtKind::If(condition, ..) = &mut stmt.kind {
                 *condition = self.unit.bind(self.unit.entry, "enters", condition.take(), out);
-                all = all.binary(LogicalAnd, condition.clone());
+                all = all.binary(
+                    LogicalAnd,
+                    if side { condition.clone() } else { not(condition.clone()) },
+                );
             }
         }
         self.block(&mut together, depth + 1);

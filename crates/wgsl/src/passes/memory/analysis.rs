@@ -3,9 +3,11 @@
 
 use super::contents::Contents;
 use super::generic::{has_generic_pointers, space_in_source};
-use super::offset::{Base, pointee_size, split_pointer};
+use super::offset::{Base, Offset, factor_of, pointee_size, split_pointer};
 use super::pointees::{Pointees, Target};
 use super::prepare::{fields_keep_their_pointers, without_memory};
+use crate::analysis::Site;
+use crate::analysis::sums::Sums;
 use crate::survey::Survey;
 use crate::unit::Unit;
 use clport_ir::*;
@@ -51,11 +53,21 @@ pub struct Facts {
     pub has_generic_pointers: bool,
     surveys: FxHashMap<FunctionId, Survey>,
     cell_per_field: bool,
+    /// A power of two that divides an index, though its own spelling may not show that.
+    factors: FxHashMap<Site, u32>,
 }
 
 impl Facts {
     /// With nothing known yet.
     pub fn new(unit: &Unit, contents: &Contents) -> Facts {
+        let (functions, mut factors) = (unit.functions(), FxHashMap::default());
+        // Only a vector needs more alignment than a pointer's type promises.
+        if functions.iter().any(|(_, survey)| survey.lane_types().any(|ty| ty.lanes() > 1)) {
+            for (id, survey) in functions.iter().filter(|it| !it.1.derived_types.is_empty()) {
+                let sums = Sums::of(unit, &unit.module.functions[*id].body, &survey.usage);
+                factors.extend(sums.low_zeros().map(|(index, zeros)| (index, factor_of(zeros))));
+            }
+        }
         Facts {
             instances: vec![Instance::new(unit.entry, FxHashMap::default())],
             tagged: BTreeSet::new(),
@@ -65,9 +77,21 @@ impl Facts {
             cells: FxHashMap::default(),
             spaces: unit.module.globals.ids().map(|id| space_in_source(unit, id)).collect(),
             has_generic_pointers: has_generic_pointers(unit),
-            surveys: unit.functions().into_iter().collect(),
+            surveys: functions.into_iter().collect(),
+            factors,
             cell_per_field: fields_keep_their_pointers(unit, contents),
         }
+    }
+
+    /// `offset`, with all that is known of its indices' low bits.
+    pub fn refined<'a>(&self, mut offset: Offset<&'a Expr>) -> Offset<&'a Expr> {
+        for term in &mut offset.terms {
+            term.factor = self
+                .factors
+                .get(&Site::of(term.index))
+                .map_or(term.factor, |&it| it.max(term.factor));
+        }
+        offset
     }
 
     pub fn usage(&self, instance: InstanceId, var: VarId) -> crate::usage::Use {
@@ -83,6 +107,7 @@ impl Facts {
 
     pub fn pointees(&self, module: &Module, instance: InstanceId, pointer: &Expr) -> Pointees {
         let (base, offset) = split_pointer(module, pointer);
+        let offset = self.refined(offset);
         let source = match base {
             Base::Var(var, ty) => {
                 return Pointees::start_of(Target::Private(var, ty)).moved(&offset);

@@ -8,6 +8,7 @@
 //! only notes the accesses, from which [`storage`] chooses how each object is declared.
 
 mod access;
+mod alignment;
 mod analysis;
 mod atomics;
 mod coherence;
@@ -29,10 +30,12 @@ mod storage;
 mod tables;
 mod tearing;
 mod types;
+mod vectors;
 mod wide;
 mod words;
 
 pub use tables::{constant_address, constant_bytes};
+pub use words::replace_bits;
 
 use crate::unit::Unit;
 use crate::{Launch, Target};

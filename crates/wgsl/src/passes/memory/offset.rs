@@ -3,6 +3,8 @@
 use crate::ir_ext::by;
 use clport_ir::{BinaryOp::*, *};
 
+const MOST_FACTOR: u32 = 128;
+
 pub fn gcd(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
@@ -75,7 +77,13 @@ impl<I> Offset<I> {
 impl Offset {
     /// The offset divided by `unit`, rounded down, in the type of its first index.
     pub fn in_units(self, unit: u32) -> Expr {
-        if !self.is_multiple_of(unit) {
+        // An unsigned index may be a step back, and is then right only as a part of the sum.
+        let needs_sum = |term: &Term<Expr>| {
+            let divisor = unit / gcd(term.scale.into(), unit.into()) as u32;
+            term.index.ty == TypeId::U32 && divisor > 1 && !has_multiplier(&term.index, divisor)
+        };
+        let is_sum = self.terms.len() > 1 || self.constant != 0;
+        if !self.is_multiple_of(unit) || is_sum && self.terms.iter().any(needs_sum) {
             let scales = self.terms.iter().map(|term| term.scale.into());
             let common = scales.chain([self.constant.unsigned_abs()]).fold(unit.into(), gcd) as u32;
             return divide(self.in_units(common), unit / common);
@@ -109,23 +117,34 @@ pub fn divide(value: Expr, divisor: u32) -> Expr {
     }
 }
 
+/// Whether `value` is a product with a constant that `divisor` divides.
+fn has_multiplier(value: &Expr, divisor: u32) -> bool {
+    let ExprKind::Binary(Multiply, a, b) = &value.kind else { return false };
+    a.as_integer().or(b.as_integer()).is_some_and(|known| known % i128::from(divisor) == 0)
+}
+
 /// `value` is a multiple of `divisor`.
 fn divide_exactly(mut value: Expr, divisor: u32) -> Expr {
-    if let ExprKind::Binary(Multiply, a, b) = &mut value.kind {
+    if has_multiplier(&value, divisor)
+        && let ExprKind::Binary(_, a, b) = &mut value.kind
+    {
         let factor = if a.as_constant().is_some() { a } else { b };
-        if let Some(known) = factor.as_integer().filter(|known| known % i128::from(divisor) == 0) {
-            **factor = Expr::constant(factor.ty, (known / i128::from(divisor)) as u64);
-            return value;
-        }
+        let known = factor.as_integer().unwrap_or(0);
+        **factor = Expr::constant(factor.ty, (known / i128::from(divisor)) as u64);
+        return value;
     }
     divide(value, divisor)
 }
 
+/// What divides a number that ends in so many zero bits, as far as any type needs.
+pub fn factor_of(zeros: u32) -> u32 {
+    1 << zeros.min(MOST_FACTOR.ilog2())
+}
+
 /// A power of two that divides `index`. Only those survive wrapping.
 fn known_factor(index: &Expr) -> u32 {
-    const MOST: u32 = 128;
     let factor = match &index.kind {
-        ExprKind::Constant(bits) => 1 << bits.trailing_zeros().min(MOST.ilog2()),
+        ExprKind::Constant(bits) => factor_of(bits.trailing_zeros()),
         ExprKind::Binary(Multiply, a, b) => known_factor(a) * known_factor(b),
         ExprKind::Binary(Add | Subtract, a, b) => known_factor(a).min(known_factor(b)),
         ExprKind::Binary(And, a, b) => known_factor(a).max(known_factor(b)),
@@ -135,11 +154,11 @@ fn known_factor(index: &Expr) -> u32 {
         ExprKind::Convert(a) => known_factor(a),
         _ => 1,
     };
-    if index.ty.lane().is_some_and(Scalar::is_integer) { factor.min(MOST) } else { 1 }
+    if index.ty.lane().is_some_and(Scalar::is_integer) { factor.min(MOST_FACTOR) } else { 1 }
 }
 
 /// Where an address starts from.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Base<'a> {
     Var(VarId, TypeId),
     Global(GlobalId),

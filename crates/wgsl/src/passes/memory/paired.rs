@@ -19,8 +19,8 @@ pub fn element(unit: &mut Unit, buffer: Expr, index: Expr) -> Expr {
 
 pub fn run(unit: &mut Unit, buffer: GlobalId) {
     unit.module.globals[buffer].ty = unit.module.types.array(ULONG, 0);
-    unit.piece_stores.retain(|_, piece| piece.0 != buffer);
-    unit.piece_loads.retain(|_, piece| piece.0 != buffer);
+    unit.piece_stores.retain(|_, piece| piece.buffer != buffer);
+    unit.piece_loads.retain(|_, piece| piece.buffer != buffer);
     let word_index = |place: &mut Expr| match &mut place.kind {
         ExprKind::Index(array, index)
             if place.ty == TypeId::U32 && array.kind == ExprKind::Global(buffer) =>

@@ -14,8 +14,15 @@ pub enum Step<I> {
 /// as a float, which a device may change.
 fn serves(stored: TypeId, wanted: TypeId) -> bool {
     stored == wanted
+        || words_of(wanted) == Some(stored)
         || matches!((stored.lane(), wanted.lane()), (Some(a), Some(b))
             if a.is_integer() && b != Scalar::Bool && a.size() == b.size() && stored.lanes() == wanted.lanes())
+}
+
+/// The vector of words that a vector of narrower lanes fills.
+pub fn words_of(ty: TypeId) -> Option<TypeId> {
+    let (size, lanes) = (ty.lane()?.size(), u32::from(ty.lanes()));
+    (size < 4 && size * lanes >= 8).then(|| TypeId::vector(Scalar::U32, (size * lanes / 4) as u8))
 }
 
 /// `None` unless the access provably is one whole part of the object.

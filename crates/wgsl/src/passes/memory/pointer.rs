@@ -1,6 +1,8 @@
 //! Pointer values: from the integers that stand for them, and back.
 
-use super::offset::{Base, Offset, Split, gcd, pointee_size, split_place, split_pointer};
+use super::offset::{
+    Base, Offset, Split, factor_of, gcd, pointee_size, split_place, split_pointer,
+};
 use super::pointees::{Form, Pointees, Target};
 use super::rewrite::Rewriter;
 use crate::ir_ext::{by, not};
@@ -32,8 +34,16 @@ impl Rewriter<'_> {
         pointees.form(&self.unit.module, pointee_size(&self.unit.module.types, pointer))
     }
 
+    /// Of a place that is loaded or stored.
     pub fn place(&mut self, place: &Expr) -> Address {
-        self.address(split_place(&self.unit.module, place))
+        let whole = place.root();
+        let (base, mut outer) = split_place(&self.unit.module, place);
+        let (_, start) = split_place(&self.unit.module, whole);
+        let terms = outer.terms.split_off(start.terms.len());
+        let within = Offset { terms, constant: outer.constant.wrapping_sub(start.constant) };
+        let address = self.address((base, start));
+        let address = self.aligned_for(address, whole.ty);
+        Address { offset: address.offset.then(within.map(|index| self.value(index))), ..address }
     }
 
     pub fn pointer(&mut self, pointer: &Expr) -> Address {
@@ -47,6 +57,7 @@ impl Rewriter<'_> {
             Base::Global(id) => object(Target::Global(id)),
             Base::Pointer(source) => self.decode(source),
         };
+        let offset = self.facts.refined(offset);
         Address { offset: start.offset.then(offset.map(|index| self.value(index))), ..start }
     }
 
@@ -56,7 +67,10 @@ impl Rewriter<'_> {
         let (target, offset) = match form {
             Form::Fixed(target, at) => (target, Offset::at(at)),
             Form::Index { target, unit, residue } => {
-                (target, Offset::scaled(self.integer(source, form), unit).plus(residue))
+                let mut offset = Offset::scaled(self.integer(source, form), unit).plus(residue);
+                let step = gcd(pointees.stride.into(), pointees.residue.abs_diff(residue));
+                offset.terms[0].factor = factor_of((step / u64::from(unit)).trailing_zeros());
+                (target, offset)
             }
             Form::Flat => {
                 self.check_provenance(source, &pointees);

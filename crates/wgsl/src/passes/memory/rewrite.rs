@@ -1,6 +1,7 @@
 //! Writes a function without pointers for each instance that the entry point reaches.
 
 use super::access::{Operation, Request};
+use super::alignment::most_assumed;
 use super::analysis::{ENTRY, Facts, InstanceId};
 use super::atomics::Atomic;
 use super::contents::Contents;
@@ -20,6 +21,7 @@ pub struct Rewriter<'a> {
     pub unit: &'a mut Unit,
     pub facts: &'a Facts,
     pub tags: FxHashMap<GlobalId, Tag>,
+    pub most_alignment: u32,
     pub accesses: BTreeMap<Class, Vec<Access>>,
     pub volatile: BTreeSet<GlobalId>,
     /// The spaces in which an atomic acquires.
@@ -43,6 +45,7 @@ impl<'a> Rewriter<'a> {
     pub fn new(unit: &'a mut Unit, wide: Wide, facts: &'a Facts, contents: &'a Contents) -> Self {
         Rewriter {
             tags: assign_tags(unit, &facts.tagged),
+            most_alignment: most_assumed(&unit.module),
             function: unit.entry,
             wide,
             unit,
@@ -200,6 +203,9 @@ impl<'a> Rewriter<'a> {
             self.note_if_volatile(expr, &address);
             return self.load(address, ty, expr.span);
         }
+        if let Some(vector) = self.load_whole(expr) {
+            return vector;
+        }
         if self.storage.is_none() {
             // The survey needs only the accesses and the type.
             expr.operands(|operand| drop(self.value(operand)));
@@ -211,8 +217,13 @@ impl<'a> Rewriter<'a> {
     fn block(&mut self, block: &Block) -> Block {
         let is_kept = self.storage.is_some();
         let mut out = Vec::with_capacity(if is_kept { block.len() } else { 0 });
-        for stmt in block {
-            self.stmt(stmt, &mut out);
+        let mut rest = &block[..];
+        while let [stmt, ..] = rest {
+            let done = self.store_whole(rest, &mut out).unwrap_or_else(|| {
+                self.stmt(stmt, &mut out);
+                1
+            });
+            rest = &rest[done..];
             if !is_kept {
                 out.clear();
             }

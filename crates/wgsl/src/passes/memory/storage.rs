@@ -2,7 +2,7 @@
 //! otherwise as an array of words.
 
 use super::offset::Offset;
-use super::path::{Step, resolve};
+use super::path::{Step, resolve, words_of};
 use super::words::for_each_piece;
 use crate::ir_ext::{innermost, is_long};
 use crate::layout::{Layout, matches_c};
@@ -48,13 +48,20 @@ pub struct Storage {
 
 impl Object<'_> {
     pub fn choose(&self, types: &mut Types) -> Storage {
+        let storage = self.choose_as_given(types);
+        // Packed local memory leaves room for more groups, and costs little while each store fills its words.
+        let may_pack = self.space == Space::Local && !self.must_pack && !storage.atomic;
+        let packed = may_pack.then(|| Object { must_pack: true, ..*self }.choose_as_given(types));
+        packed.filter(|it| !it.atomic).unwrap_or(storage)
+    }
+
+    fn choose_as_given(&self, types: &mut Types) -> Storage {
         let atomic = self.needs_coherence
             || self.accesses.iter().any(|access| access.action == Action::Atomic);
         let mut candidates = vec![self.ty];
+        let first = self.accesses.first().map(|access| access.ty);
         for element in
-            [Some(innermost(types, self.ty)), self.accesses.first().map(|access| access.ty)]
-                .into_iter()
-                .flatten()
+            [Some(innermost(types, self.ty)), first, first.and_then(words_of)].into_iter().flatten()
         {
             candidates.extend(
                 (element != self.ty && types.size(element) > 0)
@@ -115,7 +122,10 @@ impl Object<'_> {
                 let races = self.is_shared()
                     && access.action == Action::Store
                     && matches!(steps.last(), Some(Step::Lane(..)));
-                !races && (!atomic || access.ty.lane().is_some())
+                // The buffer may end within an element that is not the parameter's own.
+                let may_be_cut =
+                    self.bytes.is_none() && ty != self.ty && types.size(access.ty) < size;
+                !races && !may_be_cut && (!atomic || access.ty.lane().is_some())
             })
         };
         fits_space

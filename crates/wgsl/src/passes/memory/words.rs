@@ -2,6 +2,7 @@
 
 use super::offset::Offset;
 use crate::ir_ext::*;
+use crate::passes::pieces::Piece;
 use crate::unit::Unit;
 use clport_ir::{BinaryOp::*, *};
 
@@ -97,6 +98,9 @@ impl Words {
                 let byte = offset.constant % 4;
                 piece_of(by(self.element(offset.plus(-byte)), ShiftRight, byte as u64 * 8), scalar)
             }
+            Parts::Single(Scalar::F16) => {
+                self.load(unit, offset, TypeId::scalar(Scalar::U16)).bitcast(ty)
+            }
             Parts::Bits(bits) => self.load(unit, offset, bits).bitcast(ty),
             _ => {
                 let build = |unit: &mut Unit, id, words: Words, offset, _| {
@@ -108,8 +112,11 @@ impl Words {
         }
     }
 
-    fn buffer(&self, unit: &Unit) -> Option<GlobalId> {
-        root_global(&self.array).filter(|&id| unit.module.globals[id].space == Space::Global)
+    /// `None` unless the object is in one of these spaces.
+    fn piece(&self, unit: &Unit, scalar: Scalar, spaces: &[Space]) -> Option<Piece> {
+        let buffer = root_global(&self.array)
+            .filter(|&id| spaces.contains(&unit.module.globals[id].space))?;
+        Some(Piece { buffer, step: scalar.size(), bytes: scalar.size() })
     }
 
     fn load_body(&self, unit: &mut Unit, id: FunctionId, offset: Offset, ty: TypeId) -> Block {
@@ -117,7 +124,8 @@ impl Words {
             |unit: &mut Unit, at: u32, ty| self.load(unit, offset.clone().plus(at.into()), ty);
         returning(match parts(&unit.module.types, ty, &offset, self.word) {
             Parts::Single(scalar) => {
-                unit.piece_loads.extend(self.buffer(unit).map(|buffer| (id, (buffer, scalar))));
+                let piece = self.piece(unit, scalar, &[Space::Global, Space::Local]);
+                unit.piece_loads.extend(piece.map(|piece| (id, piece)));
                 piece_of(
                     self.element(offset.clone()).binary(ShiftRight, bit_position(offset)),
                     scalar,
@@ -172,6 +180,9 @@ impl Words {
             }
             Parts::Single(scalar) if scalar.size() == self.word.size() => {
                 assign(self.element(offset), value.bitcast(TypeId::scalar(self.word)))
+            }
+            Parts::Single(Scalar::F16) => {
+                self.store(unit, offset, value.bitcast(TypeId::scalar(Scalar::U16)))
             }
             Parts::Bits(bits) => self.store(unit, offset, value.bitcast(bits)),
             _ => {
@@ -229,25 +240,16 @@ impl Words {
         let shift = unit.bind(id, "shift", bit_position(offset.clone()), &mut body);
         let bits =
             unit.bind(id, "bits", as_word(value).binary(ShiftLeft, shift.clone()), &mut body);
-        let others =
-            Expr::constant(TypeId::U32, scalar.mask()).binary(ShiftLeft, shift).unary(UnaryOp::Not);
+        let mask = Expr::constant(TypeId::U32, scalar.mask()).binary(ShiftLeft, shift);
         let word = self.element(offset);
         if !self.atomic {
-            body.push(assign(word.clone(), word.binary(And, others).binary(Or, bits)));
+            let others = word.clone().binary(And, mask.unary(UnaryOp::Not));
+            body.push(assign(word, others.binary(Or, bits)));
             return body;
         }
-        unit.module.functions[id].comment = vec![
-            "The rest of the word may be another work-item's, so it changes atomically.".into(),
-        ];
-        unit.piece_stores.extend(self.buffer(unit).map(|buffer| (id, (buffer, scalar))));
-        // Bits that stay set are never cleared, so work-items that store one value cannot disturb it.
-        for (op, operand) in
-            [(AtomicOp::And, others.binary(Or, bits.clone())), (AtomicOp::Or, bits)]
-        {
-            let pointer = unit.address_of(word.clone());
-            body.push(StmtKind::atomic(op, pointer, vec![operand], None).into());
-        }
-        body
+        unit.piece_stores
+            .extend(self.piece(unit, scalar, &[Space::Global]).map(|piece| (id, piece)));
+        [body, replace_bits(unit, id, word, bits, mask)].concat()
     }
 
     /// The helper that loads a `ty`, or stores `value`, and the arguments to call it with.
@@ -290,6 +292,25 @@ impl Words {
         });
         (function, arguments)
     }
+}
+
+/// Puts `bits` in place of the part of an atomic `word` that `mask` covers, as the work of `helper`.
+pub fn replace_bits(
+    unit: &mut Unit,
+    helper: FunctionId,
+    word: Expr,
+    bits: Expr,
+    mask: Expr,
+) -> Block {
+    unit.module.functions[helper].comment =
+        vec!["The rest of the word may be another work-item's, so it changes atomically.".into()];
+    // Bits that stay set are never cleared, so work-items that store one value cannot disturb it.
+    let kept = mask.unary(UnaryOp::Not).binary(Or, bits.clone());
+    let change = |(op, operand)| {
+        let pointer = unit.address_of(word.clone());
+        StmtKind::atomic(op, pointer, vec![operand], None).into()
+    };
+    [(AtomicOp::And, kept), (AtomicOp::Or, bits)].map(change).into()
 }
 
 fn bit_position(offset: Offset) -> Expr {

@@ -45,10 +45,10 @@ impl Context<'_> {
         let best =
             viable.iter().find(|a| viable.iter().all(|b| a.0 == b.0 || no_worse(&a.1, &b.1)));
         if builtins::exists(&name.name) {
-            // An atomic follows its pointer, and a built-in that cannot be called is no rival.
+            // An atomic follows its pointer and a shuffle its value, and a built-in that cannot be called is no rival.
             let deciding = match &*name.name {
                 _ if !builtins::takes(self, name, arguments) => 0,
-                name if name.starts_with("atom") => 1,
+                name if name.starts_with("atom") || name.contains("sub_group_") => 1,
                 _ => arguments.len(),
             };
             let wins = |(id, fits): &&(SignatureId, Vec<Fit>)| {

@@ -33,6 +33,10 @@ const ATOMICS: u64 = cl::DEVICE_ATOMIC_ORDER_RELAXED
     | cl::DEVICE_ATOMIC_SCOPE_WORK_GROUP
     | cl::DEVICE_ATOMIC_SCOPE_DEVICE
     | cl::DEVICE_ATOMIC_SCOPE_ALL_DEVICES;
+/// The questions of `cl_khr_integer_dot_product`.
+const DOT_PRODUCT_CAPABILITIES: u32 = 0x1073;
+const VECTOR_DOT_ACCELERATION: u32 = 0x1074;
+const PACKED_DOT_ACCELERATION: u32 = 0x1075;
 /// The questions that ask whether the language has a feature.
 const SUPPORT: [(u32, &str); 4] = [
     (cl::DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, "__opencl_c_generic_address_space"),
@@ -141,12 +145,9 @@ fn language(name: u32) -> Option<Info> {
             versioned(FEATURES.iter().filter(|it| !it.is_extension()).map(numbered))
         }
         // A bit for packed words, and one for vectors.
-        cl::DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR => 0b11u64.into(),
+        DOT_PRODUCT_CAPABILITIES => 0b11u64.into(),
         // Six `cl_bool`s. WebGPU does not say whether the hardware has the instruction.
-        cl::DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR
-        | cl::DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4X8BIT_PACKED_KHR => {
-            Info(vec![0; 24])
-        }
+        VECTOR_DOT_ACCELERATION | PACKED_DOT_ACCELERATION => Info(vec![0; 24]),
         _ => {
             let (_, feature) = SUPPORT.iter().find(|(question, _)| *question == name)?;
             Feature::named(feature).is_some().into()

@@ -56,7 +56,10 @@ impl Context<'_> {
         match declared.ty.space() {
             Space::Private => self.private_variable(name, declared, init),
             space @ (Space::Constant | Space::Global) if is_lasting || space == Space::Constant => {
-                let id = self.constant_or_global(name, declared, init)?;
+                let id = match space {
+                    Space::Constant => self.constant_variable(name, declared, init)?,
+                    _ => self.program_variable(name, declared, init)?,
+                };
                 if self.at_file_scope() && !self.in_library() {
                     self.define_variable(id, storage == Some(Storage::Static));
                 }
@@ -181,31 +184,16 @@ impl Context<'_> {
         Ok(())
     }
 
-    fn constant_or_global(
+    fn constant_variable(
         &mut self,
         name: &Ident,
         mut declared: Declared,
         init: Option<&Initializer>,
     ) -> Lowered<GlobalId> {
-        let init = match init {
-            Some(init) => init,
-            None if declared.ty.space() == Space::Global => {
-                return Ok(self.declare_global(name, declared, None));
-            }
-            None => {
-                return Err(
-                    self.type_error(name.span, "a `__constant` variable needs an initial value")
-                );
-            }
-        };
-        let (effects, value) = self.capture(|cx| cx.initial_value(&declared, init));
-        let value = value?;
-        let Some(init) = self.constant(&value.expr).filter(|_| effects.is_empty()) else {
-            let error = Diagnostic::error(Code::Type, "this initial value must be a constant");
-            let span = self.first_variable_part(&value.expr);
-            return Err(self.fail(error.label(span, "not known at compile time")));
-        };
-        declared.ty.ty = value.ty;
+        let init = init.ok_or_else(|| {
+            self.type_error(name.span, "a `__constant` variable needs an initial value")
+        })?;
+        let init = self.constant_value(&mut declared, init)?;
         let mut depth = 1;
         init.walk(&mut |node| {
             if let ExprKind::Global(id) = node.kind {
@@ -214,12 +202,30 @@ impl Context<'_> {
         });
         let id = self.declare_global(name, declared, Some(init));
         if depth > limits::TABLE_DEPTH {
-            let message =
-                format!("variables point to one another more than {} deep", limits::TABLE_DEPTH);
+            let message = format!(
+                "`__constant` variables point to one another more than {} deep",
+                limits::TABLE_DEPTH
+            );
             return Err(self.error(Code::Limit, name.span, message));
         }
         self.table_depths.insert(id, depth);
         Ok(id)
+    }
+
+    /// Folded. It gives an array that has no length its own.
+    pub(super) fn constant_value(
+        &mut self,
+        declared: &mut Declared,
+        init: &Initializer,
+    ) -> Lowered<Expr> {
+        let (effects, value) = self.capture(|cx| cx.initial_value(declared, init));
+        let value = value?;
+        declared.ty.ty = value.ty;
+        self.constant(&value.expr).filter(|_| effects.is_empty()).ok_or_else(|| {
+            let error = Diagnostic::error(Code::Type, "this initial value must be a constant");
+            let span = self.first_variable_part(&value.expr);
+            self.fail(error.label(span, "not known at compile time"))
+        })
     }
 
     fn first_variable_part(&self, value: &Expr) -> Span {
@@ -256,7 +262,12 @@ impl Context<'_> {
         Ok(())
     }
 
-    fn declare_global(&mut self, name: &Ident, declared: Declared, init: Option<Expr>) -> GlobalId {
+    pub(super) fn declare_global(
+        &mut self,
+        name: &Ident,
+        declared: Declared,
+        init: Option<Expr>,
+    ) -> GlobalId {
         let (ty, space) = (self.ir_type(declared.ty.ty), declared.ty.space());
         let global = self.add_global(Global {
             name: name.name.to_string(),

@@ -9,7 +9,7 @@ use crate::context::Context;
 use crate::decl::SignatureId;
 use crate::limits;
 use clport_ir::{
-    Expr, ExprKind, FunctionId, GlobalId, Module, StmtKind, Type, TypeId, walk_exprs_mut,
+    Expr, ExprKind, FunctionId, GlobalId, Module, Space, StmtKind, Type, TypeId, walk_exprs_mut,
     walk_stmts_mut,
 };
 use clport_source::{Code, Diagnostic, Span};
@@ -45,7 +45,12 @@ impl Context<'_> {
         let global = &self.module.globals[id];
         let key = (global.name.clone(), is_static.then_some(self.linkage.unit));
         let name = Ident { name: global.name.as_str().into(), span: global.span };
-        if let Some(first) = self.linkage.variables.insert(key, id).filter(|_| !self.has_errors()) {
+        if let Some(first) = self
+            .linkage
+            .variables
+            .insert(key, id)
+            .filter(|&first| first != id && !self.has_errors())
+        {
             self.redefinition(&name, self.module.globals[first].span);
         }
     }
@@ -195,7 +200,11 @@ impl Context<'_> {
         let mut level: Vec<GlobalId> = self.module.globals.ids().collect();
         for _ in 0..limits::TABLE_DEPTH {
             let mut next = Vec::new();
-            for init in level.iter().filter_map(|&id| self.module.globals[id].init.as_ref()) {
+            let tables = level
+                .iter()
+                .map(|&id| &self.module.globals[id])
+                .filter(|it| it.space == Space::Constant);
+            for init in tables.filter_map(|table| table.init.as_ref()) {
                 init.walk(&mut |node| {
                     if let ExprKind::Global(id) = node.kind {
                         next.push(id);
@@ -208,8 +217,9 @@ impl Context<'_> {
         }
         if let Some(&id) = level.first() {
             let limit = limits::TABLE_DEPTH;
-            let message =
-                format!("variables point to one another in a ring, or more than {limit} deep");
+            let message = format!(
+                "`__constant` variables point to one another in a ring, or more than {limit} deep"
+            );
             self.error(Code::Limit, self.module.globals[id].span, message);
         }
     }

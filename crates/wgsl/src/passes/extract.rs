@@ -64,7 +64,16 @@ impl Copier<'_> {
     fn copy_variables(&mut self) {
         let variables = &self.source.variables;
         if variables.iter().any(|id| self.globals.contains_key(id)) {
-            self.module.variables = variables.iter().map(|&id| self.global(id)).collect();
+            let copies: Vec<_> = variables.iter().map(|&id| self.global(id)).collect();
+            copies.iter().for_each(|&id| self.renumber_init(id));
+            self.module.variables = copies.into();
+        }
+    }
+
+    fn renumber_init(&mut self, new: GlobalId) {
+        if let Some(mut init) = self.module.globals[new].init.take() {
+            self.renumber_expr(&mut init);
+            self.module.globals[new].init = Some(init);
         }
     }
 
@@ -93,9 +102,9 @@ impl Renumbering for Copier<'_> {
         let global = Global { ty: self.ty(global.ty), ..global.clone() };
         let new = self.module.globals.add(global);
         self.globals.insert(old, new);
-        if let Some(mut init) = self.module.globals[new].init.take() {
-            self.renumber_expr(&mut init);
-            self.module.globals[new].init = Some(init);
+        // Those of variables wait, as they may lead from one to another without end.
+        if self.module.globals[new].space != Space::Global {
+            self.renumber_init(new);
         }
         new
     }

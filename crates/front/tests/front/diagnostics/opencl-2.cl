@@ -1,5 +1,7 @@
 // options: -cl-std=CL2.0
 __global int counter = 1;
+int counter;
+int counter = 2; //~ type: defined twice
 int copy = counter; //~ type: must be a constant
 __local int shared; //~ address-space: belongs inside a kernel
 __constant int table[] = { 1, 2 };

@@ -9,19 +9,23 @@ use clport_wgsl::shape_of;
 use clport_wgsl::{Content, Shader};
 use libtest_mimic::Trial;
 use pollster::block_on;
+use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
 const FOLDERS: [&str; 4] = ["core", "full", "limits", "meaning"];
 /// What a shader for any launch says that it does not serve, or what only a full runner reads.
-const LEFT_OUT: [&str; 10] = [
+const LEFT_OUT: [&str; 13] = [
     "group-of-512",
+    "last-group-is-smaller",
+    "last-groups-in-three-dimensions",
     "long-loop",
     "many-groups",
     "missing-return",
     "null-argument",
     "offset-3d-range",
     "printf-scalars",
+    "remainders-of-large-launches",
     "same-buffer-twice",
     "three-private-tables",
     "twelve-buffers",
@@ -52,6 +56,7 @@ fn agrees_with_expectation(job: &str) {
     let plan = &prepared.plan;
     let memory: Vec<_> =
         plan.buffers.iter().map(|it| storage(&[it.header(), it.bytes.clone()].concat())).collect();
+    let variables = OnceCell::new();
     for launch in &plan.launches {
         let module = &prepared.compiled_for(Engine::Wgpu).modules[launch.program];
         let shader = clport_wgsl::translate(
@@ -59,7 +64,7 @@ fn agrees_with_expectation(job: &str) {
             module.kernel(&launch.kernel).unwrap(),
             &Default::default(),
         );
-        dispatch(plan, launch, module, &shader.unwrap(), &memory);
+        dispatch(plan, launch, module, &shader.unwrap(), &memory, &variables);
     }
     let contents = |(buffer, on_device): (&clport_job::Buffer, _)| {
         download(on_device)[buffer.header().len()..][..buffer.bytes.len()].to_vec()
@@ -107,6 +112,7 @@ fn dispatch(
     module: &clport_tasks::Module,
     shader: &Shader,
     memory: &[wgpu::Buffer],
+    variables: &OnceCell<wgpu::Buffer>,
 ) {
     let ((device, queue), manifest) = (&*DEVICE, &shader.manifest);
     let constants = constants(launch, module, shader);
@@ -135,6 +141,11 @@ fn dispatch(
             ref other => panic!("{other:?} is no buffer"),
         },
         Content::Values { .. } => storage(&uniforms),
+        Content::Variables { words, bytes } => {
+            let mut start: Vec<_> = words.iter().flat_map(|it| it.to_le_bytes()).collect();
+            start.resize(*bytes as usize, 0);
+            variables.get_or_init(|| storage(&start)).clone()
+        }
         other => panic!("{other:?} needs a full runner"),
     };
     let buffers: Vec<_> = manifest.bindings.iter().map(|it| buffer(&it.content)).collect();

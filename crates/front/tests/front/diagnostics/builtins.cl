@@ -18,7 +18,7 @@ kernel void overloads(global float *f, global long *wide, constant int *table, u
     vstore2((int2)0, 0, table); //~ address-space: `__constant`
     atomic_add(f, 1.0f); //~ type: loop on `atomic_cmpxchg`
     atom_add(wide, 1L);
-    i = sub_group_reduce_add(i); //~ unsupported: sub-group
+    i = amd_bfe(i); //~ unsupported: vendor
     v = read_imagef(out, (int2)0); //~ type: needs a `read_only` image
     i = get_image_depth(in); //~ type: does not apply to
     barrier(CLK_GLOBAL_MEM); //~ undeclared: CLK_GLOBAL_MEM_FENCE

@@ -174,13 +174,19 @@ impl Walk<'_> {
             self.note_indices(stmt);
         }
         let before: Vec<_> = changed.iter().map(|it| self.variable(it.0, None)).collect();
-        let entered: Vec<_> = changed.iter().map(|it| self.values[&it.0].clone()).collect();
+        let entered: FxHashMap<_, _> =
+            changed.iter().map(|it| (it.0, self.values[&it.0].clone())).collect();
         stmt.blocks(|inner| {
-            match repeats {
-                true => self.drift(&changed, &before),
-                false => self.values.extend(changed.iter().map(|it| it.0).zip(entered.clone())),
+            if repeats {
+                self.drift(&changed, &before);
             }
             self.block(inner);
+            // The next branch starts as this one did.
+            walk_stmts(inner, &mut |stmt| {
+                if let StmtKind::Assign(place, _) = &stmt.kind {
+                    self.values.extend(root_var(place).map(|var| (var, entered[&var].clone())));
+                }
+            });
         });
         self.drift(&changed, &before);
     }

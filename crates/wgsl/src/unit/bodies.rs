@@ -31,16 +31,21 @@ impl Unit {
 
     /// Whether `block` reaches memory in one of these spaces, by its name or through a helper.
     pub fn touches(&self, block: &[Stmt], spaces: &[Space]) -> bool {
-        let names = |survey: &Survey| {
-            survey.globals.iter().any(|&id| spaces.contains(&self.module.globals[id].space))
+        let names = |block: &[Stmt]| {
+            let mut found = false;
+            walk_exprs(
+                block,
+                &mut |node| found |= matches!(node.kind, ExprKind::Global(id) if spaces.contains(&self.module.globals[id].space)),
+            );
+            found
         };
-        let is_accessor = |id: &FunctionId| {
-            let function = &self.module.functions[*id];
-            self.piece_stores.contains_key(id)
-                || function.library && !is_built_in(function) && names(&self.survey(*id))
-        };
-        let survey = Survey::of(block);
-        names(&survey) || survey.callees.iter().any(is_accessor)
+        let mut found = names(block);
+        for_each_callee(block, &mut |id| {
+            let callee = &self.module.functions[id];
+            found |= self.piece_stores.contains_key(&id)
+                || callee.library && !is_built_in(callee) && names(&callee.body);
+        });
+        found
     }
 
     pub fn edit_body(&mut self, id: FunctionId, edit: impl FnOnce(&mut Self, &mut Block)) {

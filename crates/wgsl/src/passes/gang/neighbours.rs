@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 const LEAST_STRIDE: i128 = 32;
 
 /// The index of a store to part of a word, unless the next work-item's is surely far from it.
-pub fn mergeable_index<'a>(unit: &Unit, stmt: &'a Stmt) -> Option<&'a Expr> {
+fn mergeable_index<'a>(unit: &Unit, stmt: &'a Stmt) -> Option<&'a Expr> {
     let store = Access::store(unit, stmt).filter(|it| !it.piece.bytes.is_multiple_of(4))?;
     let is_far =
         |factor: &Expr| factor.as_integer().is_some_and(|it| it > store.piece.bytes.max(3).into());
@@ -23,6 +23,15 @@ pub fn mergeable_index<'a>(unit: &Unit, stmt: &'a Stmt) -> Option<&'a Expr> {
 
 pub fn has_mergeable(unit: &Unit, block: &[Stmt]) -> bool {
     any_stmt(block, &|stmt| mergeable_index(unit, stmt).is_some())
+}
+
+/// How many the entry point has.
+pub fn mergeable_stores(unit: &Unit) -> usize {
+    let mut stores = Vec::new();
+    walk_stmts(&unit.module.functions[unit.entry].body, &mut |stmt| {
+        stores.extend(mergeable_index(unit, stmt))
+    });
+    stores.len()
 }
 
 /// The functions that make such a store, themselves or through others.

@@ -2,7 +2,7 @@
 
 use super::Gang;
 use super::inline::inline;
-use super::neighbours::{mergeable_index, storing_functions, strides_over_pieces};
+use super::neighbours::{mergeable_stores, storing_functions, strides_over_pieces};
 use super::state::private_globals;
 use crate::family::{Family, GANG, Group};
 use crate::ir_ext::any_stmt;
@@ -79,11 +79,13 @@ impl Gang {
     }
 }
 
-/// A loop of atomic stores is so slow that to merge them pays even on a device left partly idle.
+/// Several atomic stores, or a loop of them, are so slow that to merge them pays even on a device left partly idle.
 fn enough_items(unit: &Unit, target: &Target) -> u128 {
     let strides = |stmt: &Stmt| matches!(&stmt.kind, StmtKind::Loop(parts) if strides_over_pieces(unit, parts));
     // Where loops are cut, the members would share one allowance.
-    if !target.cuts_loops && any_stmt(&unit.module.functions[unit.entry].body, &strides) {
+    if !target.cuts_loops && any_stmt(&unit.module.functions[unit.entry].body, &strides)
+        || mergeable_stores(unit) >= 4
+    {
         ENOUGH_ITEMS / 4
     } else {
         ENOUGH_ITEMS
@@ -92,16 +94,13 @@ fn enough_items(unit: &Unit, target: &Target) -> u128 {
 
 fn for_speed(unit: &Unit, size: [u32; 3], items: u128) -> Option<Gang> {
     let weight = Weights::of(unit).function(unit.entry);
-    let mut stores = 0;
-    walk_stmts(&unit.module.functions[unit.entry].body, &mut |stmt| {
-        stores += mergeable_index(unit, stmt).into_iter().count()
-    });
     let members = |sizes: [(u32, usize); 2], weight| {
         sizes.into_iter().find(|&(_, most)| weight <= most).map(|it| it.0)
     };
-    let neighbours = members(MERGING_SIZES, weight.saturating_add(stores * MERGED_STORE))
-        .filter(|_| storing_functions(unit).contains(&unit.entry))
-        .map(|size| Gang { size, dimension: 0, adjacent: true });
+    let neighbours =
+        members(MERGING_SIZES, weight.saturating_add(mergeable_stores(unit) * MERGED_STORE))
+            .filter(|_| storing_functions(unit).contains(&unit.entry))
+            .map(|size| Gang { size, dimension: 0, adjacent: true });
     let spread = members(FAST_SIZES, weight).into_iter().flat_map(|size| {
         (0..3).rev().map(move |dimension| Gang { size, dimension, adjacent: false })
     });

@@ -76,3 +76,57 @@ fn edit_with_sums(unit: &mut Unit, mut edit: impl FnMut(&mut Unit, FunctionId, &
         });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::shader_of;
+    use crate::{Argument, Launch, Memory, Options};
+
+    /// The helpers for runs that `body` gets, in a launch of so many rows of 1,024.
+    fn runs(body: &str, rows: u32) -> Vec<String> {
+        let code = format!(
+            "kernel void k(global const uchar *in, global uchar *out, int step) {{
+                int x = get_global_id(0), at = get_global_id(1) * step + 3 * x; {body} }}"
+        );
+        let buffer = |id| Argument::Buffer(Memory { id, bytes: 1 << 24, format: None });
+        let arguments = vec![buffer(0), buffer(1), Argument::Value(())];
+        let launch = Launch {
+            dimensions: 2,
+            global: [1024, rows, 1],
+            local: [64, 1, 1],
+            offset: [0; 3],
+            arguments,
+        };
+        let options = Options { launch: Some(launch), optimize: true, ..Options::default() };
+        let wgsl = shader_of(&code, &options).wgsl;
+        let names = wgsl.lines().filter_map(|line| line.strip_prefix("fn ")?.split_once("_bytes("));
+        let mut names: Vec<_> = names.map(|it| it.0.to_owned()).collect();
+        names.sort();
+        names
+    }
+
+    #[test]
+    fn a_pixel_moves_as_one_run_and_a_gang_joins_four() {
+        let body = "vstore3(vload3(0, in + at).zyx, 0, out + at);";
+        assert_eq!(runs(body, 1), ["in_load_3", "out_store_3"]);
+        assert_eq!(runs(body, 1024), ["in_load_12", "out_store_12", "out_store_3"]);
+    }
+
+    #[test]
+    fn indices_that_take_the_same_steps_stay_neighbours() {
+        let body =
+            "for (int y = 0; y < step; y++, at += step) vstore3(vload3(0, in + at), 0, out + at);";
+        assert!(runs(body, 1024).contains(&"in_load_12".into()));
+    }
+
+    #[test]
+    fn the_passes_of_a_loop_are_joined() {
+        let body = "for (int i = 0; i < step; i++) out[at + i] = ~in[at + i];";
+        assert_eq!(runs(body, 64), ["in_load_8", "out_store_8"]);
+    }
+
+    #[test]
+    fn a_store_that_may_overlap_ends_a_run() {
+        assert!(runs("out[at] = 1; out[step] = 2; out[at + 1] = 3;", 1).is_empty());
+    }
+}

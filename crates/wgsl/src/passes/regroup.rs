@@ -41,7 +41,7 @@ pub fn size_on_device(
 
 /// A gang leaves its group fewer invocations, and a device starts small groups no faster than large ones. So
 /// where the kernel cannot tell, the group takes in more work-items.
-pub fn refill(unit: &mut Unit, gang: Gang, launch: &Launch, target: &Target) {
+pub fn refilled(unit: &Unit, gang: Gang, launch: Option<&Launch>, target: &Target) -> [u32; 3] {
     let sees_group = |survey: &Survey| {
         let is_telling = |id: &GlobalId| {
             unit.module.globals[*id].space == Space::Local
@@ -51,22 +51,21 @@ pub fn refill(unit: &mut Unit, gang: Gang, launch: &Launch, target: &Target) {
             || [Query::LocalId, Query::GroupId, Query::NumGroups].iter().any(|&it| survey.asks(it))
             || survey.globals.iter().any(is_telling)
     };
-    if target.cuts_loops || unit.functions().iter().any(|(_, survey)| sees_group(survey)) {
-        return;
-    }
+    let mut size = unit.group_size.map(|extent| extent.size);
+    let is_free = !target.cuts_loops && !unit.functions().iter().any(|it| sees_group(&it.1));
+    let Some(launch) = launch.filter(|_| is_free) else { return size };
+    let suits =
+        |fewer: [u32; 3]| fewer.iter().product::<u32>() <= FULL_GROUP && fits(fewer, target);
     for d in [0, 1] {
-        loop {
-            let mut size = unit.group_size.map(|extent| extent.size);
-            size[d] *= 2;
-            let suits = |it: [u32; 3]| it.iter().product::<u32>() <= FULL_GROUP && fits(it, target);
-            if !launch.global[d].is_multiple_of(size[d])
-                || !gang.invocations(size).is_some_and(suits)
-            {
-                break;
-            }
-            unit.group_size[d].size = size[d];
+        let mut larger = size;
+        while launch.global[d].is_multiple_of(larger[d])
+            && gang.invocations(larger).is_some_and(suits)
+        {
+            size = larger;
+            larger[d] *= 2;
         }
     }
+    size
 }
 
 fn cut_to_fit(mut size: [u32; 3], target: &Target) -> [u32; 3] {

@@ -9,7 +9,7 @@ use crate::ir_ext::any_stmt;
 use crate::options::Effort;
 use crate::passes::barriers::remove_returns;
 use crate::passes::launch::fits;
-use crate::passes::regroup::refill;
+use crate::passes::regroup::refilled;
 use crate::passes::weights::Weights;
 use crate::unit::Unit;
 use crate::{Launch, Target};
@@ -49,7 +49,7 @@ pub fn run(
     } else if fits(size, target) {
         let is_large = effort == Effort::Tuned && items >= enough_items(unit, target);
         (is_large && private_globals(unit).is_empty())
-            .then(|| for_speed(unit, size, items))
+            .then(|| for_speed(unit, size, items, &|gang| refilled(unit, gang, launch, target)))
             .flatten()
     } else {
         let sizes = (2..=MAX_SIZE).flat_map(|size| {
@@ -65,7 +65,9 @@ pub fn run(
     if inline(unit, &storing) {
         unit.planned_gang = Some(gang);
         unit.edit_body(unit.entry, |unit, body| remove_returns(unit, unit.entry, body));
-        launch.into_iter().for_each(|launch| refill(unit, gang, launch, target));
+        for (d, size) in refilled(unit, gang, launch, target).into_iter().enumerate() {
+            unit.group_size[d].size = size;
+        }
     }
 }
 
@@ -92,21 +94,28 @@ fn enough_items(unit: &Unit, target: &Target) -> u128 {
     }
 }
 
-fn for_speed(unit: &Unit, size: [u32; 3], items: u128) -> Option<Gang> {
+/// `refilled` gives the size that the group would grow to.
+fn for_speed(
+    unit: &Unit,
+    size: [u32; 3],
+    items: u128,
+    refilled: &dyn Fn(Gang) -> [u32; 3],
+) -> Option<Gang> {
     let weight = Weights::of(unit).function(unit.entry);
-    let members = |sizes: [(u32, usize); 2], weight| {
-        sizes.into_iter().find(|&(_, most)| weight <= most).map(|it| it.0)
-    };
-    let neighbours =
-        members(MERGING_SIZES, weight.saturating_add(mergeable_stores(unit) * MERGED_STORE))
-            .filter(|_| storing_functions(unit).contains(&unit.entry))
-            .map(|size| Gang { size, dimension: 0, adjacent: true });
-    let spread = members(FAST_SIZES, weight).into_iter().flat_map(|size| {
-        (0..3).rev().map(move |dimension| Gang { size, dimension, adjacent: false })
-    });
-    let is_wide = |gang: &Gang| {
+    let is_wide = |gang: &Gang, size| {
         gang.invocations(size).is_some_and(|fewer| fewer.iter().product::<u32>() >= MIN_INVOCATIONS)
     };
-    let has_plenty = items >= PLENTY_OF_ITEMS;
-    neighbours.into_iter().chain(spread.filter(|_| has_plenty)).find(is_wide)
+    let (merges, merged) =
+        (storing_functions(unit).contains(&unit.entry), mergeable_stores(unit) * MERGED_STORE);
+    let neighbours = MERGING_SIZES
+        .into_iter()
+        .filter(|&(_, most)| merges && weight.saturating_add(merged) <= most)
+        .map(|(size, _)| Gang { size, dimension: 0, adjacent: true })
+        .find(|gang| is_wide(gang, refilled(*gang)));
+    neighbours.or_else(|| {
+        let (members, _) = FAST_SIZES.into_iter().find(|&(_, most)| weight <= most)?;
+        let mut spread =
+            (0..3).rev().map(|dimension| Gang { size: members, dimension, adjacent: false });
+        spread.find(|gang| items >= PLENTY_OF_ITEMS && is_wide(gang, size))
+    })
 }

@@ -11,6 +11,7 @@ pub mod guard;
 pub mod handover;
 mod jumps;
 mod mask;
+mod owned;
 mod released;
 mod uniformity;
 

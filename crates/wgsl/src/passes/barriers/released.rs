@@ -1,6 +1,7 @@
 //! Finds what C11's orders hand over: the buffers that are stored before a release, and loaded after an
 //! acquire. Most atomics have the strongest order only by default, and hand nothing over.
 
+use super::owned::is_owned;
 use crate::ir_ext::root_global;
 use crate::unit::Unit;
 use clport_ir::*;
@@ -21,6 +22,7 @@ pub fn handed_over(unit: &Unit, scope: MemoryScope) -> Vec<(GlobalId, Span)> {
     let is_handed = |store: &Store| {
         received.contains(&store.buffer)
             && signals.iter().any(|&signal| !store.is_update || signal != store.buffer)
+            && !is_owned(unit, store.buffer)
     };
     let handed = published.iter().filter(|(store, _)| is_handed(store));
     let (last, first): (Vec<_>, _) =

@@ -51,9 +51,6 @@ pub fn obstacle(
 ) -> Option<Diagnostic> {
     sites.iter().find_map(|site| {
         let meets = |other: &&Site| other.family != site.family && overlap(&site.offset, &other.offset, 8);
-        let sees = |access: &Access| {
-            access.action == Action::Load && overlap(&site.offset, &access.offset, types.size(access.ty))
-        };
         let refusal = |why: String| {
             let message = format!("this device has no 64-bit atomics, and {why}");
             let hint = "two 32-bit atomics can add, subtract, and, or and xor, if the kernel reads at most \
@@ -67,9 +64,34 @@ pub fn obstacle(
             let error = refusal(format!("two kinds of them may meet half done in `{name}`"));
             return Some(error.label(other.span, "this is the other; it could go in another launch"));
         }
-        (site.family != Some(Family::Load) && polled.iter().any(sees))
+        (polled.iter().any(|access| sees(access, site, types)))
             .then(|| refusal(format!("a `volatile` read of `{name}` could see this one half done")))
     })
+}
+
+/// A warning, if a plain read of a whole `long` may meet one of `sites`.
+pub fn racing_read(
+    name: &str,
+    sites: &[Site],
+    accesses: &[Access],
+    types: &Types,
+) -> Option<Diagnostic> {
+    let is_seen = |site: &&Site| accesses.iter().any(|it| is_long(it.ty) && sees(it, site, types));
+    let message = format!("this is done in two steps, and the kernel also reads `{name}`");
+    let hint =
+        "a read that races with it may see a value that was never there; `sim` finds such a race";
+    Some(
+        Diagnostic::warning(Code::Unsupported, message)
+            .at(sites.iter().find(is_seen)?.span)
+            .hint(hint),
+    )
+}
+
+/// Whether `access` reads what `site` may have changed in part.
+fn sees(access: &Access, site: &Site, types: &Types) -> bool {
+    access.action == Action::Load
+        && site.family != Some(Family::Load)
+        && overlap(&site.offset, &access.offset, types.size(access.ty))
 }
 
 fn needs_both_words(op: AtomicOp) -> &'static str {

@@ -91,7 +91,11 @@ impl Rewriter<'_> {
         let is_local = self.unit.module.globals[id].space == Space::Local;
         let is_groups_own = is_local || self.wide.is_one_group;
         let way = match (self.obstacle(id), Family::of(atomic, &request.operands)) {
-            (None, _) => Way::Halves,
+            (None, _) if is_local => Way::Halves,
+            (None, _) => {
+                self.racing_read(id).into_iter().for_each(|warning| self.unit.report(warning));
+                Way::Halves
+            }
             _ if !is_local && self.wide.is_native && self.holds_whole_pairs(id) => {
                 self.wide.paired.insert(id);
                 return self.call_wide(words, offset, atomic, request, None);
@@ -118,6 +122,12 @@ impl Rewriter<'_> {
         let Module { globals, types, .. } = &self.unit.module;
         let polled = accesses.map_or(&[][..], Vec::as_slice);
         tearing::obstacle(&globals[id].name, self.wide.sites.get(&id)?, polled, types)
+    }
+
+    fn racing_read(&self, id: GlobalId) -> Option<Diagnostic> {
+        let (sites, accesses) = (self.wide.sites.get(&id)?, self.accesses.get(&Class::Global(id))?);
+        let Module { globals, types, .. } = &self.unit.module;
+        tearing::racing_read(&globals[id].name, sites, accesses, types)
     }
 
     fn holds_whole_pairs(&self, id: GlobalId) -> bool {

@@ -32,6 +32,7 @@ mod tearing;
 mod types;
 mod vectors;
 mod wide;
+mod wide_step;
 mod words;
 
 pub use tables::{constant_address, constant_bytes};

@@ -25,10 +25,9 @@ pub fn spoil_stale_pointers(exe: &Executable, variables: &mut [Contents]) {
 fn spoil(exe: &Executable, ty: TypeId, bytes: &mut [u8]) {
     let types = &exe.module.types;
     match types[ty] {
-        Type::Pointer(..)
-            if let Some(slot) = bytes.first_chunk_mut().filter(|_| types.address_size == 8) =>
-        {
-            if split(u64::from_le_bytes(*slot)).0 >= exe.lasting_objects {
+        Type::Pointer(..) if types.address_size == 8 => {
+            let is_stale = |slot| split(u64::from_le_bytes(slot)).0 >= exe.lasting_objects;
+            if let Some(slot) = bytes.first_chunk_mut().filter(|slot| is_stale(**slot)) {
                 *slot = pointer(MAX_OBJECTS - 1, 0).to_le_bytes();
             }
         }

@@ -44,7 +44,8 @@ fn caller(row: &Builtin, lane: Scalar, width: u8, serial: usize) -> Option<Strin
     let (result, name) = head.split_once(' ')?;
     let names: Vec<_> =
         params.split(", ").filter_map(|param| param.rsplit([' ', '*']).next()).collect();
-    let call = format!("{name}({})", names.join(", "));
+    // A cluster's size must be a constant.
+    let call = format!("{name}({})", names.join(", ").replace("cluster", "4"));
     let check = format!("_Static_assert(sizeof({call}) == sizeof({result}), \"{signature}\");");
     let body =
         if result == "void" { format!("{call};") } else { format!("{check} return {call};") };

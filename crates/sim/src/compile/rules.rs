@@ -14,7 +14,9 @@ pub fn may_misalign(module: &Module) -> bool {
         walk_exprs(&function.body, &mut |expr| {
             found |= match &expr.kind {
                 ExprKind::Convert(from) => align(expr.ty) > align(from.ty).max(Some(1)),
-                ExprKind::AddressOf(place) => Some(types.align(place.root().ty)) < align(expr.ty),
+                ExprKind::AddressOf(place) => {
+                    Some(types.align(place.root().ty)) < align(expr.ty) || align(place.ty).is_some()
+                }
                 ExprKind::Deref(_) | ExprKind::Field(..) | ExprKind::Index(..) => {
                     align(expr.ty) > Some(1)
                 }

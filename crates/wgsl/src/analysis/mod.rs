@@ -4,6 +4,7 @@ mod here;
 pub mod interval;
 pub mod launches;
 pub mod ranges;
+pub mod sum;
 pub mod sums;
 
 use clport_ir::{Expr, Function};

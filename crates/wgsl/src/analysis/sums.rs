@@ -4,9 +4,10 @@
 //! ```text
 //! a = y * step + 3 * x; b = a + 2;   →   a = 1·(y * step) + 3·x + 0, b = 1·(y * step) + 3·x + 2
 //! ```
-//! An unknown that is made in a loop has another value in each pass, so sums of different passes cannot be compared.
+//! An unknown that is made in a loop has another value in each pass, so only sums of one pass compare.
 
 use super::Site;
+use super::sum::Sum;
 use crate::Content;
 use crate::ir_ext::root_var;
 use crate::passes::counted::is_steady;
@@ -17,46 +18,6 @@ use rustc_hash::FxHashMap;
 
 /// A longer sum is one unknown, so that a chain of additions costs no more than its length.
 const MOST_TERMS: usize = 12;
-
-type Unknown = usize;
-
-/// It wraps at 32 bits, as the shader's arithmetic does.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Sum {
-    /// Each with its multiplier, in order.
-    terms: Vec<(Unknown, u32)>,
-    pub constant: u32,
-}
-
-impl Sum {
-    fn of(unknown: Unknown) -> Sum {
-        Sum { terms: vec![(unknown, 1)], constant: 0 }
-    }
-
-    pub fn times(mut self, factor: u32) -> Sum {
-        self.terms.retain_mut(|(_, multiplier)| {
-            *multiplier = multiplier.wrapping_mul(factor);
-            *multiplier != 0
-        });
-        Sum { constant: self.constant.wrapping_mul(factor), ..self }
-    }
-
-    fn plus(mut self, other: &Sum) -> Sum {
-        for &(unknown, multiplier) in &other.terms {
-            match self.terms.binary_search_by_key(&unknown, |term| term.0) {
-                Ok(at) => self.terms[at].1 = self.terms[at].1.wrapping_add(multiplier),
-                Err(at) => self.terms.insert(at, (unknown, multiplier)),
-            }
-        }
-        self.terms.retain(|term| term.1 != 0);
-        Sum { constant: self.constant.wrapping_add(other.constant), ..self }
-    }
-
-    /// How far it is past `other`, if that is a constant.
-    pub fn past(&self, other: &Sum) -> Option<i32> {
-        (self.terms == other.terms).then(|| self.constant.wrapping_sub(other.constant) as i32)
-    }
-}
 
 /// What makes two unknowns the same.
 #[derive(PartialEq, Eq, Hash)]

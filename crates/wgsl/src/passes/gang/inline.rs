@@ -12,7 +12,10 @@ const MAX_CALLS: usize = 256;
 /// Those that hold a barrier, and the `others`. False if it gave up. What it did until then is harmless.
 pub fn inline(unit: &mut Unit, others: &FxHashSet<FunctionId>) -> bool {
     let (barriers, mut calls) = (Barriers::of(unit), 0);
-    let is_wanted = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Call { function, .. } if others.contains(&function) || barriers.in_stmt(stmt));
+    let is_wanted = |stmt: &Stmt| match stmt.kind {
+        StmtKind::Call { function, .. } => others.contains(&function) || barriers.in_stmt(stmt),
+        _ => false,
+    };
     unit.edit_body(unit.entry, |unit, body| expand(unit, body, &is_wanted, &mut calls));
     calls <= MAX_CALLS
 }

@@ -56,7 +56,9 @@ pub fn strides_over_pieces(unit: &Unit, parts: &Loop) -> bool {
     let is_long = |step: &Expr| step.as_integer().is_none_or(|step| step >= LEAST_STRIDE);
     // The variables that the loop moves, and those of them that it moves far.
     let (mut moving, mut leaping) = (FxHashSet::default(), FxHashSet::default());
-    let is_among = |node: &Expr, vars: &FxHashSet<VarId>| matches!(node.kind, ExprKind::Var(var) if vars.contains(&var));
+    let is_among = |node: &Expr, vars: &FxHashSet<VarId>| {
+        root_var(node).is_some_and(|var| vars.contains(&var))
+    };
     let leaps = |expr: &Expr, moving: &FxHashSet<VarId>, leaping: &FxHashSet<VarId>| {
         let moves = |expr: &Expr| expr.any(&|node| is_among(node, moving));
         expr.any(&|node| match &node.kind {

@@ -6,7 +6,7 @@
 //! ```
 //! A pointer that moves by words needs no such promise, and is right wherever it points.
 
-use super::offset::{Offset, Term};
+use super::offset::{Offset, Term, gcd};
 use super::pointees::Target;
 use super::pointer::{Address, Origin};
 use super::rewrite::Rewriter;
@@ -21,10 +21,14 @@ const WIDEST: u32 = 16;
 /// `typedef`, or came from a packed member.
 pub fn most_assumed(module: &Module) -> u32 {
     let types = &module.types;
-    let is_packed =
-        |record: &&Record| record.fields.iter().any(|it| types.align(it.ty) > record.align);
-    let packed = types.records.iter().map(|(_, record)| record).filter(is_packed);
-    packed.map(|record| record.align.max(1)).chain(module.loosest_alignment).fold(WIDEST, u32::min)
+    let packed = types.records.iter().flat_map(|(_, record)| {
+        let placed = |field: &Field| gcd(field.offset.into(), record.align.max(1).into()) as u32;
+        record
+            .fields
+            .iter()
+            .filter_map(move |it| Some(placed(it)).filter(|&at| at < types.align(it.ty)))
+    });
+    packed.chain(module.loosest_alignment).fold(WIDEST, u32::min)
 }
 
 impl Rewriter<'_> {

@@ -53,7 +53,10 @@ impl Rewriter<'_> {
             .lane()
             .filter(|lane| first.ty.lanes() == 1 && lane.size() <= 4 && *lane != Scalar::Bool)?
             .size();
-        let is_plain = |place: &Expr| matches!(&place.kind, ExprKind::Deref(pointer) if place.ty == first.ty && !reads_memory(pointer));
+        let is_plain = |place: &Expr| match &place.kind {
+            ExprKind::Deref(pointer) => place.ty == first.ty && !reads_memory(pointer),
+            _ => false,
+        };
         let follows = |(lane, place): (u32, &&Expr)| {
             is_plain(place) && distance(module, first, place) == Some((lane * size).into())
         };

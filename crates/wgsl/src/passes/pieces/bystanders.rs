@@ -41,7 +41,10 @@ impl Bystanders {
         may_load: &dyn Fn(Access) -> bool,
     ) -> bool {
         !any_stmt(std::slice::from_ref(stmt), &|stmt| {
-            let calls = matches!(stmt.kind, StmtKind::Call { function, .. } if self.reaches(unit, function, buffer));
+            let calls = match stmt.kind {
+                StmtKind::Call { function, .. } => self.reaches(unit, function, buffer),
+                _ => false,
+            };
             calls || !is_plain(stmt) || self.reads(unit, stmt, buffer, may_load)
         })
     }

@@ -7,7 +7,8 @@
 use super::bystanders::Bystanders;
 use super::{Access, Piece, edit_with_sums, runs};
 use crate::analysis::Site;
-use crate::analysis::sums::{Sum, Sums};
+use crate::analysis::sum::Sum;
+use crate::analysis::sums::Sums;
 use crate::ir_ext::*;
 use crate::options::Effort;
 use crate::unit::Unit;

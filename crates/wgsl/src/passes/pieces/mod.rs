@@ -7,7 +7,8 @@ pub mod loads;
 pub mod runs;
 pub mod stores;
 
-use crate::analysis::sums::{Sum, Sums};
+use crate::analysis::sum::Sum;
+use crate::analysis::sums::Sums;
 use crate::survey::Survey;
 use crate::unit::Unit;
 use clport_ir::*;

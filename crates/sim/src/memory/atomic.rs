@@ -1,9 +1,8 @@
 //! Atomics. They are stamped as reads, which keeps in view the plain write that came before them.
 
 use super::access::Access;
-use super::private::Private;
 use super::stamp::{ATOMIC, PLAIN};
-use super::{Kind, Request, Spot};
+use super::{Kind, Spot};
 use crate::bytes;
 use crate::code::Op;
 use crate::findings::Decision;
@@ -43,23 +42,6 @@ impl Update<'_> {
     fn writes(&self, old: u64, spot: Spot) -> bool {
         let expected = self.operands[0].get(spot.lane) & bytes::mask(self.scalar.size());
         self.op != AtomicOp::Load && (self.op != AtomicOp::CompareExchange || old == expected)
-    }
-
-    /// A generic pointer may lead to memory that no other work-item sees.
-    pub fn on_private(
-        &self,
-        private: &mut Private,
-        spots: &[Spot],
-        request: Request,
-        old: &mut Register,
-    ) {
-        private.load(spots, request, old);
-        let mut new = old.clone();
-        let row = new.overwrite();
-        spots
-            .iter()
-            .for_each(|&spot| row[spot.lane as usize] = self.apply(old.get(spot.lane), spot));
-        private.store(spots, request, &new);
     }
 
     /// An operation that spreads unset bits as this does; `None` if it only exchanges.

@@ -215,8 +215,9 @@ impl<'a> Memory<'a> {
         for batch in targets.batches() {
             match self.open(batch, request)? {
                 Store::Watched(access) => access.atomic(batch.spots, update, old)?,
+                // Only a load gets to these.
                 Store::Fixed(fixed) => load_fixed(fixed, batch, request, old),
-                Store::Private(private) => update.on_private(private, batch.spots, request, old),
+                Store::Private(private) => private.load(batch.spots, request, old),
             }
         }
         Ok(())

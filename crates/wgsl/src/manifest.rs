@@ -32,9 +32,9 @@ pub struct Manifest {
     pub entry_point: String,
     /// Its `@workgroup_size`; with `overrides`, their default.
     pub workgroup_size: [u32; 3],
-    /// Dispatch the global size divided by this, rounded up. For a shader that was made for a launch, it may be more
-    /// than `workgroup_size`, where one invocation stands for several work-items. It differs from the
-    /// local size where that is too large for the device, or another shape is faster.
+    /// Dispatch the global size divided by this, rounded up. For a shader that was made for a launch, it
+    /// may be more than `workgroup_size`, where one invocation stands for several work-items. It differs
+    /// from the local size where that is too large for the device, or another shape is faster.
     pub items_per_workgroup: [u32; 3],
     /// Empty when the shader was made for a launch.
     pub overrides: Vec<Override>,

@@ -38,7 +38,8 @@ impl Context<'_> {
             .then_some(id)
     }
 
-    /// Lists them in the module, once all their uses have been seen. One that nothing can change becomes a table, which needs no buffer.
+    /// Lists them in the module, once all their uses have been seen. One that nothing can change
+    /// becomes a table, which needs no buffer.
     pub fn list_variables(&mut self) {
         let is_variable = |id: &GlobalId| self.module.globals[*id].space == Space::Global;
         let mut variables: Vec<_> = self.module.globals.ids().filter(is_variable).collect();

@@ -116,13 +116,9 @@ impl Generator {
         let arguments: Vec<_> = parameters.iter().map(|it| it.argument.as_str()).collect();
         let ignored = self.ignored.iter().map(|name| format!("{name} = {{ ignore = true }}\n"));
         // The second launch finds what the first left in the variables of the program.
-        let (options, repeat) = if self.is_modern {
-            ("options = \"-cl-std=CL3.0\"\n", "repeat = 2\n")
-        } else {
-            ("", "")
-        };
+        let repeat = if self.is_modern { "repeat = 2\n" } else { "" };
         format!(
-            "{options}\n[buffers]\n{}\n[[launch]]\nkernel = \"test\"\n{}{repeat}args = [{}]\n\n[compare]\n{}",
+            "\n[buffers]\n{}\n[[launch]]\nkernel = \"test\"\n{}{repeat}args = [{}]\n\n[compare]\n{}",
             self.buffers,
             self.shape.sizes(),
             arguments.join(", "),

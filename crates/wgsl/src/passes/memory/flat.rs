@@ -1,7 +1,6 @@
 //! The address of a pointer whose object is known only at run time: a tag in the top bits, and the byte
 //! offset below them. Tag 0 is null, and the variables of the program if they hold pointers.
-//! Each address space numbers its own objects, unless generic pointers
-//! must tell them all apart.
+//! Each address space numbers its own objects, unless generic pointers must tell them all apart.
 
 use super::generic::{NAMED_SPACES, has_generic_pointers, space_in_source};
 use crate::unit::{Home, Unit};

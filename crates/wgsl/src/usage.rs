@@ -56,6 +56,17 @@ impl Usage {
         self.0.get(var.index()).copied().unwrap_or_default()
     }
 
+    /// Whether `stmt` holds every mention of `var`.
+    pub fn is_only_in(&self, var: VarId, stmt: &Stmt) -> bool {
+        let mut inside = 0;
+        for_each_mention(std::slice::from_ref(stmt), |other| {
+            if other == var {
+                inside += 1
+            }
+        });
+        inside == self.get(var).mentions
+    }
+
     pub fn entry(&mut self, var: VarId) -> &mut Use {
         if self.0.len() <= var.index() {
             self.0.resize(var.index() + 1, Use::default());

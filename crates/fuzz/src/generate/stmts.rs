@@ -144,9 +144,10 @@ impl Generator {
                 format!("{choice} % 4")
             },
         );
-        let (open, close) = match self.random.u32(..4) {
+        let (open, close) = match self.random.u32(..6) {
             0 => (format!("{{ uint {i} = {count}; while ({i}--) {{"), "} }".into()),
             1 => (format!("{{ uint {i} = 0; do {{"), format!("}} while (++{i} < {count}); }}")),
+            2 | 3 => (self.steps(&i, &count), "} }".into()),
             _ => (format!("for (uint {i} = 0; {i} < {count}; {i}++) {{"), "}".into()),
         };
         self.scope.variables.push(Variable::fixed(&i, Type::Int(UINT)));
@@ -156,6 +157,19 @@ impl Generator {
         self.scope.uniform.pop_if(|_| context.together);
         self.scope.variables.pop();
         block
+    }
+
+    /// Opens a loop of about `count` passes that starts anywhere, and goes either way in steps of any size.
+    fn steps(&mut self, i: &str, count: &str) -> String {
+        let (ty, start) =
+            self.pick(&[("int", "-7"), ("int", "5"), ("uint", "40"), ("uint", "0x7ffffffc")]);
+        let (way, test) = self.pick(&[("+", "<"), ("+", "<="), ("-", ">"), ("-", ">=")]);
+        let size = self.pick(&["1", "1", "3", "GROUP % 2 + 2"]);
+        let more = self.pick(&["", " && GROUP != 1"]);
+        format!(
+            "{{ {ty} {i}_step = {size}, {i}_end = {start} {way} (({ty})({count}) * {i}_step - 1);\n\
+             for ({ty} {i}_at = {start}; {i}_at {test} {i}_end{more}; {i}_at {way}= {i}_step) {{ uint {i} = {i}_at;"
+        )
     }
 
     fn switch(&mut self, choice: &str, context: Context) -> Node {

@@ -155,6 +155,10 @@ pub const PIPELINE: &[Pass] = &[
     lowers("built-ins", Structured, Invocation, |unit, _| builtins::run(unit)),
     keeps("gang", Invocation, |unit, it| gang::run(unit, it.effort)),
     keeps("join loads", Invocation, |unit, it| pieces::loads::run(unit, it.effort)),
+    keeps("countdown", Invocation, |unit, it| {
+        countdown::run(unit, it.effort, it.target.may_be_browser)
+    }),
+    keeps("laps", Invocation, |unit, it| laps::run(unit, it.effort, it.target.may_be_browser)),
     keeps("simplify invocation", Invocation, |unit, _| simplify::run(unit)),
     keeps("tidy invocation", Invocation, |unit, _| tidy::run(unit)),
     keeps("spell guards", Invocation, |unit, it| floats::spelling::run(unit, it.target)),

@@ -9,6 +9,7 @@ use super::constants::Constants;
 use super::counted::{Counted, is_steady, one_pass, start_of, with_one_step};
 use super::simplify::simplify_body;
 use super::weights::Weights;
+use crate::analysis::is_built_in;
 use crate::ir_ext::*;
 use crate::options::Effort;
 use crate::survey::Form;
@@ -32,6 +33,9 @@ pub fn run(unit: &mut Unit, effort: Effort) {
     let mut weights = Weights::default();
     for (function, survey) in unit.functions() {
         if survey.has(Form::Loop) {
+            // The library's long passes are software arithmetic, which a loop keeps in the instruction cache.
+            let is_ours = is_built_in(&unit.module.functions[function]);
+            let budget = if is_ours { MAX_WEIGHT } else { budget };
             unit.edit_body(function, |unit, body| {
                 let (usage, constants, weights) = (survey.usage, Constants::default(), &weights);
                 Unroller { unit, function, usage, weights, budget, constants }.block(body);
@@ -61,6 +65,7 @@ impl Unroller<'_> {
                 StmtKind::Loop(parts) => {
                     let simpler = with_one_step(parts);
                     if let Some(mut passes) = self.unroll(simpler.as_ref().unwrap_or(parts), out) {
+                        self.inner_loops(&mut passes);
                         return out.append(&mut passes);
                     }
                 }
@@ -100,6 +105,26 @@ impl Unroller<'_> {
         Some(block)
     }
 
+    /// A loop whose start or bound was the outer counter can be counted now. That is worth the code where
+    /// it leaves a private array with constant indices alone, as in a sort.
+    fn inner_loops(&mut self, passes: &mut Block) {
+        let (mut loops, mut has_array) = (0, false);
+        walk_stmts(passes, &mut |stmt| {
+            if let StmtKind::Loop(parts) = &stmt.kind {
+                loops += 1;
+                has_array |= Counted::of(parts)
+                    .is_some_and(|it| indexes_private_array(&parts.body, it.counter));
+            }
+        });
+        if has_array {
+            walk_exprs_mut(passes, &mut |node| self.constants.fold(self.unit, node));
+            let whole = self.budget;
+            self.budget /= loops;
+            self.block(passes);
+            self.budget = whole;
+        }
+    }
+
     /// Whether it has one value wherever it is in scope.
     fn is_steady(&self, expr: &Expr) -> bool {
         let is_written = |id| self.unit.module.globals[id].space != Space::Constant;
@@ -122,4 +147,24 @@ fn indexes_private_array(body: &Block, counter: VarId) -> bool {
         found |= matches!(&node.kind, ExprKind::Index(array, index) if root_var(array).is_some() && mentions(index, counter));
     });
     found
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Target;
+    use crate::testing::tuned_wgsl;
+
+    #[test]
+    fn a_sort_leaves_only_constant_indices() {
+        let code = "kernel void k(global int *x) {
+            int v[6];
+            for (int i = 0; i < 6; i++) v[i] = x[i];
+            for (int i = 0; i < 6; i++)
+                for (int j = i + 1; j < 6; j++)
+                    if (v[j] < v[i]) { int t = v[i]; v[i] = v[j]; v[j] = t; }
+            x[0] = v[3];
+        }";
+        let wgsl = tuned_wgsl(code, Target::default());
+        assert!(!wgsl.contains("for (") && wgsl.contains("if v[5] < v[4] {"), "{wgsl}");
+    }
 }

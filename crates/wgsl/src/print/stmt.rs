@@ -5,11 +5,8 @@ use super::literal::literal;
 use super::wrap::wrap;
 use super::{INDENT, LINE_WIDTH, Printer};
 use crate::ir_ext::{atomic_name, is_float, sub_group_name};
-
-use crate::usage::for_each_mention;
 use clport_ir::{BinaryOp::*, *};
 use clport_source::Span;
-use std::slice;
 
 impl Printer<'_> {
     pub(super) fn block(&mut self, block: &[Stmt]) {
@@ -260,13 +257,7 @@ impl Printer<'_> {
         };
         match &before.kind {
             StmtKind::Declare(var, Some(_)) if counter.kind == ExprKind::Var(*var) => {
-                let mut inside = 0;
-                for_each_mention(slice::from_ref(whole), |other| {
-                    if other == *var {
-                        inside += 1
-                    }
-                });
-                inside == self.survey.usage.get(*var).mentions
+                self.survey.usage.is_only_in(*var, whole)
             }
             StmtKind::Assign(place, _) => place == counter,
             _ => false,

@@ -124,6 +124,7 @@ impl Adapter {
             Driver::Unknown => unknown,
             Driver::NvidiaVulkan => Target {
                 fused_fma: true,
+                may_be_browser: false,
                 precise_exp2: true,
                 precise_half: true,
                 // Its one barrier instruction orders all memory, for its OpenCL as well.
@@ -138,6 +139,7 @@ impl Adapter {
             },
             Driver::FusingGpu => Target {
                 fused_fma: true,
+                may_be_browser: false,
                 misrounds_doubles: false,
                 misfolds_integers: false,
                 misrounds_uints: false,

@@ -20,6 +20,8 @@ pub struct Target {
     pub float64: bool,
     /// WGSL's `fma` is known to round once.
     pub fused_fma: bool,
+    /// It is not, but the runner tries it, and tells the shader by an `override`.
+    pub tries_fma: bool,
     /// WGSL's `exp2` is known to be within 2 ULP for every argument.
     pub precise_exp2: bool,
     /// WGSL's packed halves are known to round to nearest even, and to keep subnormals and infinities.
@@ -41,6 +43,8 @@ pub struct Target {
     pub cuts_loops: bool,
     /// The driver takes minutes over code that others compile in a second, so it is kept short.
     pub compiles_slowly: bool,
+    /// A browser's compiler may come before the driver, and make some plain code slow.
+    pub may_be_browser: bool,
 
     // Quirks. Each is a row of `WORKAROUNDS`, which says what is done about it.
     /// It treats floats as real numbers: it regroups them, and loses NaNs.
@@ -82,6 +86,7 @@ impl Default for Target {
             int64_atomics: false,
             float64: false,
             fused_fma: false,
+            tries_fma: false,
             precise_exp2: false,
             precise_half: false,
             orders_stores: false,
@@ -94,6 +99,7 @@ impl Default for Target {
             max_groups: 65535,
             cuts_loops: false,
             compiles_slowly: false,
+            may_be_browser: true,
             rewrites_floats: true,
             splits_fma: true,
             inverts_divisors: true,

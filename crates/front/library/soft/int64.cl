@@ -73,7 +73,7 @@ bool i64_less(uint2 a, uint2 b) {
 }
 
 uint2 u64_clz(uint2 a) {
-    return (uint2)(a.y == 0u ? 32u + clz(a.x) : clz(a.y), 0u);
+    return (uint2)(clz(a.y == 0u ? a.x : a.y) + (a.y == 0u ? 32u : 0u), 0u);
 }
 
 uint2 u64_popcount(uint2 a) {

@@ -231,7 +231,20 @@ def evaluator(form: Format, polynomial: Polynomial) -> str:
         text += table(form.real, name, others)
         steps = [f"for (int i = 0; i < {len(others)}; i++) p = mad(p, x, {name}[i]);"]
     body = "".join(f"    {line}\n" for line in [f"{form.real} p = {first};", *steps, "return p;"])
-    return f"{text}{form.real} {polynomial.name}_polynomial_f{form.width}({form.real} x) {{\n{body}}}\n"
+    text += f"{form.real} {polynomial.name}_polynomial_f{form.width}({form.real} x) {{\n{body}}}\n"
+    fits_fixed_point = max(-low, high) <= 1 and sum(map(abs, fit)) < 2
+    return text + (fixed_evaluator(form, polynomial.name, fit) if form.width == 64 and fits_fixed_point else "")
+
+
+def fixed_evaluator(form: Format, name: str, fit: list[Real]) -> str:
+    """The same for software doubles, by soft/float64_polynomial.cl."""
+    terms = [form.word(int(mp.nint(mp.ldexp(coefficient, 62))) % 2**64) for coefficient in fit]
+    return table("ulong", f"{name}_terms", terms) + (
+        f"ulong fixed_{name}_polynomial_f64(uint2 x) {{\n"
+        f"    uint2 size = fixed_size(x), p = as_uint2({name}_terms[0]);\n"
+        f"    for (int i = 1; i < {len(terms)}; i++) p = fixed_step(p, size, (int)x.y < 0, as_uint2({name}_terms[i]));\n"
+        "    return fixed_to_f64(p);\n}\n"
+    )
 
 
 def two_over_pi(form: Format) -> str:

@@ -92,6 +92,7 @@ pub const PIPELINE: &[Pass] = &[
     keeps("remainders", Source, |unit, it| remainders::run(unit, it.kernel, it.launch, it.family)),
     keeps("rows", Source, |unit, it| rows::run(unit, &it.launches())),
     keeps("narrow", Source, |unit, it| narrow::run(unit, &it.launches())),
+    keeps("quotients", Source, |unit, it| quotients::run(unit, it.effort, &it.launches())),
     keeps("guard uints", Source, |unit, it| {
         floats::uints::run(unit, it.target.misrounds_uints, &it.launches())
     }),
@@ -137,6 +138,9 @@ pub const PIPELINE: &[Pass] = &[
         floats::division::run(unit, it.target.inverts_divisors)
     }),
     keeps("hardware f16", Words, |unit, it| hardware_math::f16(unit, it.target)),
+    keeps("leading zeros", Words, |unit, it| {
+        leading_zeros::run(unit, it.effort, it.target.may_be_browser)
+    }),
     keeps("unroll", Words, |unit, it| unroll::run(unit, it.effort)),
     keeps("capped loops", Words, |unit, it| capped_loops::run(unit, it.effort)),
     keeps("stride", Words, |unit, it| stride::run(unit, it.effort, it.launch.is_some() && !it.target.compiles_slowly)),

@@ -11,6 +11,16 @@ double exp_polynomial_f64(double x) {
     for (int i = 0; i < 9; i++) p = mad(p, x, exp_coefficients[i]);
     return p;
 }
+__constant ulong exp_terms[10] = {
+    0x0000001af88fc7e3ul, 0x00000128af5a2299ul, 0x00000b8eeef79084ul, 0x00006806667c301ful,
+    0x000340340374fbcbul, 0x0016c16c1834fb7aul, 0x008888888886d318ul, 0x02aaaaaaaaa22ffbul,
+    0x0aaaaaaaaaaaaf7cul, 0x2000000000000dcful
+};
+ulong fixed_exp_polynomial_f64(uint2 x) {
+    uint2 size = fixed_size(x), p = as_uint2(exp_terms[0]);
+    for (int i = 1; i < 10; i++) p = fixed_step(p, size, (int)x.y < 0, as_uint2(exp_terms[i]));
+    return fixed_to_f64(p);
+}
 
 // atanh(x) = x + x^3 p(x^2)
 __constant double atanh_coefficients[6] = {
@@ -21,6 +31,15 @@ double atanh_polynomial_f64(double x) {
     double p = 0.07397981899208243;
     for (int i = 0; i < 6; i++) p = mad(p, x, atanh_coefficients[i]);
     return p;
+}
+__constant ulong atanh_terms[7] = {
+    0x04bc15d9c8a3bcdbul, 0x04e686f65f01dee6ul, 0x05d198fa67c66137ul, 0x071c71482f7b948ful,
+    0x0924924a0f65c5c8ul, 0x0ccccccccbff10e1ul, 0x1555555555559241ul
+};
+ulong fixed_atanh_polynomial_f64(uint2 x) {
+    uint2 size = fixed_size(x), p = as_uint2(atanh_terms[0]);
+    for (int i = 1; i < 7; i++) p = fixed_step(p, size, (int)x.y < 0, as_uint2(atanh_terms[i]));
+    return fixed_to_f64(p);
 }
 
 // atanh(x) = x + x^3 p(x^2)
@@ -33,6 +52,15 @@ double atanh_fine_polynomial_f64(double x) {
     for (int i = 0; i < 5; i++) p = mad(p, x, atanh_fine_coefficients[i]);
     return p;
 }
+__constant ulong atanh_fine_terms[6] = {
+    0x0502efecf467a8eeul, 0x05d145c86c5e415cul, 0x071c71f630600ea4ul, 0x092492490c88cccaul,
+    0x0cccccccccd270b5ul, 0x15555555555554e5ul
+};
+ulong fixed_atanh_fine_polynomial_f64(uint2 x) {
+    uint2 size = fixed_size(x), p = as_uint2(atanh_fine_terms[0]);
+    for (int i = 1; i < 6; i++) p = fixed_step(p, size, (int)x.y < 0, as_uint2(atanh_fine_terms[i]));
+    return fixed_to_f64(p);
+}
 
 // sin(x) = x + x^3 p(x^2)
 __constant double sin_coefficients[5] = {
@@ -44,6 +72,15 @@ double sin_polynomial_f64(double x) {
     for (int i = 0; i < 5; i++) p = mad(p, x, sin_coefficients[i]);
     return p;
 }
+__constant ulong sin_terms[6] = {
+    0x000000002bb1afb0ul, 0xffffffe51a1ad3e2ul, 0x00000b8ef1aaf132ul, 0xfffcbfcbfcc819b6ul,
+    0x008888888887bbe8ul, 0xf555555555555be8ul
+};
+ulong fixed_sin_polynomial_f64(uint2 x) {
+    uint2 size = fixed_size(x), p = as_uint2(sin_terms[0]);
+    for (int i = 1; i < 6; i++) p = fixed_step(p, size, (int)x.y < 0, as_uint2(sin_terms[i]));
+    return fixed_to_f64(p);
+}
 
 // cos(x) = 1 - x^2 / 2 + x^4 p(x^2)
 __constant double cos_coefficients[5] = {
@@ -54,6 +91,15 @@ double cos_polynomial_f64(double x) {
     double p = -1.135824940740767e-11;
     for (int i = 0; i < 5; i++) p = mad(p, x, cos_coefficients[i]);
     return p;
+}
+__constant ulong cos_terms[6] = {
+    0xfffffffffce0bbf8ul, 0x000000023dd3a5a5ul, 0xfffffed81b081c40ul, 0x0000680680671eb5ul,
+    0xffe93e93e93eb0cdul, 0x02aaaaaaaaaaa951ul
+};
+ulong fixed_cos_polynomial_f64(uint2 x) {
+    uint2 size = fixed_size(x), p = as_uint2(cos_terms[0]);
+    for (int i = 1; i < 6; i++) p = fixed_step(p, size, (int)x.y < 0, as_uint2(cos_terms[i]));
+    return fixed_to_f64(p);
 }
 
 // tan(x) = x + x^3 p(x^2)
@@ -68,6 +114,17 @@ double tan_polynomial_f64(double x) {
     for (int i = 0; i < 13; i++) p = mad(p, x, tan_coefficients[i]);
     return p;
 }
+__constant ulong tan_terms[14] = {
+    0x000057f96e6b4a36ul, 0xffff41d5b057a8dful, 0x00017ac646bb08d2ul, 0xffff8d6fed2c2f33ul,
+    0x00023f6263682bdeul, 0x0003a364d408c781ul, 0x0009c05596932d88ul, 0x0017d59703c19068ul,
+    0x003adb2b8af9e750ul, 0x009137089ca750bbul, 0x01664f49b2bc0386ul, 0x0374374368680a32ul,
+    0x0888888888c3c2c9ul, 0x155555555554ed7cul
+};
+ulong fixed_tan_polynomial_f64(uint2 x) {
+    uint2 size = fixed_size(x), p = as_uint2(tan_terms[0]);
+    for (int i = 1; i < 14; i++) p = fixed_step(p, size, (int)x.y < 0, as_uint2(tan_terms[i]));
+    return fixed_to_f64(p);
+}
 
 // asin(x) = x + x^3 p(x^2)
 __constant double asin_coefficients[13] = {
@@ -80,6 +137,17 @@ double asin_polynomial_f64(double x) {
     double p = 0.05978988791189991;
     for (int i = 0; i < 13; i++) p = mad(p, x, asin_coefficients[i]);
     return p;
+}
+__constant ulong asin_terms[14] = {
+    0x03d398f74da3b0abul, 0xfb1785a5f17496ccul, 0x046333bad8acfc33ul, 0xfe9d57fde9882db7ul,
+    0x011e5ff815a299eful, 0x007f3d4fe5d5b90bul, 0x00c25d4ec7c0ec26ul, 0x00e43c326ff4fb24ul,
+    0x011c59fad21f3d67ul, 0x016e8b0bc67505b6ul, 0x01f1c7219475e203ul, 0x02db6db6c1004ecful,
+    0x04cccccccd116db9ul, 0x0aaaaaaaaaaa6c4eul
+};
+ulong fixed_asin_polynomial_f64(uint2 x) {
+    uint2 size = fixed_size(x), p = as_uint2(asin_terms[0]);
+    for (int i = 1; i < 14; i++) p = fixed_step(p, size, (int)x.y < 0, as_uint2(asin_terms[i]));
+    return fixed_to_f64(p);
 }
 
 // atan(x) = x + x^3 p(x^2)
@@ -95,6 +163,18 @@ double atan_polynomial_f64(double x) {
     for (int i = 0; i < 18; i++) p = mad(p, x, atan_coefficients[i]);
     return p;
 }
+__constant ulong atan_terms[19] = {
+    0xffffab06510d2a75ul, 0x0003a777bd770db0ul, 0xffeced5828ff4df1ul, 0x003f2d9a0b4351d9ul,
+    0xff69845ac9b78bcful, 0x01162c0bb440ea8bul, 0xfe58d9a6c11a61a3ul, 0x022e2b60308c4ba0ul,
+    0xfd6175fec7c50892ul, 0x02fdc7c65c37f0a4ul, 0xfca59a9bab2aeebbul, 0x03c2f0293496a600ul,
+    0xfbbbdd8d30f1c71ful, 0x04ec4acb6d251eedul, 0xfa2e8bf7427c26dbul, 0x071c71c277e07055ul,
+    0xf6db6db702f61a10ul, 0x0ccccccccc205aedul, 0xeaaaaaaaaaabb472ul
+};
+ulong fixed_atan_polynomial_f64(uint2 x) {
+    uint2 size = fixed_size(x), p = as_uint2(atan_terms[0]);
+    for (int i = 1; i < 19; i++) p = fixed_step(p, size, (int)x.y < 0, as_uint2(atan_terms[i]));
+    return fixed_to_f64(p);
+}
 
 // sinh(x) = x + x^3 p(x^2)
 __constant double sinh_coefficients[6] = {
@@ -105,6 +185,15 @@ double sinh_polynomial_f64(double x) {
     double p = 7.758749304178896e-13;
     for (int i = 0; i < 6; i++) p = mad(p, x, sinh_coefficients[i]);
     return p;
+}
+__constant ulong sinh_terms[7] = {
+    0x00000000003698ecul, 0x000000002c234ac3ul, 0x0000001ae64671b3ul, 0x00000b8ef1d232d8ul,
+    0x0003403403405134ul, 0x0088888888888531ul, 0x0aaaaaaaaaaaaaccul
+};
+ulong fixed_sinh_polynomial_f64(uint2 x) {
+    uint2 size = fixed_size(x), p = as_uint2(sinh_terms[0]);
+    for (int i = 1; i < 7; i++) p = fixed_step(p, size, (int)x.y < 0, as_uint2(sinh_terms[i]));
+    return fixed_to_f64(p);
 }
 
 // tanh(x) = x + x^3 p(x^2)
@@ -118,6 +207,16 @@ double tanh_polynomial_f64(double x) {
     for (int i = 0; i < 10; i++) p = mad(p, x, tanh_coefficients[i]);
     return p;
 }
+__constant ulong tanh_terms[11] = {
+    0xffffbc9624cd14faul, 0x0001439145754bf6ul, 0xfffc4154ec144021ul, 0x00099b30a79f4500ul,
+    0xffe82975c7e03b8dul, 0x003ad9e502dbd3fful, 0xff6ec8f4e9e4a254ul, 0x01664f477add038bul,
+    0xfc8bc8bc95f35689ul, 0x08888888885666d5ul, 0xeaaaaaaaaaab00cbul
+};
+ulong fixed_tanh_polynomial_f64(uint2 x) {
+    uint2 size = fixed_size(x), p = as_uint2(tanh_terms[0]);
+    for (int i = 1; i < 11; i++) p = fixed_step(p, size, (int)x.y < 0, as_uint2(tanh_terms[i]));
+    return fixed_to_f64(p);
+}
 
 // erf(x) = x p(x^2)
 __constant double erf_coefficients[10] = {
@@ -129,6 +228,16 @@ double erf_polynomial_f64(double x) {
     double p = 1.1475376468236916e-08;
     for (int i = 0; i < 10; i++) p = mad(p, x, erf_coefficients[i]);
     return p;
+}
+__constant ulong erf_terms[11] = {
+    0x0000000c5253d4bful, 0xffffff54d60db590ul, 0x000006e43dddea60ul, 0xffffc16742658baful,
+    0x0001f9a2b057e0bdul, 0xfff1fe9276c2fb48ul, 0x005596f340e0180aul, 0xfe47d31ceda829f1ul,
+    0x0738bc8681093743ul, 0xe7ed8b94fc861f88ul, 0x48375d410a6db443ul
+};
+ulong fixed_erf_polynomial_f64(uint2 x) {
+    uint2 size = fixed_size(x), p = as_uint2(erf_terms[0]);
+    for (int i = 1; i < 11; i++) p = fixed_step(p, size, (int)x.y < 0, as_uint2(erf_terms[i]));
+    return fixed_to_f64(p);
 }
 
 // erfc(x) = exp(-x^2) p((x - c) / (x + c)) / (x + c), with c = ERFC_CENTRE
@@ -157,6 +266,17 @@ double gamma_polynomial_f64(double x) {
     for (int i = 0; i < 13; i++) p = mad(p, x, gamma_coefficients[i]);
     return p;
 }
+__constant ulong gamma_terms[14] = {
+    0xffffff289c1590eeul, 0x000004c5b5646972ul, 0xfffffabf1f50988cul, 0xffffab8aad9d15daul,
+    0x00021915639c8028ul, 0xfffc79364abe9e07ul, 0xffece8eec682b1f3ul, 0x0076467143da4206ul,
+    0xff625a86be7671e8ul, 0xfd4ca1df87d82fc7ul, 0x0aa891905a1b2e6ful, 0xfd4fd42e0bb0fad7ul,
+    0xd60617fb2a0bad53ul, 0x24f119f8df6c328aul
+};
+ulong fixed_gamma_polynomial_f64(uint2 x) {
+    uint2 size = fixed_size(x), p = as_uint2(gamma_terms[0]);
+    for (int i = 1; i < 14; i++) p = fixed_step(p, size, (int)x.y < 0, as_uint2(gamma_terms[i]));
+    return fixed_to_f64(p);
+}
 
 // lgamma(x) = (x - 1/2) log(x) - x + log(2 pi) / 2 + p(1 / x^2) / x
 __constant double stirling_coefficients[5] = {
@@ -167,6 +287,15 @@ double stirling_polynomial_f64(double x) {
     double p = -0.0016334362070194838;
     for (int i = 0; i < 5; i++) p = mad(p, x, stirling_coefficients[i]);
     return p;
+}
+__constant ulong stirling_terms[6] = {
+    0xffe53cdf3a49b64eul, 0x000db45cc48c238ful, 0xfff63f97f0f1a85eul, 0x000d00cfd14f87d7ul,
+    0xffd27d27d29aa642ul, 0x055555555555512aul
+};
+ulong fixed_stirling_polynomial_f64(uint2 x) {
+    uint2 size = fixed_size(x), p = as_uint2(stirling_terms[0]);
+    for (int i = 1; i < 6; i++) p = fixed_step(p, size, (int)x.y < 0, as_uint2(stirling_terms[i]));
+    return fixed_to_f64(p);
 }
 
 // 2 / pi in binary; the point follows the first word.

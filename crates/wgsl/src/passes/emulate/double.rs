@@ -16,6 +16,9 @@ const SIGN: u64 = 1 << 63;
 
 pub fn run(unit: &mut Unit, target: &Target) {
     let emulated = target.emulates(Scalar::F64);
+    if emulated {
+        unit.edit_exprs(in_fixed_point);
+    }
     unit.edit_exprs(|unit, expr| {
         let mut on_doubles = expr.ty == DOUBLE;
         expr.operands(|operand| on_doubles |= operand.ty == DOUBLE);
@@ -32,6 +35,17 @@ pub fn run(unit: &mut Unit, target: &Target) {
             *expr = soft.at(expr.span);
         }
     });
+}
+
+/// Most of the library's polynomials have a form that takes a fifth of the operations.
+fn in_fixed_point(unit: &mut Unit, expr: &mut Expr) {
+    if let (ExprKind::Call(id, arguments), true) = (&mut expr.kind, expr.ty == DOUBLE)
+        && let Function { name, library: true, .. } = &unit.module.functions[*id]
+        && let fixed = format!("fixed_{name}")
+        && clport_front::library::defines(&fixed)
+    {
+        *expr = unit.soft(&fixed, std::mem::take(arguments), DOUBLE);
+    }
 }
 
 fn lower(unit: &mut Unit, expr: &mut Expr) -> Option<Expr> {

@@ -8,7 +8,6 @@
 //! Both only add, so that no mix of them cancels, and they add different things, so that neither gives
 //! a value that the other gave.
 
-use crate::analysis::is_built_in;
 use crate::ir_ext::{by, is_cheap, is_float, returning};
 use crate::unit::Unit;
 use crate::{Target, Value};
@@ -16,9 +15,8 @@ use clport_ir::{BinaryOp::*, *};
 
 pub fn run(unit: &mut Unit, target: &Target) {
     let keeps_fma = target.fused_fma && !target.splits_fma;
-    unit.edit_bodies(|unit, id, body| {
-        let may_fuse = keeps_fma && !is_built_in(&unit.module.functions[id]);
-        if may_fuse {
+    unit.edit_bodies(|unit, _, body| {
+        if keeps_fma {
             walk_exprs_mut(body, &mut spare_addend);
         }
         walk_exprs_mut(body, &mut |expr| {
@@ -29,7 +27,7 @@ pub fn run(unit: &mut Unit, target: &Target) {
             let (op, value) = (*op, operands.remove(0));
             let value = match op {
                 MathOp::Distinct => distinct(unit, value),
-                _ if may_fuse => as_fma(unit, value).unwrap_or_else(|value| opaque(unit, value)),
+                _ if keeps_fma => as_fma(unit, value).unwrap_or_else(|value| opaque(unit, value)),
                 _ => opaque(unit, value),
             };
             *expr = value.at(expr.span);

@@ -12,6 +12,17 @@ pub enum ImageShape {
     D3,
 }
 
+impl ImageShape {
+    /// The layers of an array count as one.
+    pub fn dimensions(self) -> u8 {
+        match self {
+            ImageShape::D1 | ImageShape::D1Buffer => 1,
+            ImageShape::D1Array | ImageShape::D2 => 2,
+            ImageShape::D2Array | ImageShape::D3 => 3,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum ImageAccess {
     Read,

@@ -88,12 +88,7 @@ impl Image {
     }
 
     pub fn fits(&self, shape: ImageShape) -> bool {
-        let dimensions = match shape {
-            ImageShape::D1 | ImageShape::D1Buffer => 1,
-            ImageShape::D1Array | ImageShape::D2 => 2,
-            ImageShape::D2Array | ImageShape::D3 => 3,
-        };
-        self.size[dimensions..].iter().all(|&size| size == 1)
+        self.size[shape.dimensions().into()..].iter().all(|&size| size == 1)
     }
 
     /// What comes before its pixels, where a kernel sees it as a buffer.

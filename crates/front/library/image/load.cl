@@ -2,10 +2,10 @@
 
 #include "layout.h"
 
-// A pixel's bytes, and zeros after them.
+// A pixel's bytes, and zeros after them. For the border it reads the header, since a branch would make
+// each load wait for the last.
 uint4 image_load_words(pixels_t image, int pixel) {
     uint4 words = 0;
-    if (pixel == OUTSIDE) return words;
     int bytes = image_pixel_bytes(ORDER(image), TYPE(image));
     int first = FIRST_WORD + pixel * (bytes >> 2);
     if (bytes == 1) {
@@ -20,7 +20,7 @@ uint4 image_load_words(pixels_t image, int pixel) {
         words.z = image[first + 2];
         words.w = image[first + 3];
     }
-    return words;
+    return pixel == OUTSIDE ? (uint4)0 : words;
 }
 
 // One channel in each lane. Signed ones come sign-extended.
@@ -50,7 +50,9 @@ float4 image_decode_f32(uint order, uint type, int pixel, uint4 words) {
     } else if (type <= CLK_UNORM_INT_101010) {
         uint4 scale = image_full_scale(type);
         if (type >= CLK_UNORM_SHORT_565) stored = words.xxxy >> image_packing(type) & scale;
-        stored = as_uint4(max(convert_float4(as_int4(stored)) / convert_float4(scale), -1.0f));
+        float4 color = convert_float4(as_int4(stored)) / convert_float4(scale);
+        if (type < CLK_UNORM_INT8) color = max(color, -1.0f);
+        stored = as_uint4(color);
     }
     uint one = image_is_opaque(order, pixel) ? as_uint(1.0f) : 0u;
     return as_float4(image_to_color(order, stored, one));

@@ -14,11 +14,15 @@ int image_locate(int3 size, uint mode, int3 at, int axes) {
     if (ADDRESSING(mode) == CLK_ADDRESS_REPEAT) {
         at = select(select(at, at + size, at < 0), at - size, at >= size);
     } else if (ADDRESSING(mode) > CLK_ADDRESS_NONE && ADDRESSING(mode) != CLK_ADDRESS_CLAMP) {
-        at = edge;
+        return image_index(size, edge);
     }
     at = select(edge, at, (int3)(0, 1, 2) < axes);
-    if (any(as_uint3(at) >= as_uint3(size))) return OUTSIDE;
-    return (at.z * size.y + at.y) * size.x + at.x;
+    int index = image_index(size, at);
+    return any(as_uint3(at) >= as_uint3(size)) ? OUTSIDE : index;
+}
+
+int image_index(int3 size, int3 at) {
+    return (int)(((uint)at.z * size.y + at.y) * size.x + at.x);
 }
 
 // In pixels, with their centres at the halves.

@@ -47,9 +47,11 @@ uint4 image_encode_f32(uint type, float4 color) {
                        soft_nearest_f16(color.z), soft_nearest_f16(color.w));
     }
     if (type > CLK_UNORM_INT_101010) return as_uint4(color);
-    int4 scale = as_int4(image_full_scale(type));
-    int4 least = type < CLK_UNORM_INT8 ? ~scale : 0;
-    uint4 bits = as_uint4(clamp(convert_int4_sat_rte(color * convert_float4(scale)), least, scale));
+    float4 scale = convert_float4(image_full_scale(type));
+    float4 least = type < CLK_UNORM_INT8 ? -scale - 1.0f : 0.0f;
+    // The sum rounds to a whole number in its last bits, which is far cheaper than a conversion.
+    float4 rounded = clamp(color * scale, least, scale) + 0x1.8p23f;
+    uint4 bits = select(as_uint4(rounded) - as_uint(0x1.8p23f), (uint4)0, isnan(color));
     if (type >= CLK_UNORM_SHORT_565) {
         bits <<= image_packing(type);
         bits.x |= bits.y | bits.z;

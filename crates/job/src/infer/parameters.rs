@@ -166,9 +166,7 @@ impl Slot<'_> {
             {
                 0
             }
-            ImageShape::D1 | ImageShape::D1Buffer => 1,
-            ImageShape::D1Array | ImageShape::D2 => 2,
-            ImageShape::D2Array | ImageShape::D3 => 3,
+            _ => shape.dimensions().into(),
         };
         let sides = ["width", "height", "depth"].iter().zip(self.sizes.sides).take(dimensions);
         let format = format!("order = \"RGBA\", channel = \"{channel}\"");

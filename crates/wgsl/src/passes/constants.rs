@@ -4,6 +4,7 @@
 use super::peephole::simplify_node;
 use crate::ir_ext::take_operands;
 use crate::unit::Unit;
+use crate::usage::Usage;
 use clport_ir::{BinaryOp::*, *};
 use rustc_hash::FxHashMap;
 
@@ -23,6 +24,19 @@ pub fn is_literal(expr: &Expr) -> bool {
 }
 
 impl Constants {
+    /// Those of a whole body.
+    pub fn of(unit: &Unit, body: &[Stmt], usage: &Usage) -> Constants {
+        let mut constants = Constants::default();
+        walk_stmts(body, &mut |stmt| {
+            if let StmtKind::Declare(var, Some(value)) = &stmt.kind
+                && !usage.get(*var).is_mutable()
+            {
+                constants.define(unit, *var, value);
+            }
+        });
+        constants
+    }
+
     pub fn define(&mut self, unit: &Unit, var: VarId, value: &Expr) {
         if let Some(value) = self.value(unit, value) {
             self.values.insert(var, value);

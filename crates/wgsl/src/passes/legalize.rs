@@ -17,13 +17,12 @@ pub fn run(unit: &mut Unit) {
 }
 
 fn legalize_body(unit: &mut Unit, id: FunctionId, body: &mut Block) {
-    let (survey, mut constants, mut bounds) =
-        (Survey::of(body), Constants::default(), Bounds::default());
+    let survey = Survey::of(body);
+    let (constants, mut bounds) = (Constants::of(unit, body, &survey.usage), Bounds::default());
     walk_stmts(body, &mut |stmt| {
         if let StmtKind::Declare(var, Some(value)) = &stmt.kind
             && !survey.usage.get(*var).is_mutable()
         {
-            constants.define(unit, *var, value);
             bounds.define(*var, value);
         }
     });

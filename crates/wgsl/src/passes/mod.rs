@@ -38,6 +38,7 @@ mod regroup;
 mod remainders;
 mod rows;
 mod simplify;
+mod specialize;
 mod spill;
 mod stride;
 mod sub_groups;

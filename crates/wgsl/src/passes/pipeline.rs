@@ -125,7 +125,9 @@ pub const PIPELINE: &[Pass] = &[
     keeps("textures", Pointerless, |unit, it| {
         textures::run(unit, it.kernel, it.family.is_some_and(|family| family.has_textures))
     }),
-    keeps("image formats", Pointerless, |unit, it| image_formats::run(unit, it.launch, it.effort)),
+    keeps("image formats", Pointerless, |unit, it| {
+        image_formats::run(unit, it.kernel, it.launch, it.effort)
+    }),
     keeps("hardware halves", Pointerless, |unit, it| hardware_math::halves(unit, it.target)),
     keeps("printf", Pointerless, |unit, _| printf::run(unit)),
     keeps("simplify pointerless", Pointerless, |unit, _| simplify::run(unit)),

@@ -77,6 +77,14 @@ impl Simplifier<'_> {
                 }
                 None => {}
             },
+            StmtKind::Switch(selector, cases) => {
+                let bits = self.constants.value(self.unit, selector)?.as_constant()?;
+                let named = cases.iter().find(|case| case.values.contains(&bits));
+                let body = match &named.or(cases.iter().find(|case| case.is_default))?.body[..] {
+                    [body @ .., Stmt { kind: StmtKind::Break, .. }] | body => body,
+                };
+                return (!has_loop_jump(body)).then(|| body.to_vec());
+            }
             _ => {}
         }
         None

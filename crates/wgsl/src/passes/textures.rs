@@ -5,9 +5,10 @@
 //! image_load_f32(pixel) { … image[8 + pixel] … }   →   image_load_f32(pixel) { textureLoad(image, …) }
 //! ```
 
+use super::image_formats::format_overrides;
 use crate::Content;
 use crate::ir_ext::{by, construct, returning, when};
-use crate::recipe::{Meaning, Texels};
+use crate::recipe::Texels;
 use crate::unit::{Home, Unit};
 use clport_ir::image::{FORMAT_WORD, ImageAccess, ImageShape};
 use clport_ir::{BinaryOp::*, *};
@@ -48,7 +49,7 @@ pub fn run(unit: &mut Unit, kernel: &Kernel, has_textures: bool) {
         let function = &unit.module.functions[id];
         let texels = match function.name.as_str() {
             _ if !function.library => continue,
-            "image_locate" if is_flat => {
+            "image_index" if is_flat => {
                 pack_coordinates(unit, id);
                 continue;
             }
@@ -93,11 +94,7 @@ fn declare(unit: &mut Unit, kernel: &Kernel, id: GlobalId) -> Option<Format> {
     unit.textures.insert(id, Texture { parameter, shape: *shape, is_written, texels: Texels::Any });
     unit.atomic.remove(&id);
     unit.written.remove(&id);
-    let parts = [("order", Meaning::Order { parameter }), ("type", Meaning::Channel { parameter })];
-    Some(Format(parts.map(|(part, meaning)| {
-        let words = format!("the channel {part} of `{name}`, as OpenCL numbers it");
-        unit.add_override(&format!("{name}_channel_{part}"), Expr::u32(0), meaning, words)
-    })))
+    Some(Format(format_overrides(unit, name, parameter)))
 }
 
 fn only_image(unit: &Unit, function: FunctionId) -> Option<GlobalId> {
@@ -112,13 +109,13 @@ fn agree(unit: &mut Unit, image: GlobalId, texels: Texels) -> bool {
 }
 
 /// A texture is under 2^15 wide and high, so a pixel's index can hold its coordinates side by side.
-fn pack_coordinates(unit: &mut Unit, locate: FunctionId) {
-    let Function { params, vars, body, .. } = &mut unit.module.functions[locate];
+fn pack_coordinates(unit: &mut Unit, function: FunctionId) {
+    let Function { params, vars, body, .. } = &mut unit.module.functions[function];
     let at = params.iter().find(|&&param| &*vars[param].name == "at");
     let (Some(&at), Some(StmtKind::Return(Some(index)))) =
         (at, body.last_mut().map(|it| &mut it.kind))
     else {
-        return unit.internal_error("`image_locate` does not end in a pixel's index".into());
+        return unit.internal_error("`image_index` does not end in a pixel's index".into());
     };
     let at = Expr::var(at, vars[at].ty);
     *index = by(at.clone().lane(1), ShiftLeft, 16).binary(Or, at.lane(0));
@@ -179,7 +176,10 @@ impl Access {
             // The runner declares the texture signed or unsigned, as its format is.
             texel = unit.native("vec4i", vec![texel], INT4);
         }
-        [vec![when(is_outside, returning(self.border(unit, result)))], returning(texel)].concat()
+        // WebGPU makes a load outside harmless, and a branch would make each load wait for the last.
+        let mut body = Vec::new();
+        let texel = unit.bind(id, "texel", texel, &mut body);
+        [body, returning(is_outside.select(self.border(unit, result), texel))].concat()
     }
 
     fn coordinates(&self, unit: &mut Unit, pixel: &Expr) -> Vec<Expr> {

@@ -72,6 +72,21 @@ describe("a built module", () => {
     return [codes[0].includes("@workgroup_size(64)"), (await read(x, Uint8Array)).every((value, at) => value === at % 251)];
   });
 
+  gives("a large image in a buffer, with the shader for its format", [1, true], async ({ device, buffer, read }, { shift }) => {
+    const [width, height, made] = [256, 256, /** @type {GPUComputePipelineDescriptor[]} */ ([])];
+    const bytes = Uint8Array.from({ length: width * height }, (_, at) => at % 251);
+    const [from, to] = [buffer(bytes), buffer(4 * bytes.length)];
+    const { createComputePipeline } = device;
+    device.createComputePipeline = (it) => (made.push(it), createComputePipeline.call(device, it));
+    Object.defineProperty(device, "adapterInfo", { value: { architecture: "other" }, configurable: true });
+    const images = [{ pixels: from, width, height, order: "R", channel: "UNORM_INT8" }, { pixels: to, width, height, order: "RG", channel: "UNORM_INT16" }];
+    await shift.run(device, { global: [width, height], args: [...images, { addressing: "CLAMP" }] });
+    Reflect.deleteProperty(device, "adapterInfo");
+    device.createComputePipeline = createComputePipeline;
+    const withFormats = made.filter(({ compute }) => Object.keys(compute.constants ?? {}).some((name) => name.includes("channel_type")));
+    return [withFormats.length, (await read(to)).every((pixel, at) => pixel === (at % width ? 257 * bytes[at - 1] : 0))];
+  });
+
   gives("local arrays of any length, and groups larger than the device's", [true, true, true, true, true], async ({ device, buffer, read }, { reverse }, flagged) => {
     /** @type {[Module[string], number[], number][]} */
     const launches = [[reverse, [3, 1], 3], [reverse, [16, 16], 16000], [reverse, [512, 1], 512], [reverse, [32, 32], 1024], [flagged.reverse, [2, 255], 510]];

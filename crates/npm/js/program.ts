@@ -1,8 +1,10 @@
 /** A compiled source, which gives the runner a shader for each launch. */
 
 import * as compiler from "./bindings.js";
-import { argumentShapes, isRegion, shapeOf } from "./runner/arguments.js";
+import { isRegion } from "./runner/arguments.js";
 import type { Source } from "./runner/bound.js";
+import { argumentShapes, isFitted, shapeOf } from "./runner/clport-fitted.js";
+import { tryFma } from "./runner/clport-fma.js";
 import { images } from "./runner/clport-images.js";
 import { printf } from "./runner/clport-printf.js";
 import { variables } from "./runner/clport-variables.js";
@@ -34,6 +36,8 @@ export function open(source: string, options: string): Program {
     const { name } = signature;
     return {
       signature,
+      isFitted,
+      tryFma: signature.has_fma ? tryFma : undefined,
       images,
       printf: print,
       variables: bufferOfVariables,
@@ -42,7 +46,7 @@ export function open(source: string, options: string): Program {
       *recipes(device, sizes, args) {
         const [adapter, shape] = [describe(device), JSON.stringify(shapeOf(sizes, args))];
         const hasRanges = argumentShapes(args).some((it) => Array.isArray(it) && it[0] < 0);
-        if (!hasRanges && !args.some((given) => isRegion(given) && given.texture)) yield* recipes(adapter + shape + name, (program) => program.fitted(name, shape, adapter));
+        if (!hasRanges && !args.some((given) => isRegion(given) && given.copy)) yield* recipes(adapter + shape + name, (program) => program.fitted(name, shape, adapter));
         yield* recipes(adapter + name, (program) => program.recipes(name, adapter));
       },
     };

@@ -15,8 +15,8 @@ pub struct Family {
     pub has_textures: bool,
     /// The local size need not divide the global size.
     pub takes_remainders: bool,
-    /// Every launch has millions of work-items.
-    pub is_large: bool,
+    /// It is tuned for launches of so many work-items, and takes no smaller one.
+    pub least_items: Option<u128>,
     /// It gives up speed to take the greatest ids, and the longest `__local` arrays.
     pub is_last_resort: bool,
 }

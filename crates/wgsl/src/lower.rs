@@ -43,7 +43,7 @@ pub fn lower<O: Observer>(
             Given { kernel: &kernel, target, launch, family, effort, loop_budget, variable_bytes };
         run_passes(Unit::new(module, kernel.function), &given, observer)
     };
-    let is_large = family.is_some_and(|family| family.is_large);
+    let is_large = family.is_some_and(|family| family.least_items.is_some());
     let effort = if is_large { Effort::Tuned } else { options.effort() };
     let unit = attempt(effort, VARIABLE_BYTES - SCALAR_BYTES, observer)?;
     let may_do_better = options.optimize || options.launch.is_some();

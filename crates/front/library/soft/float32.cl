@@ -57,6 +57,12 @@ float soft_fma_f32(float a, float b, float c) {
     return f32_nearest(sign_bit & SIGN, product_exponent - min(gap, 0) + 3, i64_magnitude(sum));
 }
 
+// The device's own a * b + c, in the one form that a runner's trial speaks for. The product seems to
+// depend on the addend, so a driver can neither share it with another sum nor move it away from this one.
+float lone_fma_f32(float a, float b, float c) {
+    return mad(as_float(as_uint(a) ^ (as_uint(c) & as_uint(__opaque(0.0f)))), b, c);
+}
+
 // The float nearest to x. Both halves and the product are exact, so only the sum is rounded.
 float nearest_to_uint(uint x) {
     return (float)(int)(x >> 16) * 65536.0f + (float)(int)(x & 0xffffu);

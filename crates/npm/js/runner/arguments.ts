@@ -1,6 +1,6 @@
 /** A launch's `args`, held against the kernel's parameters. */
 
-import type { Parameter, Signature, TextureBinding, WorkSize } from "./data.js";
+import type { Parameter, Recipe, Signature } from "./data.js";
 import { checkKeys, failure, isBuffer, isObject, kindOf, wholeNumber } from "./error.js";
 import { sizeOf, viewOf, write } from "./values.js";
 
@@ -15,21 +15,23 @@ export interface Region {
   size: number;
   /** Of an image: the eight words that come before its pixels in a buffer. */
   header?: number[];
-  /** Of a texture: how it is bound, or else `undefined` if it must be copied. */
-  texture?: (device: GPUDevice, binding: TextureBinding) => BoundTexture | undefined;
   /** Of a texture: copies it to `buffer`, or back. */
   copy?: (encoder: GPUCommandEncoder, buffer: GPUBuffer, offset: number, isBack: boolean) => void;
 }
 
-export interface BoundTexture {
-  /** What the WGSL must declare it with. */
-  format: string;
-  layout: Partial<GPUBindGroupLayoutEntry>;
-  view: () => GPUTextureView;
+/** A recipe's shader, made ready for the textures of a launch. */
+export interface Textured {
+  code: string;
+  layouts: GPUBindGroupLayoutEntry[];
+  bindTextures(): GPUBindGroupEntry[];
 }
 
-/** Reads an image or a sampler. Only a kernel that has one brings this code along. */
-export type Images = (parameter: Parameter, given: unknown) => Given;
+/** Only a kernel that has an image or a sampler brings this code along. */
+export interface Images {
+  check(parameter: Parameter, given: unknown): Given;
+  /** Unless one of the recipe's textures cannot be bound. */
+  fit(device: GPUDevice, recipe: Recipe, args: Given[]): Textured | undefined;
+}
 
 const MOST_LOCAL_BYTES = 2 ** 30;
 
@@ -66,7 +68,7 @@ function checkArgument(parameter: Parameter, given: unknown, images: Images): Gi
     if (bytes > MOST_LOCAL_BYTES) throw failure("limit", `${what} has ${bytes} bytes of local memory`);
     return bytes;
   }
-  if (takes !== "buffer") return images(parameter, given);
+  if (takes !== "buffer") return images.check(parameter, given);
   if (given === null) return null;
   const range = isBuffer(given) ? { buffer: given } : given;
   if (!isObject(range) || !isBuffer(range.buffer)) {
@@ -80,19 +82,4 @@ function checkArgument(parameter: Parameter, given: unknown, images: Images): Gi
     throw failure("argument", `the range for ${what} must start at a multiple of ${parameter.align} bytes, and end in its buffer`);
   }
   return { name, source, offset, size };
-}
-
-/** All of a launch that a shader may be fitted to. */
-export function shapeOf({ dimensions, global, local, offset }: WorkSize, args: Given[]): unknown[] {
-  return [dimensions, global, local, offset, argumentShapes(args)];
-}
-
-/** Memory is the first parameter that has it, its bytes and its format. Where that has another range or format, the first is -1: no shader is fitted to that. */
-export function argumentShapes(args: Given[]): unknown[] {
-  const key = (it: Region) => String([it.offset, it.size, it.header]);
-  return args.map((given) => {
-    if (!isRegion(given)) return isObject(given) ? 0 : given;
-    const first = args.findIndex((other) => isRegion(other) && other.source === given.source);
-    return [key(args[first] as Region) === key(given) ? first : -1, given.size, ...(given.header?.slice(3, 5) ?? [])];
-  });
 }

@@ -3,7 +3,7 @@
 import type { BoundKernel, Output } from "./api.js";
 import { checkArguments, type Given, type Images } from "./arguments.js";
 import { choose } from "./choice.js";
-import type { Recipe, Signature, Variables, WorkSize } from "./data.js";
+import type { Recipe, Signature, Trial, Variables, WorkSize } from "./data.js";
 import { drain, pipelineFor, type Pipelines } from "./device.js";
 import { type Dispatch, dispatchesOf, type Plan } from "./dispatches.js";
 import { failure, wholeNumber } from "./error.js";
@@ -18,6 +18,8 @@ export interface Source {
   sizes(stated: Stated, args: Given[]): WorkSize;
   /** The better ones first. */
   recipes(device: GPUDevice, sizes: WorkSize, args: Given[]): Iterable<Recipe>;
+  isFitted?: (recipe: Recipe, sizes: WorkSize, args: Given[]) => boolean;
+  tryFma?: (device: GPUDevice) => Trial;
   images?: Images;
   variables?: Variables;
   /** Makes text of the words of a `printf` binding. */
@@ -30,16 +32,14 @@ export interface Bound {
   submit: () => void;
 }
 
-export function bindAll(store: Store, pipelines: Pipelines, source: Source, stated: Stated, given: unknown): Bound {
+export function bindAll(store: Store, pipelines: Pipelines, source: Source, stated: Stated, args: Given[]): Bound {
   const { device } = store;
   const planFor = (args: Given[]): Plan => {
     const sizes = source.sizes(stated, args);
-    const choice = choose(device, source.recipes(device, sizes, args), sizes, args);
+    const choice = choose(device, source, sizes, args);
     const [memory, pipeline] = [placeAll(store, choice.recipe, args, source.variables), pipelineFor(device, pipelines, choice)];
-    const views = choice.recipe.textures?.map(({ binding }, at) => ({ binding, resource: choice.textures[at].view() })) ?? [];
-    return { ...choice, ...memory, sizes, pipeline, layout: pipeline.getBindGroupLayout(0), views };
+    return { ...choice, ...memory, sizes, pipeline, layout: pipeline.getBindGroupLayout(0), views: choice.bindTextures?.() ?? [] };
   };
-  let args = checkArguments(source.signature, given, source.images);
   let plan = planFor(args);
   let dispatches = dispatchesOf(store, plan, args);
   const marker = markerIn(device, store.buffer("marker", MARKER_BYTES));

@@ -1,18 +1,17 @@
 /** The first recipe whose assumptions hold for a launch. */
 
-import { type BoundTexture, type Given, isRegion, type Region, shapeOf } from "./arguments.js";
+import { type Given, isRegion, type Region, type Textured } from "./arguments.js";
+import type { Source } from "./bound.js";
 import type { Binding, Recipe, Triple, WorkSize } from "./data.js";
 import { failure } from "./error.js";
 import { product, triple } from "./sizes.js";
 
 /** A recipe, and what it needs to know of one launch. */
-export interface Choice {
+export interface Choice extends Partial<Textured> {
   recipe: Recipe;
   /** The work-items in one of the device's groups. */
   items: Triple;
   constants: Record<string, number>;
-  /** One for each of the recipe's. */
-  textures: BoundTexture[];
 }
 
 /** Shaders take a local size for no more. */
@@ -23,18 +22,16 @@ export function parametersOf(binding: Binding): number[] {
   return binding.content === "buffer" ? [binding.parameter] : binding.content === "pool" ? binding.parts.map((it) => it.parameter) : [];
 }
 
-export function choose(device: GPUDevice, recipes: Iterable<Recipe>, sizes: WorkSize, args: Given[]): Choice {
+export function choose(device: GPUDevice, source: Source, sizes: WorkSize, args: Given[]): Choice {
   let reason = "";
-  for (const recipe of recipes) {
-    const choice = (recipe.launch ? isFittedTo(recipe, sizes, args) : keepsApart(recipe, args)) && suits(device, recipe, sizes) && fit(device, recipe, sizes, args);
+  for (const recipe of source.recipes(device, sizes, args)) {
+    const choice = (recipe.launch ? source.isFitted?.(recipe, sizes, args) : keepsApart(recipe, args)) && suits(device, recipe, sizes) && fit(device, source, recipe, sizes, args);
     if (typeof choice === "object") return choice;
     reason = choice || reason;
   }
   if (reason) throw failure("device-limit", ...(reason.split("\n") as [string]));
   throw failure("unsupported", "this kernel has no shader for these arguments");
 }
-
-const isFittedTo = (recipe: Recipe, sizes: WorkSize, args: Given[]): boolean => JSON.stringify(recipe.launch) === JSON.stringify(shapeOf(sizes, args));
 
 function suits({ adapterInfo }: GPUDevice, recipe: Recipe, { global, local, offset }: WorkSize): boolean {
   const compilesSlowly = adapterInfo?.isFallbackAdapter || /swiftshader/i.test(adapterInfo?.architecture);
@@ -65,12 +62,10 @@ function keepsApart({ bindings, textures = [], nullable }: Recipe, args: Given[]
 }
 
 /** Gives a text, with its hints on further lines, where the device has too little of something. */
-function fit(device: GPUDevice, recipe: Recipe, { global, local }: WorkSize, args: Given[]): Choice | string | false {
+function fit(device: GPUDevice, { images, tryFma }: Source, recipe: Recipe, { global, local }: WorkSize, args: Given[]): Choice | string | false {
   const { limits } = device;
-  const { textures: wanted = [], constants: overrides = [] } = recipe;
-  const textures = wanted.flatMap((it) => (args[it.parameter] as Region).texture?.(device, it) ?? []);
-  const written = wanted.filter((it) => it.is_written).length;
-  if (textures.length < wanted.length || written > limits.maxStorageTexturesPerShaderStage || wanted.length - written > limits.maxSampledTexturesPerShaderStage) return false;
+  const [overrides, textured] = [recipe.constants ?? [], recipe.textures ? images?.fit(device, recipe, args) : {}];
+  if (!textured) return false;
 
   const [mostItems, most] = [limits.maxComputeInvocationsPerWorkgroup, triple((d) => limits[`maxComputeWorkgroupSize${"XYZ"[d] as "X"}`])];
   const isLocal = overrides.some(({ value }) => value === "group_size");
@@ -84,6 +79,7 @@ function fit(device: GPUDevice, recipe: Recipe, { global, local }: WorkSize, arg
   let localBytes = recipe.local_bytes ?? 0;
   const constants = overrides.map((constant) => {
     if (constant.value === "group_size") return [constant.name, items[constant.dimension]];
+    if (constant.value === "fuses") return [constant.name, tryFma?.(device).fuses];
     const given = args[constant.parameter];
     if (constant.value !== "length") return [constant.name, (given as Region).header?.[constant.value === "order" ? 3 : 4]];
     const length = Math.ceil((given as number) / constant.unit);
@@ -93,7 +89,7 @@ function fit(device: GPUDevice, recipe: Recipe, { global, local }: WorkSize, arg
   if (localBytes > limits.maxComputeWorkgroupStorageSize) {
     return `the kernel needs ${localBytes} bytes of local memory, and this device has ${limits.maxComputeWorkgroupStorageSize}\nask for a higher \`maxComputeWorkgroupStorageSize\``;
   }
-  return { recipe, items, constants: Object.fromEntries(constants), textures };
+  return { recipe, items, constants: Object.fromEntries(constants), ...textured };
 }
 
 /** Powers of two, so that few pipelines serve all sizes. A row is 32 wide where there are enough rows. */

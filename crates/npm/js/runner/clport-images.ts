@@ -1,8 +1,9 @@
 /** Images, textures and samplers as arguments. A built module imports this only if a kernel has one. */
 
-import type { BoundTexture, Given, Region } from "./arguments.js";
+import type { Given, Images, Region, Textured } from "./arguments.js";
 import { checkKeys, failure, isBuffer, isObject, kindOf, viewOf, wholeNumber } from "./clport-runner.js";
-import type { Parameter, TextureBinding } from "./data.js";
+import type { Parameter, Recipe, TextureBinding } from "./data.js";
+import { COMPUTE_STAGE } from "./device.js";
 
 /** In the order of their values in OpenCL, each with its number of channels or its bytes. */
 const ORDERS = { R: 1, A: 1, RG: 2, RA: 2, RGB: 3, RGBA: 4, BGRA: 4, ARGB: 4, INTENSITY: 1, LUMINANCE: 1, Rx: 1, RGx: 2, RGBx: 3 };
@@ -22,7 +23,15 @@ const [TEXTURE_BINDING, STORAGE_BINDING] = [4, 8];
 /** A copy of several rows needs each to start at a multiple of this. */
 const ROW_ALIGN = 256;
 
-export function images(parameter: Parameter, given: unknown): Given {
+interface BoundTexture {
+  /** What the WGSL must declare it with. */
+  format: string;
+  layout: Partial<GPUBindGroupLayoutEntry>;
+}
+
+export const images: Images = { check, fit };
+
+function check(parameter: Parameter, given: unknown): Given {
   const { name } = parameter;
   if (parameter.takes !== "image") return sampler(name, given);
   const isTexture = isObject(given) && "createView" in given;
@@ -90,19 +99,34 @@ function texture(name: string, source: GPUTexture): Region {
       else encoder.copyTextureToBuffer(there, here, [width, rows]);
     }
   };
-  return { name, source, offset: 0, ...image, copy, texture: (device, binding) => bound(device, name, source, kind, binding) };
+  return { name, source, offset: 0, ...image, copy };
 }
 
-function bound({ features }: GPUDevice, name: string, source: GPUTexture, kind: string, { dimension, is_written, texels }: TextureBinding): BoundTexture | undefined {
+function fit(device: GPUDevice, { wgsl, textures = [] }: Recipe, args: Given[]): Textured | undefined {
+  const { maxStorageTexturesPerShaderStage: mostWritten, maxSampledTexturesPerShaderStage: mostRead } = device.limits;
+  const regions = textures.map((it) => args[it.parameter] as Region);
+  const all = textures.flatMap((it, at) => (regions[at].copy && bound(device, regions[at], it)) ?? []);
+  const written = textures.filter((it) => it.is_written).length;
+  if (all.length < textures.length || written > mostWritten || textures.length - written > mostRead) return undefined;
+  const declare = (code: string, { binding }: TextureBinding, at: number) => code.replace(RegExp(`^(@group\\(0\\) @binding\\(${binding}\\) .*<)\\w+`, "m"), `$1${all[at].format}`);
+  return {
+    code: textures.reduce(declare, wgsl.join("\n")),
+    layouts: textures.map(({ binding }, at) => ({ binding, visibility: COMPUTE_STAGE, ...all[at].layout })),
+    bindTextures: () => textures.map(({ binding, dimension }, at) => ({ binding, resource: (regions[at].source as GPUTexture).createView({ dimension, mipLevelCount: 1 }) })),
+  };
+}
+
+function bound({ features }: GPUDevice, region: Region, { dimension, is_written, texels }: TextureBinding): BoundTexture | undefined {
+  const [name, source] = [region.name, region.source as GPUTexture];
   const { format, usage } = source;
+  const kind = format.replace(/.*\d/, "");
   const isInteger = kind.endsWith("int");
   if (![kind, "any", isInteger ? "integer" : "float"].includes(texels)) {
     throw failure("argument", `\`${name}\` has the format ${format}, and the kernel takes its pixels for ${texels}`, "OpenCL leaves that undefined");
   }
   const isStorable = STORABLE.test(format) || (format === "bgra8unorm" && features.has("bgra8unorm-storage"));
   if (!dimension.startsWith(source.dimension) || !(is_written ? isStorable && usage & STORAGE_BINDING : usage & TEXTURE_BINDING)) return undefined;
-  const view = () => source.createView({ dimension, mipLevelCount: 1 });
-  if (is_written) return { format, layout: { storageTexture: { format, viewDimension: dimension } }, view };
+  if (is_written) return { format, layout: { storageTexture: { format, viewDimension: dimension } } };
   const sampleType = (isInteger ? kind : "unfilterable-float") as GPUTextureSampleType;
-  return { format: { sint: "i32", uint: "u32" }[kind] ?? "f32", layout: { texture: { sampleType, viewDimension: dimension } }, view };
+  return { format: { sint: "i32", uint: "u32" }[kind] ?? "f32", layout: { texture: { sampleType, viewDimension: dimension } } };
 }

@@ -21,6 +21,8 @@ export interface Signature {
   name: string;
   parameters: Parameter[];
   required_group_size?: Triple;
+  /** Its shaders may ask whether the device fuses. */
+  has_fma?: boolean;
   /** The local size need not divide the global size. */
   uneven?: boolean;
   /** What its own `__local` arrays suggest for a local size that is chosen: in all, and in each dimension of several. */
@@ -89,7 +91,14 @@ export type Constant = { name: string } & (
   | { value: "group_size"; dimension: number }
   | { value: "length"; parameter: number; unit: number; stride: number }
   | { value: "order" | "channel"; parameter: number }
+  | { value: "fuses" }
 );
+
+/** Of whether a device rounds `fma` once. `fuses` is 0 at least until it is `done`. */
+export interface Trial {
+  fuses: number;
+  done: Promise<unknown>;
+}
 
 /** Dimensions past the last have size 1 and offset 0. */
 export interface WorkSize {

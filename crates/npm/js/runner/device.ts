@@ -6,7 +6,7 @@ import { failure } from "./error.js";
 /** WebGPU's constants, which have no globals in Node. */
 export const Usage = { MAP_READ: 1, COPY_SRC: 4, COPY_DST: 8, UNIFORM: 64, STORAGE: 128 };
 const MAP_MODE_READ = 1;
-const COMPUTE_STAGE = 4;
+export const COMPUTE_STAGE = 4;
 
 export const BUSY = "look for an endless loop, or split the launch";
 
@@ -35,15 +35,11 @@ export async function watched<T>(device: GPUDevice, action: () => T): Promise<T>
 /** The pipelines of one kernel on one device, by all that they were made from. */
 export type Pipelines = Map<string, GPUComputePipeline>;
 
-export function pipelineFor(device: GPUDevice, kept: Pipelines, { recipe, constants, textures }: Choice): GPUComputePipeline {
+export function pipelineFor(device: GPUDevice, kept: Pipelines, { recipe, constants, code = recipe.wgsl.join("\n"), layouts = [] }: Choice): GPUComputePipeline {
   const { bindings, entry_point: entryPoint } = recipe;
-  let code = recipe.wgsl.join("\n");
   // A derived layout would drop the bindings that the shader does not use.
   const entries: GPUBindGroupLayoutEntry[] = bindings.map(({ binding, access }) => ({ binding, visibility: COMPUTE_STAGE, buffer: { type: BINDING_TYPES[access] } }));
-  recipe.textures?.forEach(({ binding }, at) => {
-    entries.push({ binding, visibility: COMPUTE_STAGE, ...textures[at].layout });
-    code = code.replace(RegExp(`^(@group\\(0\\) @binding\\(${binding}\\) .*<)\\w+`, "m"), `$1${textures[at].format}`);
-  });
+  entries.push(...layouts);
   const key = JSON.stringify([constants, entries]) + code;
   let pipeline = kept.get(key);
   if (!pipeline) {

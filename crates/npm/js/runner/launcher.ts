@@ -1,6 +1,7 @@
 /** `run` and `bind`, for the npm package's programs and for the kernels of built modules. */
 
 import type { BoundKernel, Output } from "./api.js";
+import { checkArguments } from "./arguments.js";
 import { bindAll, type Source } from "./bound.js";
 import { type Pipelines, watched } from "./device.js";
 import { checkKeys, failure, isObject, kindOf } from "./error.js";
@@ -22,11 +23,14 @@ export function launcher(sourceOf: (launch: Record<string, unknown>) => Source, 
     if (!isObject(launch)) throw failure("job", `a launch must be an object, and is ${kindOf(launch)}`);
     checkKeys("job", "a launch", launch, [...moreKeys, "global", "local", "offset", "args"]);
     const [source, stated, store] = [sourceOf(launch), statedSizes(launch), new Store(device)];
+    const args = checkArguments(source.signature, launch.args ?? [], source.images);
+    // A launch that runs at once cannot wait for the answer.
+    if (!runs && source.tryFma) await source.tryFma(device).done;
     const pipelines: Pipelines = pipelinesOf.get(device) ?? new Map();
     pipelinesOf.set(device, pipelines);
     try {
       return await watched(device, () => {
-        const { kernel, submit } = bindAll(store, pipelines, source, stated, launch.args ?? []);
+        const { kernel, submit } = bindAll(store, pipelines, source, stated, args);
         if (runs) submit();
         return kernel;
       });

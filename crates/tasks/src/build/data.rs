@@ -1,10 +1,10 @@
 //! What the TypeScript runner is told, as `crates/npm/js/runner/data.ts` declares it.
 
-use clport_ir::image::{HEADER_BYTES, ImageShape};
+use clport_ir::image::HEADER_BYTES;
 use clport_ir::printf::{Piece, pieces};
 use clport_ir::{Format, Kernel, Module, Parameter, ParameterKind, Scalar, Type, TypeId, Types};
 use clport_runtime::Usage;
-use clport_wgsl::recipe::{Assumptions, Recipe, start_alignment};
+use clport_wgsl::recipe::{Assumptions, Recipe, asks_about_fma, start_alignment};
 use clport_wgsl::{Argument, Launch, Memory, Target};
 use serde_json::{Value, json};
 
@@ -18,6 +18,7 @@ pub fn signature(module: &Module, kernel: &Kernel) -> Value {
             "name": kernel.name,
             "required_group_size": kernel.required_group_size,
             "uneven": kernel.takes_remainders,
+            "has_fma": asks_about_fma(module, kernel),
             "most_items": most_items,
             "most_size": most_size,
         }),
@@ -51,12 +52,7 @@ fn parameter(types: &Types, parameter: &Parameter) -> Value {
         ParameterKind::Value(ty) => json!({"takes": "value", "layout": layout(types, ty)}),
         ParameterKind::Sampler => json!({"takes": "sampler"}),
         ParameterKind::Image { shape, .. } => {
-            let dimensions = match shape {
-                ImageShape::D1 | ImageShape::D1Buffer => 1,
-                ImageShape::D1Array | ImageShape::D2 => 2,
-                ImageShape::D2Array | ImageShape::D3 => 3,
-            };
-            json!({"takes": "image", "dimensions": dimensions})
+            json!({"takes": "image", "dimensions": shape.dimensions()})
         }
     };
     described["name"] = parameter.name.as_str().into();

@@ -4,16 +4,19 @@ use super::names::Identifiers;
 use super::{BuiltFile, Linked, Port, data, declarations};
 use clport_ir::{Module, ParameterKind, RecordId};
 use clport_wgsl::Content;
+use clport_wgsl::recipe::asks_about_fma;
 use serde_json::Value;
 use std::collections::{BTreeMap, HashMap};
 
 /// `npm run runner` makes these of the TypeScript in `crates/npm/js/runner`, and `npm run lint` checks them.
-pub const RUNNER: [(&str, &str); 5] = [
+pub const RUNNER: [(&str, &str); 7] = [
     ("clport-runner.js", include_str!("generated/clport-runner.js")),
     ("clport-images.js", include_str!("generated/clport-images.js")),
     ("clport-structs.js", include_str!("generated/clport-structs.js")),
     ("clport-printf.js", include_str!("generated/clport-printf.js")),
     ("clport-variables.js", include_str!("generated/clport-variables.js")),
+    ("clport-fitted.js", include_str!("generated/clport-fitted.js")),
+    ("clport-fma.js", include_str!("generated/clport-fma.js")),
 ];
 const RUNNER_TYPES: &str = include_str!("generated/clport-runner.d.ts");
 
@@ -107,6 +110,8 @@ pub fn write(linked: &Linked, stem: &str) -> Vec<BuiltFile> {
         prints || !exports.records.is_empty(),
         prints,
         reset.is_some(),
+        linked.ports.iter().any(is_fitted),
+        linked.ports.iter().any(|port| asks_about_fma(linked.module, port.kernel)),
     ];
     let imports = [
         "* as clport",
@@ -114,6 +119,8 @@ pub fn write(linked: &Linked, stem: &str) -> Vec<BuiltFile> {
         "{ struct as $struct }",
         "{ printf as $printf }",
         "{ variables as $keep }",
+        "{ isFitted as $isFitted }",
+        "{ tryFma as $tryFma }",
     ];
     let runner =
         RUNNER.iter().zip(imports).zip(needs).filter_map(|(it, is_needed)| is_needed.then_some(it));
@@ -138,6 +145,10 @@ fn has_images(port: &Port) -> bool {
         .params
         .iter()
         .any(|it| matches!(it.kind, ParameterKind::Image { .. } | ParameterKind::Sampler))
+}
+
+fn is_fitted(port: &Port) -> bool {
+    port.recipes.iter().any(|recipe| recipe.assumes.launch.is_some())
 }
 
 pub(super) fn prints(port: &Port) -> bool {
@@ -181,6 +192,8 @@ impl Writer<'_> {
         }
         let mut more = Vec::from_iter(has_images(port).then(|| "images: $images".to_owned()));
         more.extend(reset_name(module).map(|_| "variables: $variables".to_owned()));
+        more.extend(is_fitted(port).then(|| "isFitted: $isFitted".to_owned()));
+        more.extend(asks_about_fma(module, port.kernel).then(|| "tryFma: $tryFma".to_owned()));
         if prints(port) {
             more.push(format!(
                 "printf: /* @__PURE__ */ $printf({})",

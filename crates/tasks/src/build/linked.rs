@@ -13,6 +13,8 @@ pub struct Port<'a> {
     pub recipes: Vec<Recipe>,
     /// The position of the one that most launches take.
     pub usual: usize,
+    /// That one as it is written for people.
+    pub readable: Recipe,
 }
 
 pub struct Linked<'a> {
@@ -22,7 +24,7 @@ pub struct Linked<'a> {
     pub chunks: Vec<String>,
     /// For each recipe of each port, the positions of its chunks.
     pub uses: Vec<Vec<BTreeSet<usize>>>,
-    /// The usual shader of every kernel, as one module of WGSL with the author's code first.
+    /// The readable shader of every kernel, as one module of WGSL with the author's code first.
     pub wgsl: String,
 }
 
@@ -53,19 +55,19 @@ impl<'a> Linked<'a> {
         }
         let chunks = chunks.iter().map(|texts| texts.join("\n")).collect();
 
-        let mut seen = BTreeSet::new();
-        let usual = parts[..ports.len()].iter().flatten().filter(|&&at| seen.insert(at));
-        let (library, own): (Vec<_>, Vec<_>) =
-            usual.map(|&at| &linker.declarations[at]).partition(|it| it.is_library);
-        let mut wgsl = spaced(own.iter().map(|it| it.text.as_str()));
-        if !library.is_empty() {
-            wgsl += &format!(
-                "\n{LIBRARY_STARTS}\n\n{}",
-                spaced(library.iter().map(|it| it.text.as_str()))
-            );
-        }
+        let wgsl = to_read(&mut ports);
         Linked { module, ports, chunks, uses, wgsl }
     }
+}
+
+fn to_read(ports: &mut [Port]) -> String {
+    let (mut linker, mut seen) = (Linker::default(), BTreeSet::new());
+    let parts: Vec<_> = ports.iter_mut().flat_map(|port| linker.add(&mut port.readable)).collect();
+    let parts = parts.into_iter().filter(|&at| seen.insert(at));
+    let (library, own): (Vec<_>, Vec<_>) =
+        parts.map(|at| &linker.declarations[at]).partition(|it| it.is_library);
+    let [own, library] = [own, library].map(|all| spaced(all.iter().map(|it| it.text.as_str())));
+    if library.is_empty() { own } else { format!("{own}\n{LIBRARY_STARTS}\n\n{library}") }
 }
 
 /// With a blank line around each that has several lines.

@@ -16,7 +16,7 @@ use clport_job::files::file_name;
 use clport_job::text::alternatives;
 use clport_job::{Files, Report, Reported, choose_kernel};
 use clport_source::{Code, Diagnostic, Sources};
-use clport_wgsl::recipe::{Wanted, recipes};
+use clport_wgsl::recipe::{Wanted, readable, recipes};
 
 /// How [`build`] reads a source and what it writes.
 #[derive(Clone, Debug)]
@@ -113,7 +113,7 @@ fn ports<'a>(
     let (mut refused, mut ports): (Vec<_>, _) = (unread.cloned().collect(), Vec::new());
     for (kernel, wanted) in wishes(module, options)? {
         let port = recipes(module, kernel, &wanted).and_then(|(recipes, usual)| {
-            let mut port = Port { kernel, recipes, usual };
+            let mut port = Port { kernel, recipes, usual, readable: readable(module, kernel)? };
             if options.language == Language::Rust {
                 said.extend(rust::fit(&mut port)?);
             }

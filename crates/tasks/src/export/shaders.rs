@@ -6,7 +6,7 @@ use crate::build::Port;
 use clport_ir::{Kernel, Module};
 use clport_job::{Launch, Plan};
 use clport_source::{Code, Diagnostic, Severity};
-use clport_wgsl::recipe::{Recipe, Wanted, recipes};
+use clport_wgsl::recipe::{Recipe, Wanted, readable, recipes};
 use clport_wgsl::{self as wgsl, Adapter, Options, Target};
 
 pub(super) struct Fitter<'a> {
@@ -27,20 +27,19 @@ impl Fitter<'_> {
         let mut ports = Vec::<Port>::new();
         for launch in self.plan.launches.iter().filter(|launch| launch.program == program) {
             let kernel = launch.kernel_in(module)?;
-            let at = ports
-                .iter()
-                .position(|port| port.kernel.name == kernel.name)
-                .unwrap_or(ports.len());
-            if at == ports.len() {
-                ports.push(Port { kernel, recipes: Vec::new(), usual: 0 });
-            }
             let shape = Some(self.shape(launch));
-            if ports[at].recipes.iter().all(|recipe| recipe.assumes.launch != shape) {
-                let options =
-                    Options { launch: shape, optimize: self.optimize, ..Options::default() };
-                ports[at]
-                    .recipes
-                    .extend(self.fit(module, kernel, options).map_err(|it| launch.place(it))?);
+            let known = ports.iter_mut().find(|port| port.kernel.name == kernel.name);
+            if known.iter().flat_map(|port| &port.recipes).any(|it| it.assumes.launch == shape) {
+                continue;
+            }
+            let options = Options { launch: shape, optimize: self.optimize, ..Options::default() };
+            let recipes = self.fit(module, kernel, options).map_err(|it| launch.place(it))?;
+            match known {
+                Some(port) => port.recipes.extend(recipes),
+                None => {
+                    let readable = readable(module, kernel).unwrap_or_else(|_| recipes[0].clone());
+                    ports.push(Port { kernel, recipes, usual: 0, readable })
+                }
             }
         }
         let wanted = Wanted { optimize: self.optimize, ..Wanted::default() };

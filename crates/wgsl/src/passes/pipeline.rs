@@ -118,6 +118,7 @@ pub const PIPELINE: &[Pass] = &[
     keeps("simplify bound", Bound, |unit, _| simplify::run(unit)),
     keeps("split vectors", Bound, |unit, it| emulate::split::run(unit, it.target)),
     keeps("emulate half", Bound, |unit, it| emulate::floats::run(unit, it.target)),
+    keeps("emulate fma", Bound, |unit, it| emulate::fma::run(unit, it.target)),
     keeps("emulate double", Bound, |unit, it| emulate::double::run(unit, it.target)),
     keeps("split emulated", Bound, |unit, it| emulate::split::run(unit, it.target)),
     keeps("emulate long", Bound, |unit, it| emulate::long::run(unit, it.target.int64)),

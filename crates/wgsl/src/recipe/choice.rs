@@ -3,7 +3,9 @@
 use super::Recipe;
 use crate::family::{Family, Group, Pooled};
 use crate::ir_ext::type_contains;
+use crate::options::LARGE_LAUNCH_ITEMS;
 use crate::passes::extract::extract;
+use crate::passes::gang::plan::THRESHOLDS;
 use crate::survey::Form;
 use crate::unit::Unit;
 use crate::{Access, Content, Options, Target};
@@ -13,6 +15,8 @@ use clport_source::Diagnostic;
 
 /// The groups of a large launch, by the dimensions that the kernel asks about.
 const TILES: [[u32; 3]; 3] = [[256, 1, 1], [32, 8, 1], [32, 4, 2]];
+/// Likewise the local size that hosts give most often, to a kernel that can tell.
+const COMMON_GROUPS: [[u32; 3]; 2] = [[256, 1, 1], [16, 16, 1]];
 
 /// What to make shaders for.
 #[derive(Clone, Debug, Default)]
@@ -40,26 +44,40 @@ pub fn recipes(
         recipe.assumes.nullable = habits.sees_addresses.then(|| family.nullable.clone());
         Ok::<_, Diagnostic>(recipe)
     };
-    let mut usual = habits.usual_family(kernel);
-    let first = match make(&usual) {
-        Err(_) if usual.has_textures => {
-            usual.has_textures = false;
-            make(&usual)?
-        }
-        first => first?,
-    };
-    let (before, after) = habits.other_families(kernel, &usual, wanted);
+    let (usual, first) = habits.usual(kernel, make)?;
+    let with = |group| Family { group, ..usual.clone() };
     // A shader that cannot be made is left out, and the runner refuses the launches that need it.
-    let mut all: Vec<Recipe> = Vec::new();
-    for recipe in before.iter().filter_map(|family| make(family).ok()) {
-        // A tuned shader comes just before the one that it would replace.
-        all.pop_if(|last| !is_worth_keeping(last, &recipe));
+    let make = |family: &Family| make(family).ok();
+    let tuned = |group, next: &Recipe| match wanted.optimize {
+        true => tuned(&with(group), next, &make),
+        false => Vec::new(),
+    };
+    let sizes = wanted.local_sizes.iter().filter(|_| usual.group == Group::Local);
+    let fixed: Vec<_> = sizes.map(|&size| Group::Fixed(size)).collect();
+    let mut all = Vec::new();
+    for (group, recipe) in fixed.iter().filter_map(|&it| Some((it, make(&with(it))?))) {
+        all.extend(tuned(group, &recipe));
         all.push(recipe);
     }
-    all.pop_if(|last| !is_worth_keeping(last, &first));
+    match (usual.group, COMMON_GROUPS.get(habits.dimensions - 1)) {
+        (Group::Free, _) => {
+            let tiled = tuned(Group::Tiled(TILES[habits.dimensions - 1]), &first);
+            all.extend(tiled.into_iter().filter(has_gang));
+        }
+        (Group::Local, Some(&size)) if fixed.is_empty() => {
+            all.extend(tuned(Group::Fixed(size), &first))
+        }
+        _ => {}
+    }
+    all.extend(tuned(usual.group, &first));
     let usual_at = all.len();
     all.push(first);
-    all.extend(after.iter().filter_map(|family| make(family).ok()));
+    if usual.has_textures && wanted.optimize {
+        // The last resort would ask for the format at every pixel.
+        let least_items = Some(LARGE_LAUNCH_ITEMS);
+        all.extend(make(&Family { has_textures: false, least_items, ..usual.clone() }));
+    }
+    all.extend(habits.rarer_families(kernel, &usual, fixed, wanted).iter().filter_map(make));
 
     let unpooled = Options {
         target: Target { max_storage_buffers: u32::MAX, ..options.target },
@@ -74,15 +92,34 @@ pub fn recipes(
     Ok((all, usual_at))
 }
 
-/// Tuning makes gangs, or trades length for speed. Where it did neither, the next shader is as good.
-fn is_worth_keeping(recipe: &Recipe, next: &Recipe) -> bool {
-    let size = |it: &Recipe| {
-        (
-            it.shader.manifest.workgroup_size != it.shader.manifest.items_per_workgroup,
-            it.shader.wgsl.lines().count(),
-        )
-    };
-    recipe.assumes.least_items.is_none() || size(recipe) > size(next)
+/// The shader of most launches, in the form that is meant for people.
+pub fn readable(module: &Module, kernel: &Kernel) -> Result<Recipe, Diagnostic> {
+    let make = |family: &Family| Recipe::new(module, kernel, &Options::default(), Some(family));
+    Habits::of(module, kernel).usual(kernel, make).map(|(_, recipe)| recipe)
+}
+
+/// The shaders for large launches of `family`, those for the largest first. `next` takes what they leave.
+fn tuned(family: &Family, next: &Recipe, make: &dyn Fn(&Family) -> Option<Recipe>) -> Vec<Recipe> {
+    let mut all = Vec::<Recipe>::new();
+    for items in THRESHOLDS.into_iter().chain([LARGE_LAUNCH_ITEMS]) {
+        let Some(mut recipe) = make(&Family { least_items: Some(items), ..family.clone() }) else {
+            continue;
+        };
+        all.pop_if(|larger| larger.shader.wgsl == recipe.shader.wgsl);
+        if !has_gang(&recipe) {
+            recipe.assumes.least_items = Some(LARGE_LAUNCH_ITEMS as u64);
+            // All else that tuning does trades length for speed.
+            let lines = |it: &Recipe| it.shader.wgsl.lines().count();
+            all.extend((lines(&recipe) > lines(next)).then_some(recipe));
+            break;
+        }
+        all.push(recipe);
+    }
+    all
+}
+
+fn has_gang(recipe: &Recipe) -> bool {
+    recipe.shader.manifest.workgroup_size != recipe.shader.manifest.items_per_workgroup
 }
 
 /// In `recipe`, each parameter has a binding of its own.
@@ -157,6 +194,23 @@ impl Habits {
         Habits { dimensions, sees_group, sees_addresses, tested }
     }
 
+    /// The family of most launches, and its shader.
+    fn usual(
+        &self,
+        kernel: &Kernel,
+        make: impl Fn(&Family) -> Result<Recipe, Diagnostic>,
+    ) -> Result<(Family, Recipe), Diagnostic> {
+        let mut usual = self.usual_family(kernel);
+        let recipe = match make(&usual) {
+            Err(_) if usual.has_textures => {
+                usual.has_textures = false;
+                make(&usual)
+            }
+            made => made,
+        };
+        Ok((usual, recipe?))
+    }
+
     fn usual_family(&self, kernel: &Kernel) -> Family {
         let images = kernel.params.iter().filter_map(|param| match param.kind {
             ParameterKind::Image { shape, access } => Some((shape, access)),
@@ -177,29 +231,20 @@ impl Habits {
             nullable: self.tested.clone(),
             has_textures: images.clone().count() > 0 && images.into_iter().all(fits),
             takes_remainders: false,
-            is_large: false,
+            least_items: None,
             is_last_resort: false,
         }
     }
 
-    /// Those that are tried before the `usual` one, and those after it.
-    fn other_families(
+    /// Those that are tried after the `usual` one. The `fixed` groups have shaders of their own.
+    fn rarer_families(
         &self,
         kernel: &Kernel,
         usual: &Family,
+        fixed: Vec<Group>,
         wanted: &Wanted,
-    ) -> (Vec<Family>, Vec<Family>) {
+    ) -> Vec<Family> {
         let with = |group| Family { group, ..usual.clone() };
-        let large = |group| wanted.optimize.then(|| Family { is_large: true, ..with(group) });
-        let sizes = wanted.local_sizes.iter().filter(|_| usual.group == Group::Local);
-        let fixed: Vec<_> = sizes.map(|&size| Group::Fixed(size)).collect();
-        let mut before: Vec<_> =
-            fixed.iter().flat_map(|&group| large(group).into_iter().chain([with(group)])).collect();
-        before.extend(large(match usual.group {
-            Group::Free => Group::Tiled(TILES[self.dimensions - 1]),
-            group => group,
-        }));
-
         let mut after = Vec::from_iter((usual.group == Group::Local).then(|| with(Group::Ganged)));
         let groups: Vec<_> = fixed.into_iter().chain([usual.group]).collect();
         for same in &wanted.same {
@@ -217,7 +262,7 @@ impl Habits {
                 nullable: if self.sees_addresses { buffers.clone() } else { Vec::new() },
                 has_textures,
                 takes_remainders: false,
-                is_large: false,
+                least_items: None,
                 is_last_resort: true,
             }));
         }
@@ -226,7 +271,7 @@ impl Habits {
             let even = groups.iter().map(|&group| with(group)).chain(after.clone());
             after.extend(even.map(|it| Family { takes_remainders: true, ..it }));
         }
-        (before, after)
+        after
     }
 }
 
@@ -234,5 +279,58 @@ fn is_null(pointer: &Expr) -> bool {
     match &pointer.kind {
         ExprKind::Convert(from) => is_null(from),
         kind => matches!(kind, ExprKind::Zero | ExprKind::Constant(0)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Wanted, has_gang, readable, recipes};
+    use crate::testing::module_of;
+
+    /// Of each shader up to the usual one: its local size, its least launch as a power of two, and if it has a gang.
+    fn tiers(code: &str) -> Vec<(Option<u32>, Option<u32>, bool)> {
+        let (module, wanted) = (module_of(code), Wanted { optimize: true, ..Wanted::default() });
+        let (all, usual) = recipes(&module, &module.kernels[0], &wanted).unwrap();
+        let tiers = all[..=usual].iter().map(|it| {
+            (it.assumes.local.map(|it| it[0]), it.assumes.least_items.map(u64::ilog2), has_gang(it))
+        });
+        tiers.collect()
+    }
+
+    const SUM: &str = "kernel void k(global const int *x, global int *y, int n) {
+        int sum = 0;
+        for (int k = 0; k < n; k++) sum += x[get_global_id(0) + k];
+        y[get_global_id(0)] = sum;
+    }";
+
+    #[test]
+    fn a_launch_too_small_for_a_gang_is_still_tuned() {
+        assert_eq!(
+            tiers(SUM),
+            [(None, Some(21), true), (None, Some(16), false), (None, None, false)]
+        );
+    }
+
+    #[test]
+    fn the_most_common_group_has_shaders_of_its_own() {
+        let code = "kernel void k(global int *x, local int *part) {
+            uint own = get_local_id(0);
+            part[own] = x[get_global_id(0)];
+            for (uint step = get_local_size(0) / 2; step > 0; step /= 2) {
+                barrier(CLK_LOCAL_MEM_FENCE);
+                if (own < step) part[own] += part[own + step];
+            }
+            x[get_global_id(0)] = part[own];
+        }";
+        let expected =
+            [(Some(256), Some(21), true), (Some(256), Some(16), false), (None, None, false)];
+        assert_eq!(tiers(code), expected);
+    }
+
+    #[test]
+    fn people_get_the_loop_that_they_wrote() {
+        let module = module_of(SUM);
+        let wgsl = readable(&module, &module.kernels[0]).unwrap().shader.wgsl;
+        assert!(wgsl.contains("for (var k_2 = 0; k_2 < params.n; k_2++) {"), "{wgsl}");
     }
 }

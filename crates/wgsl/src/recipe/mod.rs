@@ -5,17 +5,17 @@ mod choice;
 mod link;
 
 pub use crate::passes::arguments::start_alignment;
-pub use choice::{Wanted, recipes};
+pub use crate::passes::emulate::fma::asks_about_fma;
+pub use choice::{Wanted, readable, recipes};
 pub use link::{Declaration, Linker};
 
 use crate::family::{Family, Group};
 use crate::interface::{GRANULE, Interface};
 use crate::layout::Layout;
 use crate::options::{Effort, LARGE_LAUNCH_ITEMS};
-use crate::passes::gang::plan::PLENTY_OF_ITEMS;
 use crate::print::Printed;
 use crate::unit::{Home, Unit};
-use crate::{Launch, Options, Shader};
+use crate::{Launch, Options, Shader, Target};
 use clport_ir::{Kernel, Module, Space, Type};
 use clport_source::Diagnostic;
 use serde::Serialize;
@@ -76,6 +76,8 @@ pub enum Meaning {
     Order { parameter: usize },
     /// A texture's `cl_channel_type`.
     Channel { parameter: usize },
+    /// 1 if the device is known to round an `fma` once, and else 0.
+    Fuses,
 }
 
 /// Every recipe also assumes that no buffer is in two of its bindings, unless both only read, or both
@@ -122,7 +124,9 @@ impl Recipe {
         options: &Options,
         family: Option<&Family>,
     ) -> Result<Recipe, Diagnostic> {
-        let (unit, interface, printed) = crate::finish(module, kernel, options, family)?;
+        let options =
+            Options { target: Target { tries_fma: true, ..options.target }, ..options.clone() };
+        let (unit, interface, printed) = crate::finish(module, kernel, &options, family)?;
         let (local_bytes, constants) =
             (local_bytes(&unit, &interface), constants(&unit, &interface, &printed));
         let assumes = family.map_or_else(Assumptions::default, |family| Assumptions {
@@ -130,11 +134,7 @@ impl Recipe {
             any_group: family.group == Group::Free,
             takes_remainders: family.takes_remainders || family.group == Group::Free,
             last_id: Some(family.last_id()),
-            least_items: family.is_large.then_some(if unit.gang.is_some() {
-                PLENTY_OF_ITEMS
-            } else {
-                LARGE_LAUNCH_ITEMS
-            } as u64),
+            least_items: family.least_items.map(|items| items as u64),
             most_bytes: Some(unit.most_binding_bytes),
             ..Assumptions::default()
         });

@@ -1,9 +1,8 @@
-//! `half` is computed in `float`, which rounds to the same; and `fma` in software. An operation that the
-//! device can do in `f16` gets a function of its own, for the pass `hardware f16` to fill anew.
+//! `half` is computed in `float`, which rounds to the same. An operation that the device can do in `f16`
+//! gets a function of its own, for the pass `hardware f16` to fill anew.
 //!
 //! ```text
 //! h * k         →   soft_nearest_f16(soft_f16_to_f32(h) * soft_f16_to_f32(k))
-//! fma(a, b, c)  →   soft_fma_f32(a, b, c)        where the device's does not round once
 //! ```
 
 use crate::Target;
@@ -32,9 +31,6 @@ pub fn run(unit: &mut Unit, target: &Target) {
         }
     });
     unit.edit_exprs(|unit, expr| match &mut expr.kind {
-        ExprKind::Math(MathOp::Fma, operands) if expr.ty == TypeId::F32 && !target.fused_fma => {
-            *expr = unit.soft("soft_fma_f32", std::mem::take(operands), expr.ty);
-        }
         // NVIDIA's driver multiplies by the reciprocal of a divisor that it knows, which rounds twice.
         ExprKind::Binary(BinaryOp::Divide, _, divisor)
             if expr.ty.lane() == Some(Scalar::F64)

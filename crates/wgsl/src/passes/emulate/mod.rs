@@ -5,6 +5,7 @@ pub mod bitcasts;
 pub mod chunks;
 pub mod double;
 pub mod floats;
+pub mod fma;
 pub mod long;
 mod retype;
 pub mod split;

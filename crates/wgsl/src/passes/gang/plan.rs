@@ -18,7 +18,9 @@ use clport_ir::*;
 const MAX_SIZE: u32 = 16;
 /// So many fill a large device, even in gangs. Merged bytes pay from there; all else from twice that.
 const ENOUGH_ITEMS: u128 = 1 << 20;
-pub const PLENTY_OF_ITEMS: u128 = 2 * ENOUGH_ITEMS;
+const PLENTY_OF_ITEMS: u128 = 2 * ENOUGH_ITEMS;
+/// The sizes of a launch at which the plan may change, the greatest first.
+pub const THRESHOLDS: [u128; 3] = [PLENTY_OF_ITEMS, ENOUGH_ITEMS, ENOUGH_ITEMS / 4];
 /// A group keeps enough invocations to fill the widest SIMD unit.
 const MIN_INVOCATIONS: u32 = 32;
 /// The sizes that are chosen for speed, and the heaviest kernel that each suits, in expression nodes.
@@ -40,7 +42,7 @@ pub fn run(
     if unit.sub_groups.is_some() {
         return;
     }
-    let least_items = if family.is_some_and(|it| it.is_large) { PLENTY_OF_ITEMS } else { 0 };
+    let least_items = family.and_then(|it| it.least_items).unwrap_or(0);
     let (size, items) =
         (unit.group_size.map(|it| it.size), launch.map_or(least_items, Launch::work_items));
     let gang = if unit.group_size.iter().any(|extent| extent.overridden_by.is_some()) {

@@ -7,6 +7,8 @@ pub struct Kernels {
     device: wgpu::Device,
     /// A software adapter may take minutes over the long shaders that suit a GPU.
     compiles_slowly: bool,
+    /// Its `fma` is known to round once.
+    fuses: bool,
     pipelines: std::collections::HashMap<PipelineKey, wgpu::ComputePipeline>,
     variables: Option<Range>,
 }
@@ -31,10 +33,15 @@ enum Resource {
 
 impl Kernels {
     pub fn new(device: &wgpu::Device) -> Kernels {
-        let compiles_slowly = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
+        /// NVIDIA, AMD, Apple and Intel.
+        const FUSING_VENDORS: [u32; 4] = [0x10de, 0x1002, 0x106b, 0x8086];
+        let wgpu::AdapterInfo { device_type, backend, vendor, .. } = device.adapter_info();
+        let compiles_slowly = device_type == wgpu::DeviceType::Cpu;
+        let has_fma = matches!(backend, wgpu::Backend::Vulkan | wgpu::Backend::Metal);
         Kernels {
             device: device.clone(),
             compiles_slowly,
+            fuses: has_fma && !compiles_slowly && FUSING_VENDORS.contains(&vendor),
             pipelines: Default::default(),
             variables: None,
         }
@@ -64,7 +71,7 @@ impl Kernels {
         let mut refusal = Error(format!("`{}` has no shader for these arguments", kernel.name));
         for recipe in kernel.recipes {
             if recipe.suits(&sizes, args, self.compiles_slowly) {
-                match recipe.constants(&limits, &sizes, args) {
+                match recipe.constants(&limits, self.fuses, &sizes, args) {
                     Ok(constants) => return self.follow(kernel, recipe, constants, &sizes, args),
                     Err(error) => refusal = error,
                 }

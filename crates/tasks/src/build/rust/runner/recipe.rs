@@ -81,6 +81,7 @@ enum Constant {
     Length { parameter: usize, unit: u64, stride: u64 },
     Order { parameter: usize },
     Channel { parameter: usize },
+    Fuses,
 }
 
 /// Dimensions past the last have size 1 and offset 0.
@@ -224,6 +225,7 @@ impl Recipe {
     fn constants(
         &self,
         limits: &wgpu::Limits,
+        fuses: bool,
         sizes: &Sizes,
         args: &[Given<'_>],
     ) -> Result<Vec<u32>, Error> {
@@ -268,6 +270,7 @@ impl Recipe {
                 }
                 Constant::Order { parameter } => Format::of(&args[parameter])?.order,
                 Constant::Channel { parameter } => Format::of(&args[parameter])?.channel,
+                Constant::Fuses => fuses.into(),
             });
         }
         let has = limits.max_compute_workgroup_storage_size;

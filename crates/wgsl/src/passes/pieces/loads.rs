@@ -4,11 +4,9 @@
 //! y = p[i] + p[i + 1] + p[i + 2];   →   w = load_3_bytes(i); y = (w & 255) + (w >> 8 & 255) + (w >> 16 & 255);
 //! ```
 
-use super::bystanders::Bystanders;
-use super::{Access, Piece, edit_with_sums, runs};
+use super::{Access, Joiner, Piece, join_in_bodies, runs};
 use crate::analysis::Site;
 use crate::analysis::sum::Sum;
-use crate::analysis::sums::Sums;
 use crate::ir_ext::*;
 use crate::options::Effort;
 use crate::unit::Unit;
@@ -21,13 +19,9 @@ const MOST_BYTES: i64 = 16;
 const MOST_OPEN_GROUPS: usize = 64;
 
 pub fn run(unit: &mut Unit, effort: Effort) {
-    if effort == Effort::Plain || unit.piece_loads.is_empty() {
-        return;
+    if !unit.piece_loads.is_empty() {
+        join_in_bodies(unit, effort, |joiner, body| joiner.join_loads(body));
     }
-    let bystanders = &Bystanders::of(unit);
-    edit_with_sums(unit, |unit, function, sums, body| {
-        Joiner { unit, function, sums, bystanders }.block(body)
-    });
 }
 
 struct Load {
@@ -45,18 +39,11 @@ struct Run {
     words: Option<Expr>,
 }
 
-struct Joiner<'a> {
-    unit: &'a mut Unit,
-    function: FunctionId,
-    sums: &'a Sums,
-    bystanders: &'a Bystanders,
-}
-
 impl Joiner<'_> {
-    fn block(&mut self, block: &mut Block) {
+    fn join_loads(&mut self, block: &mut Block) {
         // For each load that is joined: its run, and the byte at which it starts there.
         let (mut runs, mut joined) = (Vec::new(), FxHashMap::default());
-        for group in self.groups(block) {
+        for group in self.load_groups(block) {
             self.cut_into_runs(group, &mut runs, &mut joined);
         }
         for mut stmt in std::mem::take(block) {
@@ -69,13 +56,13 @@ impl Joiner<'_> {
                 }
             };
             stmt.exprs_mut(|expr| expr.walk_mut(&mut replace));
-            stmt.blocks_mut(|inner| self.block(inner));
+            stmt.blocks_mut(|inner| self.join_loads(inner));
             block.push(stmt);
         }
     }
 
     /// Sets of loads that are known distances apart, and that may all be done at the first of them.
-    fn groups(&self, block: &Block) -> Vec<Vec<Load>> {
+    fn load_groups(&self, block: &Block) -> Vec<Vec<Load>> {
         let (mut open, mut closed) = (Vec::<Vec<Load>>::new(), Vec::new());
         for stmt in block {
             for load in self.certain_loads(stmt) {

@@ -9,8 +9,10 @@ pub mod stores;
 
 use crate::analysis::sum::Sum;
 use crate::analysis::sums::Sums;
+use crate::options::Effort;
 use crate::survey::Survey;
 use crate::unit::Unit;
+use bystanders::Bystanders;
 use clport_ir::*;
 
 /// What a helper loads or stores. It takes an index, and for a store the words that hold the bytes.
@@ -61,18 +63,27 @@ impl<'a> Access<'a> {
     }
 }
 
-/// Offers each body that accesses several pieces, with the sums of their indices.
-fn edit_with_sums(unit: &mut Unit, mut edit: impl FnMut(&mut Unit, FunctionId, &Sums, &mut Block)) {
-    if unit.piece_loads.is_empty() && unit.piece_stores.is_empty() {
+/// One function, with what is known of it.
+struct Joiner<'a> {
+    unit: &'a mut Unit,
+    function: FunctionId,
+    sums: &'a Sums,
+    bystanders: &'a Bystanders,
+}
+
+/// Offers each body that accesses several pieces.
+fn join_in_bodies(unit: &mut Unit, effort: Effort, join: fn(&mut Joiner, &mut Block)) {
+    if effort == Effort::Plain {
         return;
     }
+    let bystanders = &Bystanders::of(unit);
     for (id, Survey { callees, usage, .. }) in unit.functions() {
         unit.edit_body(id, |unit, body| {
             let is_piece =
                 |id| unit.piece_loads.contains_key(&id) || unit.piece_stores.contains_key(&id);
             if callees.into_iter().filter(|&callee| is_piece(callee)).count() > 1 {
-                let sums = Sums::of(unit, body, &usage);
-                edit(unit, id, &sums, body);
+                let sums = &Sums::of(unit, body, &usage);
+                join(&mut Joiner { unit, function: id, sums, bystanders }, body);
             }
         });
     }

@@ -5,10 +5,8 @@
 //! p[i] = r; p[i + 1] = g; p[i + 2] = b;   →   store_3_bytes(i, r | g << 8 | b << 16);
 //! ```
 
-use super::bystanders::Bystanders;
-use super::{Access, Piece, branches, edit_with_sums, runs};
+use super::{Access, Joiner, Piece, branches, join_in_bodies, runs};
 use crate::analysis::sum::Sum;
-use crate::analysis::sums::Sums;
 use crate::ir_ext::by;
 use crate::options::Effort;
 use crate::unit::Unit;
@@ -19,13 +17,9 @@ use rustc_hash::FxHashMap;
 const MOST_STORES: usize = 48;
 
 pub fn run(unit: &mut Unit, effort: Effort) {
-    if effort == Effort::Plain || unit.piece_stores.is_empty() {
-        return;
+    if !unit.piece_stores.is_empty() {
+        join_in_bodies(unit, effort, |joiner, body| joiner.join_stores(body));
     }
-    let bystanders = &Bystanders::of(unit);
-    edit_with_sums(unit, |unit, function, sums, body| {
-        Joiner { unit, function, sums, bystanders }.block(body)
-    });
 }
 
 #[derive(Clone)]
@@ -43,20 +37,13 @@ impl Store {
     }
 }
 
-struct Joiner<'a> {
-    unit: &'a mut Unit,
-    function: FunctionId,
-    sums: &'a Sums,
-    bystanders: &'a Bystanders,
-}
-
 impl Joiner<'_> {
-    fn block(&mut self, block: &mut Block) {
-        let runs: Vec<_> = self.groups(block).into_iter().flat_map(dense_runs).collect();
+    fn join_stores(&mut self, block: &mut Block) {
+        let runs: Vec<_> = self.store_groups(block).into_iter().flat_map(dense_runs).collect();
         let mut replaced = FxHashMap::default();
         runs.iter().for_each(|run| self.join(run, block, &mut replaced));
         for (position, mut stmt) in std::mem::take(block).into_iter().enumerate() {
-            stmt.blocks_mut(|inner| self.block(inner));
+            stmt.blocks_mut(|inner| self.join_stores(inner));
             match replaced.remove(&position) {
                 Some(stmts) => block.extend(stmts),
                 None => {
@@ -67,7 +54,7 @@ impl Joiner<'_> {
     }
 
     /// Sets of stores that are known distances apart, and that may all wait for the last of them.
-    fn groups(&self, block: &Block) -> Vec<Vec<Store>> {
+    fn store_groups(&self, block: &Block) -> Vec<Vec<Store>> {
         let (mut open, mut closed) = (Vec::<Vec<Store>>::new(), Vec::new());
         for (position, stmt) in block.iter().enumerate() {
             let store = Access::store(self.unit, stmt).and_then(|access| {

@@ -103,7 +103,7 @@ fn for_speed(
     items: u128,
     refilled: &dyn Fn(Gang) -> [u32; 3],
 ) -> Option<Gang> {
-    let weight = Weights::of(unit).function(unit.entry);
+    let weight = Weights::at_run_time(unit);
     let is_wide = |gang: &Gang, size| {
         gang.invocations(size).is_some_and(|fewer| fewer.iter().product::<u32>() >= MIN_INVOCATIONS)
     };

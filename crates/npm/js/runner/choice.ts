@@ -79,7 +79,7 @@ function fit(device: GPUDevice, { images, tryFma }: Source, recipe: Recipe, { gl
   let localBytes = recipe.local_bytes ?? 0;
   const constants = overrides.map((constant) => {
     if (constant.value === "group_size") return [constant.name, items[constant.dimension]];
-    if (constant.value === "fuses") return [constant.name, tryFma?.(device).fuses];
+    if (constant.value === "fuses") return [constant.name, tryFma?.(device).fuses ?? 0];
     const given = args[constant.parameter];
     if (constant.value !== "length") return [constant.name, (given as Region).header?.[constant.value === "order" ? 3 : 4]];
     const length = Math.ceil((given as number) / constant.unit);

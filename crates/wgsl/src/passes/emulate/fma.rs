@@ -6,21 +6,23 @@
 //! ```
 
 use crate::Target;
-use crate::ir_ext::{by, returning, when};
-use crate::passes::extract::extract;
+use crate::ir_ext::{by, callees_first, for_each_callee, returning, when};
 use crate::recipe::Meaning;
 use crate::unit::Unit;
 use clport_ir::*;
 
 /// Whether the kernel's shaders for an unknown device may have that `override`. `half` is computed in `float`.
 pub fn asks_about_fma(module: &Module, kernel: &Kernel) -> bool {
-    let (module, kernel) = extract(module, kernel);
-    let (unit, mut found) = (Unit::new(module, kernel.function), false);
-    unit.for_each_expr(|expr| {
-        found |= matches!(expr.kind, ExprKind::Math(MathOp::Fma, _))
-            && expr.ty.lane() != Some(Scalar::F64)
-    });
-    found && !unit.module.fast_math
+    let body = |id| &module.functions[id].body;
+    let mut found = false;
+    let callees = |id, all: &mut Vec<_>| for_each_callee(body(id), &mut |callee| all.push(callee));
+    for id in callees_first(kernel.function, &callees) {
+        walk_exprs(body(id), &mut |expr| {
+            found |= matches!(expr.kind, ExprKind::Math(MathOp::Fma, _))
+                && expr.ty.lane() != Some(Scalar::F64)
+        });
+    }
+    found && !module.fast_math
 }
 
 pub fn run(unit: &mut Unit, target: &Target) {

@@ -8,6 +8,7 @@
 use super::barriers::Barriers;
 use super::countdown::is_plainly_finite;
 use super::weights::Weights;
+use crate::Target;
 use crate::ir_ext::*;
 use crate::options::Effort;
 use crate::survey::Form;
@@ -18,8 +19,10 @@ const MAX_PASSES: usize = 4;
 /// In expression nodes, for a whole lap. Beside a longer pass, the counter is nothing.
 const MAX_WEIGHT: usize = 300;
 
-pub fn run(unit: &mut Unit, effort: Effort, may_be_browser: bool) {
-    if effort < Effort::Tuned || !may_be_browser || !unit.has(Form::Loop) {
+pub fn run(unit: &mut Unit, effort: Effort, target: &Target) {
+    // The loop by which `watchdog` notices a cut must take several laps.
+    let is_wanted = target.may_be_browser && !target.cuts_loops;
+    if effort < Effort::Tuned || !is_wanted || !unit.has(Form::Loop) {
         return;
     }
     let (barriers, weights) = (Barriers::of(unit), Weights::of(unit));
@@ -65,5 +68,6 @@ mod tests {
         let code = "kernel void k(global uint *x) { while (x[0] != 1) x[0] = x[0] * 77 + 1; }";
         let passes = |target| tuned_wgsl(code, target).matches("* 77").count();
         assert_eq!([Target::default(), Adapter::desktop().target()].map(passes), [4, 1]);
+        assert_eq!(passes(Target { cuts_loops: true, ..Target::default() }), 1);
     }
 }

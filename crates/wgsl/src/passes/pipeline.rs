@@ -165,7 +165,7 @@ pub const PIPELINE: &[Pass] = &[
     keeps("countdown", Invocation, |unit, it| {
         countdown::run(unit, it.effort, it.target.may_be_browser)
     }),
-    keeps("laps", Invocation, |unit, it| laps::run(unit, it.effort, it.target.may_be_browser)),
+    keeps("laps", Invocation, |unit, it| laps::run(unit, it.effort, it.target)),
     keeps("simplify invocation", Invocation, |unit, _| simplify::run(unit)),
     keeps("tidy invocation", Invocation, |unit, _| tidy::run(unit)),
     keeps("spell guards", Invocation, |unit, it| floats::spelling::run(unit, it.target)),

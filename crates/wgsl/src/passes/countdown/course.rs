@@ -94,15 +94,9 @@ impl<'a> Course<'a> {
         let has_few = bound.as_integer().zip(size).is_some_and(|(bound, size)| {
             size > 1 && std::ptr::eq(tested, low) && (0..=FEW_PASSES * size).contains(&bound)
         });
-        (!(may_wrap && may_leave) && !has_few).then_some(Course {
-            test,
-            low,
-            high,
-            least_gap,
-            amount,
-            others,
-            may_wrap,
-        })
+        let course = Course { test, low, high, least_gap, amount, others, may_wrap };
+        // To leave would mean leaving both loops.
+        (!(has_few || may_wrap && may_leave)).then_some(course)
     }
 
     /// `is_guarded` is whether a browser may add its counter to the loop.

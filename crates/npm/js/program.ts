@@ -56,10 +56,11 @@ export function open(source: string, options: string): Program {
 }
 
 /** As `Adapter` of `clport-wgsl` reads it. */
-function describe({ limits, adapterInfo }: GPUDevice): string {
+function describe({ limits, features, adapterInfo }: GPUDevice): string {
   return JSON.stringify({
     name: adapterInfo?.architecture,
     isSoftware: adapterInfo?.isFallbackAdapter,
+    subGroups: features.has("subgroups") && adapterInfo?.subgroupMinSize ? { least: adapterInfo.subgroupMinSize, most: adapterInfo.subgroupMaxSize } : null,
     storageBuffers: limits.maxStorageBuffersPerShaderStage,
     groupItems: limits.maxComputeInvocationsPerWorkgroup,
     groupSize: [limits.maxComputeWorkgroupSizeX, limits.maxComputeWorkgroupSizeY, limits.maxComputeWorkgroupSizeZ],

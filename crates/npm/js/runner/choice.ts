@@ -33,11 +33,12 @@ export function choose(device: GPUDevice, source: Source, sizes: WorkSize, args:
   throw failure("unsupported", "this kernel has no shader for these arguments");
 }
 
-function suits({ adapterInfo }: GPUDevice, recipe: Recipe, { global, local, offset }: WorkSize): boolean {
+function suits({ adapterInfo, features }: GPUDevice, recipe: Recipe, { global, local, offset }: WorkSize): boolean {
   const compilesSlowly = adapterInfo?.isFallbackAdapter || /swiftshader/i.test(adapterInfo?.architecture);
   return (
     String(recipe.local ?? local) === String(local) &&
     global.every((size, d) => offset[d] + size - 1 <= (recipe.last_id ?? Infinity)) &&
+    (!recipe.sub_group_size || (features.has("subgroups") && Number(adapterInfo.subgroupMinSize) >= recipe.sub_group_size && product(local) === local[0])) &&
     (!recipe.least_items || (product(global) >= recipe.least_items && !compilesSlowly))
   );
 }

@@ -54,6 +54,7 @@ export interface Recipe {
   uneven?: boolean;
   last_id?: number;
   least_items?: number;
+  sub_group_size?: number;
   most_bytes?: number;
   nullable?: number[];
   diagnostics?: Diagnostic[];

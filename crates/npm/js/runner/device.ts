@@ -35,6 +35,9 @@ export async function watched<T>(device: GPUDevice, action: () => T): Promise<T>
 /** The pipelines of one kernel on one device, by all that they were made from. */
 export type Pipelines = Map<string, GPUComputePipeline>;
 
+/** OpenCL lets some lanes stay out of an operation, and so does every device. */
+const SUB_GROUPS = "enable subgroups; diagnostic(off, subgroup_uniformity); ";
+
 export function pipelineFor(device: GPUDevice, kept: Pipelines, { recipe, constants, code = recipe.wgsl.join("\n"), layouts = [] }: Choice): GPUComputePipeline {
   const { bindings, entry_point: entryPoint } = recipe;
   // A derived layout would drop the bindings that the shader does not use.
@@ -44,7 +47,7 @@ export function pipelineFor(device: GPUDevice, kept: Pipelines, { recipe, consta
   let pipeline = kept.get(key);
   if (!pipeline) {
     const layout = device.createPipelineLayout({ bindGroupLayouts: [device.createBindGroupLayout({ entries })] });
-    pipeline = device.createComputePipeline({ label: entryPoint, layout, compute: { module: device.createShaderModule({ code }), entryPoint, constants } });
+    pipeline = device.createComputePipeline({ label: entryPoint, layout, compute: { module: device.createShaderModule({ code: recipe.sub_group_size ? SUB_GROUPS + code : code }), entryPoint, constants } });
     if (kept.size === MOST_PIPELINES_KEPT) kept.clear();
     kept.set(key, pipeline);
   }

@@ -116,6 +116,7 @@ pub fn recipe(recipe: &Recipe) -> Value {
         takes_remainders,
         last_id,
         least_items,
+        sub_group_size,
         most_bytes,
         nullable,
     } = assumes;
@@ -131,7 +132,7 @@ pub fn recipe(recipe: &Recipe) -> Value {
         "items_per_workgroup": shader.manifest.items_per_workgroup,
         "textures": textures, "constants": constants, "local_bytes": local_bytes, "unwritten": unwritten,
         "launch": launch.as_ref().map(shape), "local": local, "any_group": any_group, "uneven": takes_remainders,
-        "last_id": last_id, "least_items": least_items, "most_bytes": most_bytes,
+        "last_id": last_id, "least_items": least_items, "sub_group_size": sub_group_size, "most_bytes": most_bytes,
     });
     let nullable = nullable.as_ref().map(|nullable| ("nullable", json!(nullable)));
     without_defaults(optional, [("bindings", bindings)].into_iter().chain(nullable))

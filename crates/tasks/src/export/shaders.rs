@@ -5,9 +5,10 @@ use super::{ASKS_FOR_MORE, bound_bytes};
 use crate::build::Port;
 use clport_ir::{Kernel, Module};
 use clport_job::{Launch, Plan};
+use clport_runtime::Usage;
 use clport_source::{Code, Diagnostic, Severity};
 use clport_wgsl::recipe::{Recipe, Wanted, readable, recipes};
-use clport_wgsl::{self as wgsl, Adapter, Options, Target};
+use clport_wgsl::{self as wgsl, Adapter, Options, SubGroups, Target};
 
 pub(super) struct Fitter<'a> {
     pub plan: &'a Plan,
@@ -37,7 +38,9 @@ impl Fitter<'_> {
             match known {
                 Some(port) => port.recipes.extend(recipes),
                 None => {
-                    let readable = readable(module, kernel).unwrap_or_else(|_| recipes[0].clone());
+                    let portable = usize::from(recipes[0].assumes.sub_group_size.is_some());
+                    let readable =
+                        readable(module, kernel).unwrap_or_else(|_| recipes[portable].clone());
                     ports.push(Port { kernel, recipes, usual: 0, readable })
                 }
             }
@@ -82,12 +85,21 @@ impl Fitter<'_> {
         };
         self.warnings.extend_from_slice(&first.shader.warnings);
         self.fitted.push((kernel.name.clone(), first.shader.wgsl.clone()));
+        let mut all = Vec::new();
+        if self.optimize && Usage::of(module, kernel).sees_sub_group {
+            let sub_groups = Some(SubGroups::at_least(kernel.sub_group_size()));
+            let options =
+                Options { target: Target { sub_groups, ..options.target }, ..options.clone() };
+            let own = Recipe::fitted(module, kernel, &options).ok();
+            all.extend(own.filter(|it| it.assumes.sub_group_size.is_some()));
+        }
         if first.assumes.least_items.is_none() {
-            return Ok(vec![first]);
+            return Ok([all, vec![first]].concat());
         }
         // A software adapter would take minutes to compile the tuned form.
         options.target = Target { compiles_slowly: true, ..options.target };
         let short = Recipe::fitted(module, kernel, &options)?;
-        Ok(if short.shader.wgsl == first.shader.wgsl { vec![short] } else { vec![first, short] })
+        all.extend((short.shader.wgsl != first.shader.wgsl).then_some(first));
+        Ok([all, vec![short]].concat())
     }
 }

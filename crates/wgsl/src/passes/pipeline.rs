@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::analysis::launches::Launches;
-use crate::family::Family;
+use crate::family::{Family, Group};
 use crate::level::Level::{self, *};
 use crate::options::Effort;
 use crate::unit::Unit;
@@ -38,6 +38,8 @@ impl Given<'_> {
     /// The device's own, if each work-item is sure to be an invocation that has its place in them.
     fn sub_groups(&self) -> Option<SubGroups> {
         let local = match self.family {
+            // Its recipe takes only groups of one dimension.
+            Some(Family { group: Group::Local, .. }) => return self.target.sub_groups,
             Some(family) => family.local(),
             None => self.launch.map(|launch| launch.local).or(self.kernel.required_group_size),
         };

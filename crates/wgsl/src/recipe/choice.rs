@@ -8,7 +8,7 @@ use crate::passes::extract::extract;
 use crate::passes::gang::plan::THRESHOLDS;
 use crate::survey::Form;
 use crate::unit::Unit;
-use crate::{Access, Content, Options, Target};
+use crate::{Access, Content, Options, SubGroups, Target};
 use clport_ir::image::{ImageAccess, ImageShape};
 use clport_ir::*;
 use clport_source::Diagnostic;
@@ -37,13 +37,15 @@ pub fn recipes(
     wanted: &Wanted,
 ) -> Result<(Vec<Recipe>, usize), Diagnostic> {
     let habits = Habits::of(module, kernel);
-    let options =
-        Options { target: wanted.target, optimize: wanted.optimize, ..Options::default() };
-    let make = |family: &Family| {
+    let target = Target { sub_groups: None, ..wanted.target };
+    let options = Options { target, optimize: wanted.optimize, ..Options::default() };
+    let make_for = |sub_groups, family: &Family| {
+        let options = Options { target: Target { sub_groups, ..target }, ..options.clone() };
         let mut recipe = Recipe::new(module, kernel, &options, Some(family))?;
         recipe.assumes.nullable = habits.sees_addresses.then(|| family.nullable.clone());
         Ok::<_, Diagnostic>(recipe)
     };
+    let make = |family: &Family| make_for(None, family);
     let (usual, first) = habits.usual(kernel, make)?;
     let with = |group| Family { group, ..usual.clone() };
     // A shader that cannot be made is left out, and the runner refuses the launches that need it.
@@ -55,6 +57,12 @@ pub fn recipes(
     let sizes = wanted.local_sizes.iter().filter(|_| usual.group == Group::Local);
     let fixed: Vec<_> = sizes.map(|&size| Group::Fixed(size)).collect();
     let mut all = Vec::new();
+    if habits.has_sub_groups && wanted.optimize {
+        let own = Some(SubGroups::at_least(kernel.sub_group_size()));
+        let groups = fixed.iter().chain([&usual.group]);
+        let made = groups.filter_map(|&group| make_for(own, &with(group)).ok());
+        all.extend(made.filter(|it| it.assumes.sub_group_size.is_some()));
+    }
     for (group, recipe) in fixed.iter().filter_map(|&it| Some((it, make(&with(it))?))) {
         all.extend(tuned(group, &recipe));
         all.push(recipe);
@@ -144,6 +152,7 @@ fn memory_parameters(kernel: &Kernel) -> impl Iterator<Item = usize> {
 struct Habits {
     dimensions: usize,
     sees_group: bool,
+    has_sub_groups: bool,
     /// It compares pointers, or may make numbers of them.
     sees_addresses: bool,
     /// The parameters that it compares with null itself.
@@ -191,7 +200,13 @@ impl Habits {
         });
         tested.sort_unstable();
         tested.dedup();
-        Habits { dimensions, sees_group, sees_addresses, tested }
+        Habits {
+            dimensions,
+            sees_group,
+            has_sub_groups: unit.has(Form::SubGroup),
+            sees_addresses,
+            tested,
+        }
     }
 
     /// The family of most launches, and its shader.

@@ -95,6 +95,8 @@ pub struct Assumptions {
     pub last_id: Option<u32>,
     /// It is tuned for so many work-items, and for a device that compiles long code quickly.
     pub least_items: Option<u64>,
+    /// The device has sub-groups of at least this size, and the launch's groups have one dimension.
+    pub sub_group_size: Option<u32>,
     /// Of one binding.
     pub most_bytes: Option<u64>,
     /// The kernel looks at addresses, so only these may be null, and no buffer may be in two bindings.
@@ -113,7 +115,7 @@ impl Recipe {
             launch: options.launch.clone(),
             takes_remainders: kernel.takes_remainders,
             least_items: (options.effort() == Effort::Tuned).then_some(LARGE_LAUNCH_ITEMS as u64),
-            ..Assumptions::default()
+            ..recipe.assumes
         };
         Ok(recipe)
     }
@@ -138,6 +140,7 @@ impl Recipe {
             most_bytes: Some(unit.most_binding_bytes),
             ..Assumptions::default()
         });
+        let assumes = Assumptions { sub_group_size: unit.sub_groups.map(|it| it.least), ..assumes };
         let Printed { shader, textures, library } = printed;
         Ok(Recipe {
             shader,

@@ -67,16 +67,24 @@ pub struct Target {
 
 /// A device's own sub-groups. It takes those of a group of one dimension in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
-#[serde(rename_all = "camelCase")]
 pub struct SubGroups {
     /// The sizes that its driver may choose.
     pub least: u32,
     pub most: u32,
     /// It is known to do the same with any group, row by row. Others may cut it into tiles.
-    #[serde(default)]
+    #[serde(skip)]
     pub goes_by_rows: bool,
-    /// Its compiler wants `enable subgroups`, as WGSL does. naga refuses that.
+    /// Its compiler wants `enable subgroups`, as WGSL does. naga refuses that, and a runner of
+    /// recipes adds it itself.
+    #[serde(skip)]
     pub is_standard: bool,
+}
+
+impl SubGroups {
+    /// Of any device whose own can hold a kernel's, for a runner that will ask it first.
+    pub fn at_least(size: u32) -> SubGroups {
+        SubGroups { least: size, most: 128, goes_by_rows: false, is_standard: false }
+    }
 }
 
 impl Default for Target {

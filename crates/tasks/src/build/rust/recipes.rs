@@ -41,6 +41,7 @@ fn recipe(recipe: &Recipe, chunks: &BTreeSet<usize>) -> String {
         takes_remainders,
         last_id,
         least_items,
+        sub_group_size,
         most_bytes,
         nullable,
         ..
@@ -66,6 +67,7 @@ fn recipe(recipe: &Recipe, chunks: &BTreeSet<usize>) -> String {
         ("takes_remainders", takes_remainders.to_string()),
         ("last_id", last_id.unwrap_or(u32::MAX).to_string()),
         ("least_items", least_items.unwrap_or(0).to_string()),
+        ("sub_group_size", sub_group_size.unwrap_or(0).to_string()),
         ("most_bytes", most_bytes.unwrap_or(u64::MAX).to_string()),
         ("nullable", nullable.as_ref().map_or("None".into(), |it| format!("Some(&{it:?})"))),
     ];

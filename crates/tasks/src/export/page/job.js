@@ -36,7 +36,8 @@ export async function requestDevice() {
   if (!adapter) throw new Error("this browser offers no WebGPU adapter");
   // An older browser rejects the name of a limit that it does not know.
   const known = LIMITS.filter((name) => adapter.limits[name] !== undefined);
-  return adapter.requestDevice({ requiredLimits: Object.fromEntries(known.map((name) => [name, adapter.limits[name]])) });
+  const requiredFeatures = /** @type {GPUFeatureName[]} */ (adapter.features.has("subgroups") ? ["subgroups"] : []);
+  return adapter.requestDevice({ requiredFeatures, requiredLimits: Object.fromEntries(known.map((name) => [name, adapter.limits[name]])) });
 }
 
 /**

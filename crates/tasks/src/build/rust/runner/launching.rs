@@ -9,6 +9,8 @@ pub struct Kernels {
     compiles_slowly: bool,
     /// Its `fma` is known to round once.
     fuses: bool,
+    /// The least that it may choose, or 0 if the shaders cannot use them. A browser would need a directive.
+    sub_group_size: u32,
     pipelines: std::collections::HashMap<PipelineKey, wgpu::ComputePipeline>,
     variables: Option<Range>,
 }
@@ -35,13 +37,17 @@ impl Kernels {
     pub fn new(device: &wgpu::Device) -> Kernels {
         /// NVIDIA, AMD, Apple and Intel.
         const FUSING_VENDORS: [u32; 4] = [0x10de, 0x1002, 0x106b, 0x8086];
-        let wgpu::AdapterInfo { device_type, backend, vendor, .. } = device.adapter_info();
+        let wgpu::AdapterInfo { device_type, backend, vendor, subgroup_min_size, .. } =
+            device.adapter_info();
+        let has_sub_groups = device.features().contains(wgpu::Features::SUBGROUP)
+            && backend != wgpu::Backend::BrowserWebGpu;
         let compiles_slowly = device_type == wgpu::DeviceType::Cpu;
         let has_fma = matches!(backend, wgpu::Backend::Vulkan | wgpu::Backend::Metal);
         Kernels {
             device: device.clone(),
             compiles_slowly,
             fuses: has_fma && !compiles_slowly && FUSING_VENDORS.contains(&vendor),
+            sub_group_size: if has_sub_groups { subgroup_min_size } else { 0 },
             pipelines: Default::default(),
             variables: None,
         }
@@ -70,7 +76,7 @@ impl Kernels {
         let sizes = kernel.sizes(launch, args)?;
         let mut refusal = Error(format!("`{}` has no shader for these arguments", kernel.name));
         for recipe in kernel.recipes {
-            if recipe.suits(&sizes, args, self.compiles_slowly) {
+            if recipe.suits(&sizes, args, self) {
                 match recipe.constants(&limits, self.fuses, &sizes, args) {
                     Ok(constants) => return self.follow(kernel, recipe, constants, &sizes, args),
                     Err(error) => refusal = error,

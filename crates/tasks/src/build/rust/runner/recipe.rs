@@ -28,6 +28,8 @@ struct Recipe {
     takes_remainders: bool,
     last_id: u64,
     least_items: u64,
+    /// If it is not 0, the device must have sub-groups of at least this size, and a group one dimension.
+    sub_group_size: u32,
     most_bytes: u64,
     /// The kernel looks at addresses, so only these may be null, and no buffer may be in two bindings.
     nullable: Option<&'static [usize]>,
@@ -177,13 +179,14 @@ impl Binding {
 }
 
 impl Recipe {
-    fn suits(&self, sizes: &Sizes, args: &[Given<'_>], compiles_slowly: bool) -> bool {
+    fn suits(&self, sizes: &Sizes, args: &[Given<'_>], kernels: &Kernels) -> bool {
         let Sizes { global, local, offset, .. } = *sizes;
         let is_tuned = self.least_items > 0;
         let may_be_null = |at| self.nullable.is_none_or(|nullable| nullable.contains(&at));
         self.local.is_none_or(|wanted| wanted == local)
+            && self.sub_group_size <= if local[1..] == [1, 1] { kernels.sub_group_size } else { 0 }
             && (0..3).all(|d| u64::from(offset[d]) + u64::from(global[d]) - 1 <= self.last_id)
-            && !(is_tuned && (compiles_slowly || product(global) < self.least_items))
+            && !(is_tuned && (kernels.compiles_slowly || product(global) < self.least_items))
             && (self.takes_remainders || (0..3).all(|d| global[d] % self.items(sizes)[d] == 0))
             && (0..args.len())
                 .all(|at| !matches!(args[at], Given::Buffer(Buffer(None), _)) || may_be_null(at))

@@ -96,6 +96,10 @@ impl Fitter<'_> {
         if first.assumes.least_items.is_none() {
             return Ok([all, vec![first]].concat());
         }
+        // Most GPUs need neither smaller groups nor local memory in a buffer. The runner sees which it has.
+        let roomy = Options { target: Adapter::roomy_browser().target(), ..options.clone() };
+        let roomy = Recipe::fitted(module, kernel, &roomy).ok();
+        all.extend(roomy.filter(|it| it.shader.wgsl != first.shader.wgsl));
         // A software adapter would take minutes to compile the tuned form.
         options.target = Target { compiles_slowly: true, ..options.target };
         let short = Recipe::fitted(module, kernel, &options)?;

@@ -16,7 +16,8 @@ import { promisify } from "node:util";
 /** @typedef {Record<string, { bind(device: GPUDevice, launch: object): Promise<Bound> }>} Kernels */
 
 const { CLPORT = "clport", DAWN = "webgpu" } = process.env;
-const [WARM_UP_MS, RUNS] = [200, 10];
+/** A kernel runs in batches for so long, and the first batch warms the device up. */
+const [TIMED_MS, RUNS] = [200, 10];
 /** A fused multiply-add may move this share of the rounded pixels. */
 const SLIGHT = 1 / 200;
 
@@ -44,7 +45,9 @@ async function time(device, bound) {
   const querySet = device.createQuerySet({ type: "timestamp", count: 2 * RUNS });
   const { QUERY_RESOLVE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
   const [resolved, readable] = [QUERY_RESOLVE | COPY_SRC, MAP_READ | COPY_DST].map((usage) => device.createBuffer({ size: 16 * RUNS, usage }));
-  for (const start = performance.now(); ; ) {
+  /** @type {number[]} */
+  const times = [];
+  for (const start = performance.now(); times.length <= RUNS || performance.now() - start < TIMED_MS; ) {
     const encoder = device.createCommandEncoder();
     const begin = encoder.beginComputePass.bind(encoder);
     for (let run = 0; run < RUNS; run++) {
@@ -57,9 +60,10 @@ async function time(device, bound) {
     await readable.mapAsync(GPUMapMode.READ);
     const stamps = [...new BigUint64Array(readable.getMappedRange())];
     readable.unmap();
-    const times = Array.from({ length: RUNS }, (_, run) => Number(stamps[2 * run + 1] - stamps[2 * run]) / 1e6);
-    if (performance.now() - start > WARM_UP_MS) return times.sort((a, b) => a - b)[RUNS / 2];
+    times.push(...Array.from({ length: RUNS }, (_, run) => Number(stamps[2 * run + 1] - stamps[2 * run]) / 1e6));
   }
+  const counted = times.slice(RUNS).sort((a, b) => a - b);
+  return counted[counted.length / 2];
 }
 
 /** Runs the job with its own kernel and then with the built one, and times each on what that run left. @param {GPUDevice} device @param {Job} job */

@@ -3,7 +3,7 @@
 //! A job passes if `check` says `ok`. One whose first line is `# finding: CODE`, or
 //! `# finding: CODE line N`, passes only if that is reported. The jobs of one configuration share a
 //! process, and so an open device. A first line `# not on opencl: WHY` spares the native driver,
-//! and `# not portable: WHY` spares the shaders for browsers.
+//! `# not on sim: WHY` the interpreter, and `# not portable: WHY` the shaders for browsers.
 //! Lines `# says: REGEX` and `# never says: REGEX` are held against the diagnostics' words.
 
 use crate::support::{Ran, clport, each, files_below, repository};
@@ -48,7 +48,8 @@ struct Case {
     finding: Option<(String, Option<u64>)>,
     /// It does not say what to expect, so the native driver must.
     needs_reference: bool,
-    is_beyond_driver: bool,
+    /// The engine that it is not for.
+    spared: Option<&'static str>,
     is_beyond_browser: bool,
     /// Patterns, each with whether the diagnostics must match it.
     wording: Vec<(Regex, bool)>,
@@ -88,7 +89,7 @@ impl Configuration {
             Some("mismatch") => self.engine != "opencl",
             Some("unsupported" | "device-limit" | "address-bits") => self.name == "wgpu-portable",
             _ if self.flags.contains(&"--portable") => !case.is_beyond_browser,
-            _ => self.engine != "opencl" || !case.is_beyond_driver,
+            _ => case.spared != Some(self.engine),
         }
     }
 
@@ -127,7 +128,8 @@ impl Case {
                 (code.unwrap_or(rest).to_owned(), line.map(|line| line.parse().unwrap()))
             });
         let path = path.strip_prefix(repository()).unwrap().to_string_lossy().replace('\\', "/");
-        let is_beyond_driver = text.starts_with("# not on opencl: ");
+        let spared =
+            ["opencl", "sim"].into_iter().find(|it| text.starts_with(&format!("# not on {it}: ")));
         let wording = text.lines().filter_map(|line| {
             let (start, pattern) = line.strip_prefix("# ")?.split_once("says: ")?;
             let is_wanted = ["never ", ""].iter().position(|it| *it == start)? == 1;
@@ -136,7 +138,7 @@ impl Case {
         Case {
             path,
             wording: wording.collect(),
-            is_beyond_driver,
+            spared,
             is_beyond_browser: text.starts_with("# not portable: "),
             needs_reference: finding
                 .as_ref()

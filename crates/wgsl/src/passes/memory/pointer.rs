@@ -42,7 +42,9 @@ impl Rewriter<'_> {
         let terms = outer.terms.split_off(start.terms.len());
         let within = Offset { terms, constant: outer.constant.wrapping_sub(start.constant) };
         let address = self.address((base, start));
-        let address = self.aligned_for(address, whole.ty);
+        // A member asks no more of the address than its own type does, as on a native driver.
+        let address =
+            self.aligned_for(address, if whole.ty.lane().is_some() { whole.ty } else { place.ty });
         Address { offset: address.offset.then(within.map(|index| self.value(index))), ..address }
     }
 

@@ -48,8 +48,9 @@ pub fn store(
     let params = [vec![("at", WORD)], vec![("word", WORD); words.len()]].concat();
     let function = unit.helper(&name, &params, TypeId::VOID, |unit, id, mut words| {
         let mut body = Vec::new();
-        let (first, shift) = locate(unit, id, (words.remove(0), place), &mut body);
-        let index = |word: usize| by(first.clone(), Add, word as u64);
+        let at = words.remove(0);
+        let shift = bits_before(unit, id, (at.clone(), place), &mut body);
+        let index = |word: usize| word_at(&at, 4 * word as u32);
         let whole =
             |unit: &Unit, word, bits| assign(unit.global(buffer).index(index(word), WORD), bits);
         let masks: Vec<_> =
@@ -99,10 +100,10 @@ pub fn load(
     let ty = TypeId::vector(Scalar::U32, count as u8);
     let function = unit.helper(&name, &[("at", WORD)], ty, |unit, id, params| {
         let mut body = Vec::new();
-        let (first, shift) = locate(unit, id, (params[0].clone(), place), &mut body);
-        let last = by(by(params[0].clone(), Add, (bytes - 1).into()), ShiftRight, 2);
+        let shift = bits_before(unit, id, (params[0].clone(), place), &mut body);
+        let last = word_at(&params[0], bytes - 1);
         let may_reach_on = (bytes + place.unwrap_or(3)).div_ceil(4) as usize > count;
-        let indices = (0..count).map(|word| by(first.clone(), Add, word as u64));
+        let indices = (0..count).map(|word| word_at(&params[0], 4 * word as u32));
         let words: Vec<_> = indices
             .chain(may_reach_on.then_some(last))
             .map(|index| unit.bind(id, "word", unit.global(buffer).index(index, WORD), &mut body))
@@ -117,17 +118,21 @@ pub fn load(
     unit.call(function, vec![at])
 }
 
-/// The index of the first word, and the bits in it that come before the run.
-fn locate(
+/// The index of the word that holds a byte. A run may start before its array, where the address wraps and an index does not.
+fn word_at(start: &Expr, byte: u32) -> Expr {
+    by(by(start.clone(), Add, byte.into()), ShiftRight, 2)
+}
+
+/// The bits of the first word that come before the run.
+fn bits_before(
     unit: &mut Unit,
     function: FunctionId,
     (at, place): (Expr, Option<u32>),
     body: &mut Block,
-) -> (Expr, Expr) {
-    let first = unit.bind(function, "first", by(at.clone(), ShiftRight, 2), body);
+) -> Expr {
     match place {
-        Some(place) => (first, Expr::u32(8 * place)),
-        None => (first, unit.bind(function, "shift", by(by(at, And, 3), Multiply, 8), body)),
+        Some(place) => Expr::u32(8 * place),
+        None => unit.bind(function, "shift", by(by(at, And, 3), Multiply, 8), body),
     }
 }
 

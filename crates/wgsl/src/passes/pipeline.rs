@@ -165,7 +165,7 @@ pub const PIPELINE: &[Pass] = &[
     keeps("gang", Invocation, |unit, it| gang::run(unit, it.effort)),
     keeps("join loads", Invocation, |unit, it| pieces::loads::run(unit, it.effort)),
     keeps("countdown", Invocation, |unit, it| {
-        countdown::run(unit, it.effort, it.target.may_be_browser)
+        countdown::run(unit, it.effort, it.target)
     }),
     keeps("laps", Invocation, |unit, it| laps::run(unit, it.effort, it.target)),
     keeps("simplify invocation", Invocation, |unit, _| simplify::run(unit)),

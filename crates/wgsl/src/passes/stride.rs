@@ -34,6 +34,11 @@ pub fn run(unit: &mut Unit, effort: Effort, may_grow: bool) {
     let (barriers, weights) = (Barriers::of(unit), Weights::of(unit));
     for &(id, ref survey) in unit.functions().iter().filter(|(_, survey)| survey.has(Form::Loop)) {
         unit.edit_body(id, |unit, body| {
+            // Its bytes are better merged with the neighbours', and a gang would multiply any longer loop.
+            let merges = |it: &Stmt| matches!(&it.kind, StmtKind::Loop(parts) if strides_over_pieces(unit, parts));
+            if any_stmt(body, &merges) {
+                return;
+            }
             expand_stmts(body, &mut |stmt, out| {
                 if let (StmtKind::Loop(parts), false) = (&stmt.kind, barriers.in_stmt(&stmt)) {
                     // A loop that moves several indices and stores words mostly takes a few rows of a picture.
@@ -81,10 +86,6 @@ fn stride(
         && !any_stmt(&parts.body, &|stmt| {
             matches!(stmt.kind, StmtKind::Loop(_) | StmtKind::Return(_))
         });
-    // Its bytes are better merged with the neighbours', and a longer loop might be too heavy for a gang.
-    if strides_over_pieces(unit, parts) {
-        return None;
-    }
     if moves || !reads_memory || !is_simple || usage.get(root_var(counter)?).address_taken {
         return None;
     }

@@ -57,7 +57,7 @@ impl<'a> Course<'a> {
             | ExprKind::Binary(op @ (Greater | GreaterEqual), high, low) => (*op, &**low, &**high),
             _ => return None,
         };
-        let (tested, bound, (stepped, amount)) = [(low, high, Add), (high, low, Subtract)]
+        let (tested, bound, amount) = [(low, high, Add), (high, low, Subtract)]
             .into_iter()
             .find_map(|(tested, bound, way)| {
                 Some((tested, bound, only_movement(usage, parts, tested, way)?))
@@ -83,11 +83,14 @@ impl<'a> Course<'a> {
         {
             least_gap = size;
         }
-        // C leaves the overflow of an `int` undefined.
-        let is_int = matches!(tested.kind, ExprKind::Var(_))
-            && matches!(stepped.kind, ExprKind::Binary(..))
-            && tested.ty == TypeId::I32;
-        let may_wrap = !size.is_some_and(|size| is_int || size <= least_gap.into());
+        // Even an `int` may wrap, where the source adds in a wider type.
+        let has_room = |size| {
+            let (last, scalar) = (bound.as_integer()?, tested.ty.lane()?);
+            let reached = if std::ptr::eq(tested, low) { last + size } else { last - size };
+            Some((scalar.least()..=scalar.greatest()).contains(&reached))
+        };
+        let may_wrap =
+            !size.is_some_and(|size| size <= least_gap.into() || has_room(size) == Some(true));
         let is_return = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Return(_));
         let may_leave =
             !others.is_empty() || has_loop_jump(&parts.body) || any_stmt(&parts.body, &is_return);
@@ -157,21 +160,19 @@ pub fn movement(stmt: &Stmt, counter: VarId) -> Option<(BinaryOp, &Expr)> {
     (place.kind == ExprKind::Var(counter) && word(now)? == place).then_some((*way, amount))
 }
 
-/// The next value of the variable `tested` and its step, if each pass moves it just once, and that `way`.
+/// The step of the variable `tested`, if each pass moves it just once, and that `way`.
 fn only_movement<'a>(
     usage: &Usage,
     parts: &'a Loop,
     tested: &Expr,
     way: BinaryOp,
-) -> Option<(&'a Expr, &'a Expr)> {
+) -> Option<&'a Expr> {
     let ExprKind::Var(counter) = word(tested)?.kind else { return None };
     let all = parts.body.iter().chain(&parts.step);
     let mut moves = all.filter(|stmt| changes(slice::from_ref(stmt), counter));
     let (stmt, None) = (moves.next()?, moves.next()) else { return None };
     let is_continue = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Continue);
     let may_skip = !changes(&parts.step, counter) && any_stmt(&parts.body, &is_continue);
-    let (StmtKind::Assign(_, next), (op, amount)) = (&stmt.kind, movement(stmt, counter)?) else {
-        return None;
-    };
-    (op == way && !may_skip && !usage.get(counter).address_taken).then_some((next, amount))
+    let (op, amount) = movement(stmt, counter)?;
+    (op == way && !may_skip && !usage.get(counter).address_taken).then_some(amount)
 }

@@ -11,6 +11,7 @@ mod course;
 
 use super::barriers::Barriers;
 use super::constants::Constants;
+use crate::Target;
 use crate::ir_ext::*;
 use crate::options::Effort;
 use crate::survey::Form;
@@ -20,7 +21,7 @@ use clport_ir::{BinaryOp::*, *};
 use clport_source::Span;
 use course::{Course, movement};
 
-pub fn run(unit: &mut Unit, effort: Effort, may_be_browser: bool) {
+pub fn run(unit: &mut Unit, effort: Effort, target: &Target) {
     if effort == Effort::Plain || !unit.has(Form::Loop) {
         return;
     }
@@ -33,8 +34,11 @@ pub fn run(unit: &mut Unit, effort: Effort, may_be_browser: bool) {
                     return out.push(stmt);
                 };
                 let usage = &survey.usage;
-                let is_guarded = may_be_browser && !is_plainly_finite(unit, usage, &stmt, out);
-                match Course::of(unit, usage, parts).filter(|it| it.pays(is_guarded)) {
+                let is_guarded =
+                    target.may_be_browser && !is_plainly_finite(unit, usage, &stmt, out);
+                // A second loop would spend more of the allowance of a driver that cuts them.
+                let pays = |it: &Course| it.pays(is_guarded) && !(it.may_wrap && target.cuts_loops);
+                match Course::of(unit, usage, parts).filter(pays) {
                     Some(course) => out.extend(counted(unit, id, parts, &course, stmt.span)),
                     None => out.push(stmt),
                 }
@@ -152,8 +156,8 @@ mod tests {
 
     #[test]
     fn a_native_driver_needs_help_only_with_larger_steps() {
-        let first = |body| loops(body, Adapter::desktop().target()).remove(0);
-        assert!(!is_counted(&first("for (int i = 0; i < n; i++) x[i] = 1;")));
-        assert!(is_counted(&first("for (int i = 0; i < n; i += 8) x[i] = 1;")));
+        let last = |body| loops(body, Adapter::desktop().target()).pop().unwrap();
+        assert!(!is_counted(&last("for (int i = 0; i < n; i++) x[i] = 1;")));
+        assert!(is_counted(&last("for (int i = 0; i < n; i += 8) x[i] = 1;")));
     }
 }

@@ -5,7 +5,7 @@
 //! ```
 //! A pointer that is kept in them is its byte in that buffer, and so means the same to every kernel.
 
-use super::memory::{constant_address, constant_bytes};
+use super::memory::{KEEP_AN_INDEX, constant_address, constant_bytes};
 use super::tables::move_into;
 use crate::Content;
 use crate::ir_ext::{innermost, type_contains};
@@ -20,6 +20,7 @@ const GRANULE: u64 = 128;
 pub fn run(unit: &mut Unit, has_runner: bool) {
     let mut variables = std::mem::take(&mut unit.module.variables).to_vec();
     let Some(&first) = variables.first() else { return };
+    refuse_kept_addresses(unit, &variables);
     let Module { types, globals, .. } = &unit.module;
     let holds_pointers = hold_pointers(&unit.module, &variables);
     // The manifest need not list the zeros at the end.
@@ -55,6 +56,35 @@ pub fn run(unit: &mut Unit, has_runner: bool) {
     }
     variables.iter().for_each(|&id| unit.module.globals[id].init = None);
     move_into(unit, buffer, &starts);
+}
+
+/// A number that another kernel made of a pointer means nothing to this one.
+fn refuse_kept_addresses(unit: &mut Unit, variables: &[GlobalId]) {
+    let Module { types, globals, .. } = &unit.module;
+    let is_wide =
+        |ty: TypeId| ty.lane().is_some_and(|it| it.is_integer() && it.size() == types.address_size);
+    let (mut holder, mut cast) = (None, None);
+    unit.for_each_expr(|expr| match &expr.kind {
+        ExprKind::Global(id)
+            if variables.contains(id) && type_contains(types, expr.ty, &is_wide) =>
+        {
+            holder = Some(&globals[*id].name)
+        }
+        ExprKind::Convert(number)
+            if types.pointee(expr.ty).is_some()
+                && is_wide(number.ty)
+                && number.as_constant().is_none() =>
+        {
+            cast = Some(expr.span)
+        }
+        _ => {}
+    });
+    if let Some((name, span)) = holder.zip(cast) {
+        let message = format!(
+            "a pointer is made from a number, which `{name}` may have kept from an earlier launch"
+        );
+        unit.report(Diagnostic::error(Code::Unsupported, message).at(span).hint(KEEP_AN_INDEX));
+    }
 }
 
 pub fn hold_pointers(module: &Module, variables: &[GlobalId]) -> bool {

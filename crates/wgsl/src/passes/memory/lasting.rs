@@ -5,12 +5,11 @@ use super::analysis::Cell;
 use super::offset::{Base, split_place};
 use super::pointees::{Pointees, Target};
 use super::rewrite::Rewriter;
-use crate::ir_ext::type_contains;
 use crate::unit::Unit;
 use clport_ir::*;
 use clport_source::{Code, Diagnostic};
 
-const KEEP_AN_INDEX: &str =
+pub const KEEP_AN_INDEX: &str =
     "WebGPU has no addresses that outlive a launch: keep an index into the buffer instead";
 
 /// What another kernel may have left in each cell.
@@ -49,10 +48,8 @@ impl Rewriter<'_> {
         let is_passing = |pointees: &Pointees| pointees.targets.iter().any(is_buffer);
         let passes = match is_pointer(value.ty) {
             true => is_passing(&self.facts.pointees(module, self.instance, value)),
-            false => {
-                type_contains(&module.types, value.ty, &is_pointer)
-                    && self.facts.cells.values().any(is_passing)
-            }
+            // Any bytes may be those of a pointer that lies in memory, or was made a number.
+            false => self.facts.cells.values().any(is_passing),
         };
         if passes && self.holders(place).contains(&variables) {
             let message = "a variable of the program cannot keep a pointer to a buffer or a table";

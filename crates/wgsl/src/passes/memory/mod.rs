@@ -35,6 +35,7 @@ mod wide;
 mod wide_step;
 mod words;
 
+pub use lasting::KEEP_AN_INDEX;
 pub use tables::{constant_address, constant_bytes};
 pub use words::replace_bits;
 

@@ -46,10 +46,10 @@ fn shaders(
     if !settings.as_shipped {
         return Ok(Some(own));
     }
-    let readable = |target| Translator { target, optimize: false, ..translator };
-    let shipped = match readable(translator.target.shipped()).shaders(plan, modules) {
+    let aimed_at = |target| Translator { target, ..translator };
+    let shipped = match aimed_at(translator.target.shipped()).shaders(plan, modules) {
         Err(error) if error.code == Code::DeviceLimit => {
-            readable(translator.target.portable()).shaders(plan, modules)?
+            aimed_at(translator.target.portable()).shaders(plan, modules)?
         }
         result => result?,
     };

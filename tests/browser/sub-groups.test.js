@@ -23,6 +23,7 @@ describe("sub-groups in a browser", () => {
           return requestDevice.call(this);
         };
       }
+      /** @param {GPUShaderModuleDescriptor} descriptor */
       GPUDevice.prototype.createShaderModule = function (descriptor) {
         if (descriptor.code.includes("subgroupBallot(")) document.body.dataset.own = "yes";
         return createShaderModule.call(this, descriptor);

@@ -24,7 +24,7 @@ pub use arena::{Arena, Id};
 pub use expr::{BinaryOp, Expr, ExprKind, MathOp, Query, UnaryOp};
 pub use module::{
     Declared, Function, FunctionId, Global, GlobalId, GroupCopy, Kernel, Module, NamedConstant,
-    Parameter, ParameterKind, Refused, Var, VarId,
+    Parameter, ParameterKind, Refused, Var, VarId, WORK_GROUP_SCRATCH,
 };
 pub use printf::Format;
 pub use renumber::Renumbering;

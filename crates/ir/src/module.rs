@@ -9,6 +9,9 @@ pub type FunctionId = Id<Function>;
 pub type GlobalId = Id<Global>;
 pub type VarId = Id<Var>;
 
+/// How the name of a local array starts that the work-group functions pass their values through.
+pub const WORK_GROUP_SCRATCH: &str = "work_group_";
+
 /// One compiled source. No function calls itself, however indirectly.
 #[derive(Clone, Debug)]
 pub struct Module {

@@ -6,7 +6,9 @@ use super::work_item::{linear, local_index, query};
 use super::{Builtin, Call, row};
 use crate::convert::is_nonzero;
 use clport_ir::Scalar::*;
-use clport_ir::{Expr, ExprKind, Fences, Global, Loop, Query, Space, StmtKind, TypeId};
+use clport_ir::{
+    Expr, ExprKind, Fences, Global, Loop, Query, Space, StmtKind, TypeId, WORK_GROUP_SCRATCH,
+};
 use clport_source::Span;
 
 const SHARED: Gentype = Gentype::of(&[I32, U32, I64, U64, F16, F32, F64]).scalar();
@@ -103,7 +105,7 @@ const SCRATCH_LENGTH: u32 = 256;
 /// The first element of the local array that work-group functions share.
 fn scratch(call: &mut Call, element: TypeId) -> Expr {
     let module = &mut *call.cx.module;
-    let name = format!("work_group_{}", super::lowering::suffix(element));
+    let name = format!("{WORK_GROUP_SCRATCH}{}", super::lowering::suffix(element));
     let ty = module.types.array(element, SCRATCH_LENGTH);
     let known = module.globals.iter().find(|(_, it)| it.name == name && it.span.is_none());
     let id = known.map(|(id, _)| id).unwrap_or_else(|| {

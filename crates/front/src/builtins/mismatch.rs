@@ -10,12 +10,41 @@ use clport_ir::{Scalar, Space};
 use clport_source::{Code, Diagnostic};
 use clport_syntax::ast::Ident;
 
+/// A call that fits no overload here, and that some native drivers take.
+fn lacking(cx: &Context, name: &Ident, given: &[Value]) -> Option<Diagnostic> {
+    let (first, function) = (given.first()?.ty, &*name.name);
+    let (target, is_image) = (cx.pointee(first), matches!(first, Ty::Image(..)));
+    let is_float = target.and_then(|it| it.ty.lane()).is_some_and(Scalar::is_float);
+    let is_c11 = function.starts_with("atomic_") && super::names::is_later(function);
+    let (what, hint) = match () {
+        _ if is_float && function.starts_with("atomic_fetch_") => {
+            ("floats", "loop on `atomic_compare_exchange_weak`")
+        }
+        _ if is_c11
+            && cx.is_opencl_2()
+            && target.is_some_and(|it| it.space() == Space::Private) =>
+        {
+            ("`__private` memory", "no other work-item can reach it, so a plain variable will do")
+        }
+        _ if is_image && function.contains("sub_group_block") => ("images", "give it a buffer"),
+        _ if is_image && function.starts_with("read_image") && given.len() > 3 => {
+            ("levels of detail", "an image has only one level here")
+        }
+        _ => return None,
+    };
+    let message = format!("`{function}` is not supported on {what}");
+    Some(Diagnostic::error(Code::Unsupported, message).at(name.span).hint(hint))
+}
+
 pub fn no_overload(
     cx: &mut Context,
     name: &Ident,
     overloads: &[Overload],
     given: &[Value],
 ) -> Failed {
+    if let Some(refusal) = lacking(cx, name, given) {
+        return cx.fail(refusal);
+    }
     let mut error = match overloads.iter().find(|overload| overload.takes(given.len())) {
         None => {
             let (wanted, count) = (overloads[0].params.len(), given.len());
@@ -67,6 +96,9 @@ fn wrong_kind(cx: &Context, name: &Ident, param: &Param, argument: &Value) -> Op
 }
 
 pub fn ambiguous(cx: &mut Context, name: &Ident, rivals: &[Candidate], given: &[Value]) -> Failed {
+    if let Some(refusal) = lacking(cx, name, given) {
+        return cx.fail(refusal);
+    }
     let message = format!("`{}({})` is ambiguous", name.name, type_list(cx, given));
     let mut error = Diagnostic::error(Code::Type, message).at(name.span);
     let form = |rival: &Candidate| {
@@ -78,12 +110,8 @@ pub fn ambiguous(cx: &mut Context, name: &Ident, rivals: &[Candidate], given: &[
         error.hint(format!("it could mean {}; cast the arguments to choose", forms.join(" or ")));
     let target = given.first().and_then(|first| cx.pointee(first.ty)?.ty.lane());
     if name.name.starts_with("atom") && target.is_some_and(Scalar::is_float) {
-        error = error.hint(match name.name.starts_with("atomic_fetch_") {
-            true => "this works on integers; for a `float`, loop on `atomic_compare_exchange_weak`",
-            false => {
-                "atomics work on integers; for a `float`, loop on `atomic_cmpxchg` of its bits"
-            }
-        });
+        error = error
+            .hint("atomics work on integers; for a `float`, loop on `atomic_cmpxchg` of its bits");
     }
     if &*name.name == "abs" {
         error = error.hint("`abs` is for integers").fix("use `fabs`", name.span, "fabs");

@@ -124,7 +124,8 @@ const REFUSED: &[(&str, &str)] = &[
     ("an image extension", "get_image_num_mip_levels get_image_num_samples"),
     (
         "an extension that clport lacks",
-        "bitfield_insert bitfield_extract_ bit_reverse async_work_group_copy_ clock_read_ sub_group_",
+        "bitfield_insert bitfield_extract_ bit_reverse async_work_group_copy_ clock_read_ sub_group_ \
+         work_group_reduce_ work_group_scan_",
     ),
     ("one vendor's extensions", "amd_ arm_dot arm_dot_ intel_ qcom_ __builtin_amdgcn_ __nvvm_"),
 ];

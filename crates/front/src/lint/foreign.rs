@@ -42,7 +42,8 @@ pub fn host_type(name: &str) -> Option<&str> {
 }
 
 pub fn is_opencl_2_type(name: &str) -> bool {
-    const TYPES: [&str; 9] = [
+    const TYPES: [&str; 10] = [
+        "atomic_half",
         "pipe",
         "queue_t",
         "ndrange_t",

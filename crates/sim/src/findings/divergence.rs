@@ -3,6 +3,7 @@
 use super::Finding;
 use crate::code::Executable;
 use crate::sub_groups::SubGroups;
+use clport_ir::WORK_GROUP_SCRATCH;
 use clport_source::{Code, Diagnostic};
 
 pub fn describe(exe: &Executable, finding: &Finding, arrived: usize) -> Diagnostic {
@@ -32,4 +33,22 @@ pub fn of_sub_group(exe: &Executable, finding: &Finding, arrived: usize, all: us
             "all of a sub-group must make it together, or none; take it out of the condition, or \
              use a `sub_group_non_uniform_` function, which is over those that come",
         )
+}
+
+pub fn is_in_scratch(exe: &Executable, finding: &Finding) -> bool {
+    let object = exe.locate(finding.address).map(|it| it.0);
+    object.is_some_and(|it| it.span.is_none() && it.name.starts_with(WORK_GROUP_SCRATCH))
+}
+
+/// For a race on that array, or a read of it while it is unset.
+pub fn of_work_group_function(exe: &Executable, finding: &Finding) -> Diagnostic {
+    let item = exe.item_name(finding.group, finding.lane);
+    let message = match finding.fault.code() {
+        Code::DataRace => format!("{item} does not make this call as the rest of its group does"),
+        _ => format!("{item} takes a value from a work-item that is not there"),
+    };
+    Diagnostic::error(finding.fault.code(), message).at(exe.sites[finding.site as usize]).hint(
+        "all of a group must call a work-group function together, and a broadcast with one id, \
+         which is less than `get_local_size`",
+    )
 }

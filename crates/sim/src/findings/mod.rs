@@ -157,6 +157,9 @@ impl Fault {
 impl Finding {
     fn describe(&self, exe: &Executable) -> Diagnostic {
         let diagnostic = match self.fault {
+            Fault::Race(_) | Fault::Unset { .. } if divergence::is_in_scratch(exe, self) => {
+                divergence::of_work_group_function(exe, self)
+            }
             Fault::Race(conflict) => race::race(exe, self, conflict),
             Fault::SameValue(conflict) => race::same_value(exe, self, conflict),
             Fault::Unset { decision, used_at } => {

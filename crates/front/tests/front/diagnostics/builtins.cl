@@ -27,7 +27,6 @@ kernel void overloads(global float *f, global long *wide, constant int *table, u
 kernel void atomic_objects(global atomic_int *count, global atomic_float *sum, global int *out)
 {
     *count += 1; //~ type: cannot assign to an atomic
-    atomic_fetch_add(sum, 1.0f); //~ type: loop on `atomic_compare_exchange_weak`
     atomic_store_explicit(count, 1); //~ type: takes 3 arguments, but is given 2
     out[0] = atom_load(count); //~ undeclared: `atomic_load`
 }

@@ -15,7 +15,7 @@ use crate::passes::emulate::long::emulate_node;
 use crate::unit::{Home, Unit};
 use crate::{Launch, Target};
 use clport_ir::*;
-use clport_source::Diagnostic;
+use clport_source::{Code, Diagnostic};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
@@ -100,6 +100,17 @@ impl Rewriter<'_> {
             (_, Some(Family::Sum)) if is_groups_own && !self.volatile.contains(&id) => Way::Halves,
             (_, Some(_)) if is_groups_own => Way::Apart,
             (_, None) if is_groups_own => Way::Turns,
+            (Some(_), _) if self.wide.is_native => {
+                let name = &self.unit.module.globals[id].name;
+                let message = format!(
+                    "`{name}` has 64-bit atomics, and its length is no multiple of 8 bytes"
+                );
+                let error = Diagnostic::error(Code::Unsupported, message).at(request.span);
+                self.unit.report(error.hint(
+                    "WGSL must see it as an array of 64-bit numbers: make it that much longer",
+                ));
+                return Vec::new();
+            }
             (Some(refusal), _) => {
                 self.unit.report(refusal);
                 return Vec::new();

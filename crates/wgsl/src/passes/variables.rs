@@ -48,6 +48,7 @@ pub fn run(unit: &mut Unit, has_runner: bool) {
         "the variables of the program are a buffer, which the host keeps between launches",
     );
     unit.lasting_pointers = holds_pointers.then_some(buffer);
+    unit.disguises_pointers = holds_pointers && disguises_pointers(unit);
     if !has_runner {
         let message =
             format!("`{name}` outlasts a launch, so the program's variables are a buffer");
@@ -85,6 +86,26 @@ fn refuse_kept_addresses(unit: &mut Unit, variables: &[GlobalId]) {
         );
         unit.report(Diagnostic::error(Code::Unsupported, message).at(span).hint(KEEP_AN_INDEX));
     }
+}
+
+/// By a cast of a pointer to a number, a cast of the memory that holds one, or a union.
+fn disguises_pointers(unit: &Unit) -> bool {
+    let types = &unit.module.types;
+    let is_pointer = |ty| types.pointee(ty).is_some();
+    let holds_pointer = |ty| type_contains(types, ty, &is_pointer);
+    let mut disguises = false;
+    unit.for_each_expr(|expr| {
+        disguises |= match &expr.kind {
+            ExprKind::Convert(from) => match (types.pointee(from.ty), types.pointee(expr.ty)) {
+                (Some((_, old)), Some((_, new))) => {
+                    old != new && (holds_pointer(old) || holds_pointer(new))
+                }
+                (old, _) => old.is_some(),
+            },
+            _ => types.record(expr.ty).is_some_and(|it| it.is_union) && holds_pointer(expr.ty),
+        }
+    });
+    disguises
 }
 
 pub fn hold_pointers(module: &Module, variables: &[GlobalId]) -> bool {

@@ -46,6 +46,8 @@ pub struct Unit {
     pub private_scratch: Option<GlobalId>,
     /// The buffer of the program's variables, if those hold pointers.
     pub lasting_pointers: Option<GlobalId>,
+    /// Whether the source may then see a pointer's bytes as something else.
+    pub disguises_pointers: bool,
     /// The function that tells whether a condition holds for any work-item.
     pub vote: Option<FunctionId>,
     /// The word of local memory by which work-items take turns at 64-bit atomics.
@@ -108,6 +110,7 @@ impl Unit {
             sub_groups: None,
             private_scratch: None,
             lasting_pointers: None,
+            disguises_pointers: false,
             vote: None,
             turn: None,
             piece_stores: Default::default(),

@@ -5,6 +5,7 @@ use super::analysis::Cell;
 use super::offset::{Base, split_place};
 use super::pointees::{Pointees, Target};
 use super::rewrite::Rewriter;
+use crate::ir_ext::type_contains;
 use crate::unit::Unit;
 use clport_ir::*;
 use clport_source::{Code, Diagnostic};
@@ -46,10 +47,11 @@ impl Rewriter<'_> {
         // Private and local memory end with the launch on any device.
         let is_buffer = |it: &Target| *it != variables && self.facts.space_of(*it) == Space::Global;
         let is_passing = |pointees: &Pointees| pointees.targets.iter().any(is_buffer);
+        let may_hold_pointer =
+            self.unit.disguises_pointers || type_contains(&module.types, value.ty, &is_pointer);
         let passes = match is_pointer(value.ty) {
             true => is_passing(&self.facts.pointees(module, self.instance, value)),
-            // Any bytes may be those of a pointer that lies in memory, or was made a number.
-            false => self.facts.cells.values().any(is_passing),
+            false => may_hold_pointer && self.facts.cells.values().any(is_passing),
         };
         if passes && self.holders(place).contains(&variables) {
             let message = "a variable of the program cannot keep a pointer to a buffer or a table";

@@ -71,7 +71,8 @@ async function measure(device, { folder, ms, saved }) {
   const exported = await load(folder, "job.js");
   /** @type {Kernels[]} */
   const [own, built] = [await load(folder, "kernels.js"), await load(folder, "built/built.js")];
-  const [[name, kernel]] = Object.entries(own);
+  // A module also exports its structs.
+  const [[name, kernel]] = Object.entries(own).filter(([, it]) => it.bind);
   /** @type {Map<string, Uint8Array | undefined>} */
   const given = new Map();
   for (const buffer of exported.buffers) given.set(buffer.name, await exported.load(buffer.data));

@@ -50,7 +50,7 @@ describe("host programs", () => {
     await tab.set("Number of the launch", "90");
     await tab.run(() => tab.click("Open as a job"));
     await tab.click("Job file");
-    await tab.shows("#source .cm-content", "90, # n");
+    await tab.shows("#source .cm-content", "args.n = 90");
   });
 
   test("a pasted program's fix mends it, and a pasted kernel ends the program", async () => {

@@ -233,7 +233,9 @@ def evaluator(form: Format, polynomial: Polynomial) -> str:
     body = "".join(f"    {line}\n" for line in [f"{form.real} p = {first};", *steps, "return p;"])
     text += f"{form.real} {polynomial.name}_polynomial_f{form.width}({form.real} x) {{\n{body}}}\n"
     fits_fixed_point = max(-low, high) <= 1 and sum(map(abs, fit)) < 2
-    return text + (fixed_evaluator(form, polynomial.name, fit) if form.width == 64 and fits_fixed_point else "")
+    return text + (
+        fixed_evaluator(form, polynomial.name, fit) if form.width == 64 and fits_fixed_point else ""
+    )
 
 
 def fixed_evaluator(form: Format, name: str, fit: list[Real]) -> str:

@@ -2,6 +2,7 @@
 //! of a launch. A runner takes the first whose assumptions hold, so none is launched where it is wrong.
 
 mod choice;
+mod habits;
 mod link;
 
 pub use crate::passes::arguments::start_alignment;

@@ -59,6 +59,8 @@ pub struct Target {
     pub misrounds_uints: bool,
     /// It loses lanes of a quotient of integer vectors.
     pub loses_quotient_lanes: bool,
+    /// It miscounts the passes of a loop whose step would take an unsigned counter out of its range.
+    pub miscounts_loops: bool,
     /// It gets some expressions of native 64-bit integers wrong.
     pub misfolds_integers: bool,
     /// It loses what a loop loaded in its last pass, unless the runner keeps loop counters on.
@@ -114,6 +116,7 @@ impl Default for Target {
             misrounds_doubles: true,
             misrounds_uints: true,
             loses_quotient_lanes: true,
+            miscounts_loops: true,
             misfolds_integers: true,
             loses_loads: true,
         }

@@ -60,6 +60,13 @@ pub const WORKAROUNDS: &[Workaround] = &[
         test: "backend/vector-quotients.toml",
     },
     Workaround {
+        quirk: |target| &mut target.miscounts_loops,
+        fault: "NVIDIA's miscounts the passes of a loop whose `uint` bound is within a step of wrapping.",
+        remedy: "Where the step is huge, the shader counts the passes, in its readable form too.",
+        pass: Some("countdown"),
+        test: "backend/counted-loops.toml",
+    },
+    Workaround {
         quirk: |target| &mut target.misfolds_integers,
         fault: "With native 64-bit integers, NVIDIA's gets a widened `int` times 2^31 wrong. Beside a \
                 64-bit division, so it does a lowest bit, `max(a, b) - a`, a \

@@ -10,6 +10,8 @@ use std::slice;
 
 /// To count so few passes costs more than it saves.
 const FEW_PASSES: i128 = 4;
+/// With a step of this size, a bound may well be within one step of wrapping.
+const HUGE_STEP: i128 = 1 << 16;
 
 /// A loop that goes on only while `low` is below `high`, where each pass closes the gap by one `amount`.
 pub struct Course<'a> {
@@ -24,6 +26,8 @@ pub struct Course<'a> {
     pub others: Vec<&'a Expr>,
     /// The counter might wrap past its bound, and so meet the test again.
     pub may_wrap: bool,
+    /// It is unsigned, and its step makes that likely.
+    pub is_near_wrapping: bool,
 }
 
 impl<'a> Course<'a> {
@@ -91,15 +95,17 @@ impl<'a> Course<'a> {
         };
         let may_wrap =
             !size.is_some_and(|size| size <= least_gap.into() || has_room(size) == Some(true));
+        let is_near_wrapping = may_wrap && tested.ty == TypeId::U32 && size >= Some(HUGE_STEP);
         let is_return = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Return(_));
         let may_leave =
             !others.is_empty() || has_loop_jump(&parts.body) || any_stmt(&parts.body, &is_return);
         let has_few = bound.as_integer().zip(size).is_some_and(|(bound, size)| {
             size > 1 && std::ptr::eq(tested, low) && (0..=FEW_PASSES * size).contains(&bound)
         });
-        let course = Course { test, low, high, least_gap, amount, others, may_wrap };
+        let course =
+            Course { test, low, high, least_gap, amount, others, may_wrap, is_near_wrapping };
         // To leave would mean leaving both loops.
-        (!(has_few || may_wrap && may_leave)).then_some(course)
+        (!(has_few && !is_near_wrapping || may_wrap && may_leave)).then_some(course)
     }
 
     /// `is_guarded` is whether a browser may add its counter to the loop.

@@ -22,7 +22,7 @@ use clport_source::Span;
 use course::{Course, movement};
 
 pub fn run(unit: &mut Unit, effort: Effort, target: &Target) {
-    if effort == Effort::Plain || !unit.has(Form::Loop) {
+    if !unit.has(Form::Loop) {
         return;
     }
     // A barrier costs far more than a counter.
@@ -36,9 +36,13 @@ pub fn run(unit: &mut Unit, effort: Effort, target: &Target) {
                 let usage = &survey.usage;
                 let is_guarded =
                     target.may_be_browser && !is_plainly_finite(unit, usage, &stmt, out);
+                let is_wanted = |it: &Course| {
+                    effort != Effort::Plain && it.pays(is_guarded)
+                        || target.miscounts_loops && it.is_near_wrapping
+                };
                 // A second loop would spend more of the allowance of a driver that cuts them.
-                let pays = |it: &Course| it.pays(is_guarded) && !(it.may_wrap && target.cuts_loops);
-                match Course::of(unit, usage, parts).filter(pays) {
+                let is_allowed = |it: &Course| !(it.may_wrap && target.cuts_loops);
+                match Course::of(unit, usage, parts).filter(is_wanted).filter(is_allowed) {
                     Some(course) => out.extend(counted(unit, id, parts, &course, stmt.span)),
                     None => out.push(stmt),
                 }
@@ -103,7 +107,7 @@ fn step_before_continues(block: &mut Block, step: &Block) {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::fast_wgsl;
+    use crate::testing::{fast_wgsl, shader_of};
     use crate::{Adapter, Target};
 
     /// The header of each loop.
@@ -138,6 +142,20 @@ mod tests {
     fn a_step_that_may_wrap_keeps_its_test() {
         let found = loops("for (uint i = 0; i < m; i += 8) x[i] = 1;", Target::default());
         assert!(found[0] == "while i < params.m {" && is_counted(&found[1]), "{found:?}");
+    }
+
+    #[test]
+    fn a_counter_that_is_near_wrapping_is_counted_in_either_form() {
+        let counts = |header: &str| {
+            let code =
+                format!("kernel void k(global uint *x, uint m) {{ for ({header}) x[0] += i; }}");
+            let plain = shader_of(&code, &Default::default()).wgsl;
+            [plain, fast_wgsl(&code, Target::default())].map(|it| it.contains("var left"))
+        };
+        assert_eq!(counts("uint i = m; i < 0xefffffffu; i += 0x70000001u"), [true, true]);
+        assert_eq!(counts("uint i = m; i > 3; i -= 8"), [false, true]);
+        assert_eq!(counts("uint i = 0; i < m; i += 0x1000000"), [true, true]);
+        assert_eq!(counts("uint i = 0; i < m; i += 8"), [false, true]);
     }
 
     #[test]

@@ -15,6 +15,8 @@ pub const SIZES: [u32; 8] = [1, 2, 4, 8, 16, 32, 64, 128];
 pub enum SubGroupOp {
     /// All of the sub-group must come here, or none. With no fence, that is all that it says.
     Barrier(Fences),
+    /// All that take part must give the same `U32`. That is all that it says.
+    Agree,
     /// From a `Bool` to a `uint4`, with a bit for each lane that takes part and gives true.
     Ballot,
     /// An `I32`, `U32` or `F32` as it is in the lane that a `U32` names. Any value, if that takes no part.

@@ -182,6 +182,7 @@ pub enum Instr {
         to: Reg,
     },
     SubGroupBarrier(Fences, Site),
+    CheckAgreement(Reg, Site),
     Printf {
         format: u32,
         arguments: Box<[Reg]>,

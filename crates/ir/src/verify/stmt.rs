@@ -127,6 +127,7 @@ impl Verifier<'_> {
         let size = |ty: TypeId| ty.lane().filter(|_| ty.lanes() == 1).map_or(0, Scalar::size);
         let ty = match (op, &operands.iter().map(|it| it.ty).collect::<Vec<_>>()[..]) {
             (SubGroupOp::Barrier(_), []) => TypeId::VOID,
+            (SubGroupOp::Agree, &[ty]) if ty == TypeId::U32 => TypeId::VOID,
             (SubGroupOp::Ballot, &[ty]) if ty == TypeId::BOOL => TypeId::vector(Scalar::U32, 4),
             (SubGroupOp::Shuffle, &[ty, lane]) if size(ty) == 4 && lane == TypeId::U32 => ty,
             (SubGroupOp::Fold(..), &[ty]) if size(ty) >= 4 => ty,

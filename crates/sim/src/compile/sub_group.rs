@@ -19,6 +19,10 @@ impl Compiler<'_> {
                 self.emit(Instr::SubGroupBarrier(fences, site));
                 Vec::new()
             }
+            SubGroupOp::Agree => {
+                self.emit(Instr::CheckAgreement(from[0], site));
+                Vec::new()
+            }
             SubGroupOp::Ballot => {
                 let to = [to, self.temporary(), self.temporary(), self.temporary()];
                 self.emit(Instr::Ballot { vote: from[0], to, site });

@@ -2,6 +2,7 @@
 
 use super::Finding;
 use crate::code::Executable;
+use crate::machine::Lane;
 use crate::sub_groups::SubGroups;
 use clport_ir::WORK_GROUP_SCRATCH;
 use clport_source::{Code, Diagnostic};
@@ -33,6 +34,22 @@ pub fn of_sub_group(exe: &Executable, finding: &Finding, arrived: usize, all: us
             "all of a sub-group must make it together, or none; take it out of the condition, or \
              use a `sub_group_non_uniform_` function, which is over those that come",
         )
+}
+
+pub fn of_argument(
+    exe: &Executable,
+    finding: &Finding,
+    first: Lane,
+    given: [i32; 2],
+) -> Diagnostic {
+    let [item, first] = [finding.lane, first].map(|lane| exe.item_name(finding.group, lane));
+    let [own, other] = given;
+    let message =
+        format!("{item} gives this call {own}, and {first} of the same sub-group gives {other}");
+    Diagnostic::error(Code::BarrierDivergence, message).at(exe.sites[finding.site as usize]).hint(
+        "a broadcast or a rotation needs one index or distance from all, and some devices take only \
+         the first; `sub_group_shuffle` lets each work-item choose its own",
+    )
 }
 
 pub fn is_in_scratch(exe: &Executable, finding: &Finding) -> bool {

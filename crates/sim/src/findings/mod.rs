@@ -63,6 +63,11 @@ pub enum Fault {
         arrived: usize,
         all: usize,
     },
+    /// The lane gives another index or distance than the `first` of its sub-group does.
+    Disagreement {
+        first: Lane,
+        given: [i32; 2],
+    },
     Misaligned {
         ty: TypeId,
         align: u32,
@@ -125,7 +130,9 @@ impl Fault {
             Fault::SameValue(_) => Code::SameValue,
             Fault::Unset { .. } => Code::Uninitialized,
             Fault::OutOfBounds { .. } | Fault::PastInnerArray { .. } => Code::OutOfBounds,
-            Fault::Divergence { .. } | Fault::SubGroupDivergence { .. } => Code::BarrierDivergence,
+            Fault::Divergence { .. }
+            | Fault::SubGroupDivergence { .. }
+            | Fault::Disagreement { .. } => Code::BarrierDivergence,
             Fault::Misaligned { .. } => Code::Misaligned,
             Fault::Copy(_) => Code::AsyncCopy,
             Fault::Overflow { .. } => Code::Suspicious,
@@ -172,6 +179,9 @@ impl Finding {
             Fault::Divergence { arrived } => divergence::describe(exe, self, arrived),
             Fault::SubGroupDivergence { arrived, all } => {
                 divergence::of_sub_group(exe, self, arrived, all)
+            }
+            Fault::Disagreement { first, given } => {
+                divergence::of_argument(exe, self, first, given)
             }
             Fault::Misaligned { ty, align } => rules::misaligned(exe, self, ty, align),
             Fault::Copy(misuse) => rules::copy(exe, self, misuse),

@@ -235,6 +235,7 @@ impl<'a> Machine<'a> {
                 Instr::Fold { combiner, reach, scalar, value, to } => {
                     self.fold((combiner, reach), scalar, value, to)
                 }
+                Instr::CheckAgreement(value, site) => self.check_agreement(value, site),
                 Instr::SubGroupBarrier(fences, site) => self.sub_group_barrier(fences, site),
                 Instr::Printf { format, ref arguments, site } => {
                     self.printf(format, arguments, site)

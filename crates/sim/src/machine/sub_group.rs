@@ -27,6 +27,19 @@ impl Machine<'_> {
         self.memory.checker.sub_group_barrier(sub_groups.split(&self.lanes.active), fences);
     }
 
+    pub(super) fn check_agreement(&mut self, value: Reg, site: Site) {
+        let (sub_groups, site) = (self.sub_groups(), self.blame(site));
+        let value = &self.registers[value];
+        for present in sub_groups.split(&self.lanes.active) {
+            let mut known = present.iter().copied().filter(|&lane| value.unset(lane).bits == 0);
+            let Some(first) = known.next() else { continue };
+            if let Some(lane) = known.find(|&lane| value.get(lane) != value.get(first)) {
+                let given = [lane, first].map(|lane| value.get(lane) as i32);
+                self.memory.checker.raise(Fault::Disagreement { first, given }, site, 0, lane);
+            }
+        }
+    }
+
     pub(super) fn ballot(&mut self, vote: Reg, to: [Reg; 4], site: Site) {
         self.decide(vote, Decision::Branch, site);
         let sub_groups = self.sub_groups();

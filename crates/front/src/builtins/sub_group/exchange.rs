@@ -26,9 +26,9 @@ macro_rules! with_blocks {
 pub(in crate::builtins) const TABLE: &[Builtin] = with_blocks!([
     row(NUMBERS, "gentype sub_group_broadcast(gentype x, uint id)",
         "The x of the work-item with this index. The whole sub-group must ask for the same one.",
-        |it| { require_all(it); from(it, |id| id) }),
+        |it| { require_all(it); from_agreed(it, |id| id) }),
     row(NUMBERS, "gentype sub_group_non_uniform_broadcast(gentype x, uint id)",
-        "`sub_group_broadcast` among the work-items that come here.", |it| from(it, |id| id)),
+        "`sub_group_broadcast` among the work-items that come here.", |it| from_agreed(it, |id| id)),
     row(NUMBERS, "gentype sub_group_broadcast_first(gentype x)",
         "The x of the first work-item of the sub-group that comes here.", of_first),
     row(NUMBERS, "gentype sub_group_shuffle(gentype x, uint id)",
@@ -44,7 +44,7 @@ pub(in crate::builtins) const TABLE: &[Builtin] = with_blocks!([
         |it| from(it, |delta| lane().plus(delta))),
     row(NUMBERS, "gentype sub_group_rotate(gentype x, int delta)",
         "The x of the work-item so many places after this one, going round the sub-group.",
-        |it| from(it, |delta| wrapped(lane().plus(delta), full_size()))),
+        |it| from_agreed(it, |delta| wrapped(lane().plus(delta), full_size()))),
     row(NUMBERS, "gentype sub_group_clustered_rotate(gentype x, int delta, uint cluster)",
         "`sub_group_rotate` within each run of so many work-items.", rotate_cluster),
     row(NUMBERS, "gentype intel_sub_group_shuffle(gentype x, uint id)",
@@ -75,6 +75,15 @@ fn from(call: &mut Call, source: impl FnOnce(Expr) -> Expr) -> Expr {
     shuffle(call, x, source(given.to(U32)))
 }
 
+/// Likewise, where all must give the same second argument.
+fn from_agreed(call: &mut Call, source: impl FnOnce(Expr) -> Expr) -> Expr {
+    let given = call.cx.reusable(call.args[1].take().to(U32), "given");
+    let operands = vec![given.clone()];
+    call.emit(StmtKind::SubGroup { op: SubGroupOp::Agree, operands, result: None });
+    call.args[1] = given;
+    from(call, source)
+}
+
 pub(super) fn of_first(call: &mut Call) -> Expr {
     let [x] = call.take();
     let first = vote::first_lane(call);
@@ -84,7 +93,7 @@ pub(super) fn of_first(call: &mut Call) -> Expr {
 fn rotate_cluster(call: &mut Call) -> Expr {
     let cluster = Expr::u32(super::fold::cluster_size(call));
     let start = lane().minus(wrapped(lane(), cluster.clone()));
-    from(call, |delta| start.plus(wrapped(lane().plus(delta), cluster)))
+    from_agreed(call, |delta| start.plus(wrapped(lane().plus(delta), cluster)))
 }
 
 /// Takes from two values that are laid end to end, at the `place` that the third argument gives.

@@ -307,6 +307,7 @@ fn a_recording_that_does_not_fit_is_an_error() {
 fn a_program_without_opencl_is_said_to_be() {
     let folder = Folder::new();
     folder.run("capture -o out -- false").exits(1).says("saw no call to OpenCL");
+    folder.run("capture --preload -o out -- false").exits(1).says("opens the loader with `dlopen`");
     folder.run("capture -o out -- ./absent").exits(2).says("cannot run `./absent`");
     assert_eq!(std::fs::read_dir(folder.path("out")).unwrap().count(), 0);
 }

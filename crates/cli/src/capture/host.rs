@@ -6,6 +6,10 @@ use clport_capture::Spool;
 use std::ffi::{OsStr, OsString};
 use std::process::Command;
 
+pub fn preloads(is_asked_to: bool) -> bool {
+    is_asked_to || !clport_capture::loader_has_layers()
+}
+
 /// Runs `command` on our own streams, and gives its exit status as a shell would.
 pub fn run(command: &[OsString], spool: &Spool, preload: bool) -> Result<u8, Failure> {
     // A copy, since a bundled layer has no file, and the variables take no path with a space.
@@ -13,7 +17,6 @@ pub fn run(command: &[OsString], spool: &Spool, preload: bool) -> Result<u8, Fai
     let layer = tempfile::NamedTempFile::with_suffix(".so").map_err(unwritable)?.into_temp_path();
     std::fs::write(&layer, content).map_err(unwritable)?;
 
-    let preload = preload || !clport_capture::loader_has_layers();
     let variable = if preload { "LD_PRELOAD" } else { "OPENCL_LAYERS" };
     let others = std::env::var_os(variable).filter(|others| !others.is_empty());
     let layers: Vec<&OsStr> = others.as_deref().into_iter().chain([layer.as_os_str()]).collect();

@@ -71,7 +71,7 @@ fn watch_program(args: &Args, spool: &Spool, selection: &Selection) -> Result<u8
     let (builds, ours) = (Builds::listen(&selection.builds).map_err(failed)?, spool.clone());
     let reader = move || builds.serve(|it| panics::caught(|| program::includes(it, &ours)).ok()?);
     std::thread::Builder::new().stack_size(crate::STACK_BYTES).spawn(reader).map_err(failed)?;
-    host::run(&args.command, spool, args.preload)
+    host::run(&args.command, spool, host::preloads(args.preload))
 }
 
 /// Each mistake and each launch that was left out, once, in the order of the program.
@@ -132,7 +132,12 @@ fn without_idle_copies(mut launches: Vec<Recorded>) -> Vec<Recorded> {
 fn summary(args: &Args, records: &[Record], jobs: usize) -> String {
     let (folder, is_filtered) = (args.out.display(), args.skip > 0 || !args.kernels.is_empty());
     match jobs {
-        0 if records.is_empty() && !args.preload => {
+        0 if records.is_empty() && host::preloads(args.preload) => {
+            "saw no call to OpenCL. A program that opens the loader with `dlopen` is seen only \
+             without `--preload`, and by a loader that takes layers, such as ocl-icd 2.3"
+                .into()
+        }
+        0 if records.is_empty() => {
             "saw no call to OpenCL. If the program has an old loader of its own, try `--preload`"
                 .into()
         }

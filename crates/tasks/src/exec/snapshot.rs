@@ -152,6 +152,10 @@ impl<'a> Snapshot<'a> {
                 .comparisons
                 .extend(is_unordered.then(|| (name.clone(), vec!["unordered = true".into()])));
         }
-        spell::job(&format!("{kernel}, as its program launched it"), &[step], &tables)
+        let but = match module.variables.is_empty() {
+            true => "",
+            false => ", but with the first values of the program's variables",
+        };
+        spell::job(&format!("{kernel}, as its program launched it{but}"), &[step], &tables)
     }
 }

@@ -3,6 +3,7 @@
 use crate::support::{Folder, Ran, files_below, repository};
 use clport_job::{Argument, Engine, NoFiles, Outcome, Run};
 use clport_tasks::{Options, Prepared};
+use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -11,6 +12,9 @@ use std::process::Command;
 #[cfg(false)]
 #[path = "rust_module/main.rs"]
 mod program;
+
+const LANES: &str = "__attribute__((intel_reqd_sub_group_size(4)))
+kernel void totals(global int *x) { x[get_global_id(0)] = sub_group_reduce_add(x[get_global_id(0)]); }";
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
     trials![the_core_cases_and_a_program_run, what_rust_cannot_do_is_said]
@@ -22,6 +26,9 @@ fn the_core_cases_and_a_program_run() {
         .with("main.rs", read("tests/e2e/rust_module/main.rs".as_ref()))
         .with("kernels.cl", read("tests/browser/built/kernels.cl".as_ref()));
     folder.run("build kernels.cl --lang rust -o .").exits(0);
+    folder.write("lanes.cl", LANES);
+    folder.run("build lanes.cl --lang rust -o .").exits(0);
+    assert!(folder.read("lanes.rs").contains("subgroupShuffle"));
     let prepare = |path: &Path| {
         Prepared::new(&path.to_string_lossy(), &read(path), &NoFiles, &Options::default())
     };
@@ -38,7 +45,13 @@ fn the_core_cases_and_a_program_run() {
     folder.write("cases.rs", modules + &run);
 
     Ran::of(rustc().current_dir(folder.path(""))).exits(0);
-    Ran::of(Command::new(folder.path("main")).current_dir(folder.path(""))).exits(0);
+    let run = |arguments: &[&str], driver: Option<OsString>| {
+        let mut main = Command::new(folder.path("main"));
+        main.args(arguments).envs(driver.map(|driver| ("VK_DRIVER_FILES", driver)));
+        Ran::of(main.current_dir(folder.path(""))).exits(0)
+    };
+    run(&[], None);
+    run(&["sub-groups"], std::env::var_os("CLPORT_TEST_LAVAPIPE"));
     for (at, case) in cases.iter().enumerate() {
         let result = |(index, buffer): (usize, &clport_job::Buffer)| {
             fs::read(folder.path(&format!("{at}-{index}.bin"))).unwrap()[..buffer.size() as usize]

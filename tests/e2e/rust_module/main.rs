@@ -1,11 +1,14 @@
 //! A program that uses built Rust modules, with nothing but wgpu. `../rust_modules.rs` compiles it, beside
-//! `kernels.rs`, which `clport build` writes, and `cases.rs`, which runs the jobs.
+//! `kernels.rs` and `lanes.rs`, which `clport build` writes, and `cases.rs`, which runs the jobs.
 
 mod cases {
     include!("cases.rs");
 }
 mod kernels {
     include!("kernels.rs");
+}
+mod lanes {
+    include!("lanes.rs");
 }
 
 use kernels::{
@@ -77,12 +80,29 @@ impl Gpu {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let adapter = ready(wgpu::Instance::default().request_adapter(&Default::default()))?;
+    if std::env::args().any(|it| it == "sub-groups") {
+        sub_groups(&adapter, wgpu::Features::empty())?;
+        return sub_groups(&adapter, wgpu::Features::SUBGROUP);
+    }
     let (device, queue) = ready(adapter.request_device(&Default::default()))?;
     let (mut kernels, gpu) = (Kernels::new(&device), Gpu(device, queue));
     sizes(&gpu, &mut kernels)?;
     arguments(&gpu, &mut kernels)?;
     textures(&gpu, &mut kernels)?;
     cases::run(&gpu)
+}
+
+fn sub_groups(
+    adapter: &wgpu::Adapter,
+    required_features: wgpu::Features,
+) -> Result<(), Box<dyn std::error::Error>> {
+    let wanted = wgpu::DeviceDescriptor { required_features, ..Default::default() };
+    let (device, queue) = ready(adapter.request_device(&wanted))?;
+    let (mut kernels, gpu) = (lanes::Kernels::new(&device), Gpu(device, queue));
+    let x = gpu.buffer(&Vec::from_iter(1..=10));
+    kernels.run(lanes::Launch::new([10]).local([10]), &lanes::Totals { x: (&x).into() })?;
+    assert_eq!(gpu.read::<i32>(&x), [10, 10, 10, 10, 26, 26, 26, 26, 19, 19]);
+    Ok(())
 }
 
 fn sizes(gpu: &Gpu, kernels: &mut Kernels) -> Result<(), kernels::Error> {

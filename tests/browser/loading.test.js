@@ -49,9 +49,12 @@ describe("loading", () => {
     assertPassed(await tab.open("example=sort"));
   });
 
-  test("the code for archives comes with the first export", async () => {
+  test("the code for exports and archives comes with the first export that can fetch it", async () => {
     const { tab } = browser;
-    assert.deepEqual(await fetchedBy(() => tab.download(() => tab.click("Export"))), ["zip.js"]);
+    await tab.page.context().route("**/export-*.bin", (route) => route.abort(), { times: 1 });
+    await tab.click("Export");
+    await tab.shows("#notices", "could not be fetched");
+    assert.deepEqual(await fetchedBy(() => tab.download(() => tab.click("Export"))), ["export.bin", "zip.js"]);
   });
 
   test("the JPEG decoder comes with the first photograph", async () => {
@@ -60,6 +63,7 @@ describe("loading", () => {
     const drop = async () => assertPassed(await tab.run(() => tab.drop("photo.jpg", photograph())));
     assert.deepEqual(await fetchedBy(drop), ["jpeg.bin", "jpeg.js"]);
     await tab.shows("#notices", "photo.jpg");
+    await tab.download(() => tab.click("Export"));
     await tab.drop("cut.jpg", photograph().subarray(0, 40));
     await tab.shows("#notices", "no sound PNG or JPEG");
   });

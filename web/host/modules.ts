@@ -27,6 +27,7 @@ function onFirstUse<T extends Bindings>(name: string, bindings: () => Promise<T>
 
 /** Those that only some jobs need. `web/src/worker/modules.rs` is the other side. */
 export const modules = {
+  export: onFirstUse("export", () => import("bindings/export")),
   jpeg: onFirstUse("jpeg", () => import("bindings/jpeg")),
   program: onFirstUse("program", () => import("bindings/program")),
 };

@@ -7,8 +7,8 @@ use std::path::Path;
 use wasm_bindgen_cli_support::Bindgen;
 
 /// The page's packages, each with the name that `web/host/modules.ts` loads it by.
-pub const MODULES: [(&str, &str); 3] =
-    [("web", "clport"), ("web-jpeg", "jpeg"), ("web-program", "program")];
+pub const MODULES: [(&str, &str); 4] =
+    [("web", "clport"), ("web-export", "export"), ("web-jpeg", "jpeg"), ("web-program", "program")];
 pub const NPM: &str = "clport-npm";
 
 #[derive(Clone, Copy, PartialEq)]

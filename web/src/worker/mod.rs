@@ -1,6 +1,7 @@
 //! What the workers do. Nothing here touches the page.
 
 mod analysis;
+mod export;
 mod fixes;
 mod modules;
 mod places;
@@ -45,7 +46,7 @@ pub async fn answer(request: Request, modules: &Modules) {
         ),
         Request::Run { bundle, native, .. } => Reply::Checked(runner::check(&bundle, native).await),
         Request::Trace(group, moment) => Reply::Traced(runner::trace(group, moment)),
-        Request::Export(bundle) => Reply::Exported(export(&bundle)),
+        Request::Export(bundle) => export::export(&bundle, modules).await,
     });
 }
 
@@ -76,15 +77,4 @@ fn builtins() -> String {
     let builtins =
         catalog.map(|it| Builtin { name: it.name, signature: it.signature, about: it.doc });
     serde_json::to_string(&builtins.collect::<Vec<_>>()).expect("they are plain text")
-}
-
-fn export(bundle: &Bundle) -> Result<Vec<(String, serde_bytes::ByteBuf)>, String> {
-    if bundle.is_host() {
-        return Err(
-            "this is a host program. Open one of its launches as a job, and export that.".into()
-        );
-    }
-    let prepared = prepare(bundle, options(true)).map_err(|_| "mend its errors first")?;
-    let files = clport_tasks::export(&prepared, true).map_err(|error| error.message)?;
-    Ok(files.into_iter().map(|file| (file.name, file.bytes.into())).collect())
 }

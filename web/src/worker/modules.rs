@@ -17,6 +17,15 @@ extern "C" {
     #[wasm_bindgen(method, catch)]
     pub async fn program(this: &Modules) -> Result<JsValue, JsValue>;
 
+    #[wasm_bindgen(method, catch)]
+    pub async fn export(this: &Modules) -> Result<JsValue, JsValue>;
+
+    /// See `web/export/lib.rs`.
+    pub type ExportModule;
+
+    #[wasm_bindgen(method, catch)]
+    pub fn files(this: &ExportModule, bundle: &Uint8Array) -> Result<Vec<u8>, JsValue>;
+
     /// See `web/program/lib.rs`.
     pub type ProgramModule;
 
@@ -40,8 +49,10 @@ extern "C" {
 pub async fn load_for(request: &Request, modules: &Modules) {
     let (bundle, arrival) = match request {
         Request::Analyse { document, arrival, .. } => (document.bundle(), arrival.as_ref()),
-        Request::Run { bundle, .. } | Request::Export(bundle) => (bundle, None),
-        Request::Builtins | Request::Trace(..) | Request::Inspect { .. } => return,
+        Request::Run { bundle, .. } => (bundle, None),
+        Request::Builtins | Request::Export(_) | Request::Trace(..) | Request::Inspect { .. } => {
+            return;
+        }
     };
     let arrived = arrival.iter().flat_map(|arrival| &arrival.files).map(|(_, file)| file);
     if bundle.files.values().chain(arrived).any(|file| jpeg::is_one(file)) {

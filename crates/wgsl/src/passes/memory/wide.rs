@@ -28,6 +28,8 @@ pub struct Wide {
     is_one_group: bool,
     low_results: FxHashSet<(FunctionId, VarId)>,
     sites: FxHashMap<GlobalId, Vec<Site>>,
+    /// Of each object that has been judged, which takes every pair of its sites.
+    obstacles: FxHashMap<GlobalId, Option<Diagnostic>>,
 }
 
 impl Wide {
@@ -47,6 +49,7 @@ impl Wide {
             }),
             low_results,
             sites: FxHashMap::default(),
+            obstacles: FxHashMap::default(),
         }
     }
 
@@ -86,12 +89,8 @@ impl Rewriter<'_> {
         let Some(id) = root_global(&words.array) else { return Vec::new() };
         let is_local = self.unit.module.globals[id].space == Space::Local;
         let is_groups_own = is_local || self.wide.is_one_group;
-        let way = match (self.obstacle(id), Family::of(atomic, &request.operands)) {
-            (None, _) if is_local => Way::Halves,
-            (None, _) => {
-                self.racing_read(id).into_iter().for_each(|warning| self.unit.report(warning));
-                Way::Halves
-            }
+        let way = match (self.judge(id, is_local), Family::of(atomic, &request.operands)) {
+            (None, _) => Way::Halves,
             _ if !is_local && self.wide.is_native && self.holds_whole_pairs(id) => {
                 self.wide.paired.insert(id);
                 return self.call_wide(words, offset, atomic, request, None);
@@ -121,6 +120,18 @@ impl Rewriter<'_> {
             _ => "WGSL's atomics have 32 bits, so barriers keep others from seeing this half done",
         });
         self.call_wide(words, offset, atomic, request, Some(way))
+    }
+
+    /// Why the object's atomics cannot be done by halves. If they can, a buffer may get a warning.
+    fn judge(&mut self, id: GlobalId, is_local: bool) -> Option<Diagnostic> {
+        if !self.wide.obstacles.contains_key(&id) {
+            let obstacle = self.obstacle(id);
+            if obstacle.is_none() && !is_local {
+                self.racing_read(id).into_iter().for_each(|warning| self.unit.report(warning));
+            }
+            self.wide.obstacles.insert(id, obstacle);
+        }
+        self.wide.obstacles[&id].clone()
     }
 
     fn obstacle(&self, id: GlobalId) -> Option<Diagnostic> {
